@@ -1,7 +1,12 @@
-PYTHON ?= python3
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python $(IS_SUPPORTED) 2> /dev/null && echo $$python && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 RECIPE := pyproject.toml requirements.txt constraints.txt
+
+# Python compiles only the few modules that are used, once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint chromium
 
@@ -9,7 +14,7 @@ run: .venv/.installed
 	$(BIN)/topiclab app $(ARGS)
 
 test: .venv/.installed-dev chromium
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --durations 10 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 10 $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -18,7 +23,8 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit("topiclab needs Python 3.11 or later: make PYTHON=python3.12 ..." if sys.version_info < (3, 11) else 0)'
+	@"$(PYTHON)" $(IS_SUPPORTED) 2> /dev/null || { echo "topiclab needs Python 3.11, 3.12 or 3.13. Install 3.13 from" \
+		"python.org or with your package manager, or name one: make PYTHON=/path/to/python3.13"; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: $(RECIPE) | $(BIN)/python
@@ -28,7 +34,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: $(RECIPE) | $(BIN)/python
-	$(INSTALL) '.[dev]'
+	$(INSTALL) '.[dev]' --no-compile
 	@touch $@
 
 # The browser tests use the system's Chromium, else Playwright's own.
