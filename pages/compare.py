@@ -4,16 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.store.comparisons import Comparison
+from topiclab.store.comparisons import KIND, Comparison
 from topiclab.translate import t
 from topiclab.ui import compare_views, state, work
 from topiclab.ui.compare_form import comparison_form
 from topiclab.ui.plain import show_errors
+from topiclab.ui.saved import show_unreadable
 from topiclab.ui.visitor import workspace
 from topiclab.ui.widgets import show_tabs
 
 st.title(t("Compare"))
 saved = Comparison.saved(workspace())
+show_unreadable(KIND, saved)
 if not saved:
     state.require_dataset()
 if state.dataset_id():
@@ -22,7 +24,7 @@ if state.dataset_id():
 work.follow_job("compare")
 
 if saved:
-    shown = compare_views.pick_comparison(saved)
+    shown = compare_views.pick_comparison(saved.values())
     if len(shown.finished):
         show_tabs({title: partial(view, shown) for title, view in compare_views.views(shown).items()}, "compare_tab")
 elif len(workspace().items("runs")) > 1:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from topiclab.libraries import require
 from topiclab.models import registry
 from topiclab.models.extension import model_seconds
 from topiclab.translate import t
@@ -28,6 +29,7 @@ name = st.selectbox(
 with show_errors():
     remembered = f"settings.{state.dataset_id()}.{name}"
     model = settings_form(registry()[name].defaults.changed(workspace().recall(remembered, {})), name)
+    require(*model.libraries())
     with st.expander(t("More scores")):
         scoring = setting_widgets(Scoring(), ["perplexity"], "scoring")
         scoring["label_column"] = st.selectbox(

@@ -1,6 +1,31 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
+
+# The longest first, so that no process is left to finish one alone.
+SLOW_FILES = "test_every_model", "test_study", "test_judges", "test_install", "test_classroom", "test_export"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process, and so its fixtures. So do all that run umap-learn, which compiles in each."""
+    for item in items:
+        uses_umap = "umap_learn" in item.name or "[bertopic]" in item.name
+        item.add_marker(pytest.mark.xdist_group("test_every_model" if uses_umap else item.path.stem))
+    items.sort(key=lambda item: (*SLOW_FILES, item.path.stem).index(item.path.stem))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI a skip is a failure. {report.longrepr[2]}"
+    return report
+
+
+pytest_make_collect_report = pytest_runtest_makereport
 
 
 @pytest.fixture(autouse=True)

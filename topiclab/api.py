@@ -39,11 +39,11 @@ def _is_file(item: object) -> bool:
     return isinstance(item, Path) or os.path.isfile(str(item))  # noqa: PTH113 (Path.is_file raises on a long post)
 
 
-def fit(posts: Posts, model: str = DEFAULT_MODEL, *, cache: Path | None = None, **settings: Any) -> Run:
+def fit(posts: Posts, model: str = DEFAULT_MODEL, *, cache: str | Path | None = None, **settings: Any) -> Run:
     """Find topics. `settings` are those of reading, text preparation, scoring and the model, under their own names."""
     dataset = read(posts, **ReadOptions.take_from(settings))
     preparation, scoring = Preparation(**Preparation.take_from(settings)), Scoring(**Scoring.take_from(settings))
-    return fit_dataset(dataset, model, settings, preparation, scoring, cache=cache)
+    return fit_dataset(dataset, model, settings, preparation, scoring, cache=None if cache is None else Path(cache))
 
 
 def label(run: Run, posts: Posts, **options: Any) -> pd.DataFrame:

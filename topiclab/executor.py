@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from topiclab.errors import InputError
+from topiclab.errors import FIXABLE, InputError, explained
 from topiclab.progress import SILENT, Progress
 from topiclab.settings import NO_SOURCES
 from topiclab.threads import in_threads, thread_count
@@ -148,10 +148,8 @@ def _attempt(work: Work[Output], shared: Any, item: Any, progress: Progress = SI
         return work(shared, item, progress)
     except BrokenPipeError:
         raise  # nobody is listening to the progress any more
-    except (InputError, OSError) as error:
-        return Failure(str(error))
-    except MemoryError:
-        return Failure("There was not enough memory. Try fewer topics or fewer posts.")
+    except FIXABLE as error:
+        return Failure(explained(error))
     except Exception as error:
         return Failure(f"A fault in topiclab: {type(error).__name__}: {error}", traceback.format_exc())
 

@@ -22,7 +22,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from topiclab.errors import InputError
+from topiclab.errors import FIXABLE, InputError, explained
 from topiclab.progress import Progress
 from topiclab.settings import NO_SOURCES
 from topiclab.store.classroom import VisitorWorkspace
@@ -86,6 +86,9 @@ class Job:
                     "The window in which topiclab was started may show the cause."
                 )
                 self.state = "failed"
+            if self.state != "done":
+                with contextlib.suppress(OSError):
+                    self.workspace.tidy()
 
     def _follow_worker(self) -> None:
         command = [sys.executable, "-P", "-m", __name__]
@@ -236,8 +239,11 @@ def _work() -> None:
         result = task(Workspace(Path(request["root"])), Progress(report, preview), **request["arguments"])
     except BrokenPipeError:
         return  # the app was closed
-    except (InputError, OSError) as error:
-        send("error", message=str(error))
+    except FIXABLE as error:
+        send("error", message=explained(error))
+    except Exception as error:
+        send("error", message=f"A fault in topiclab: {type(error).__name__}: {error}")
+        raise
     else:
         send("result", result=result)
 

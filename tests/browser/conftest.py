@@ -21,23 +21,20 @@ def browser():
     names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
     program = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        nowhere_else = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", nowhere_else])
 
 
 @pytest.fixture
 def page(browser):
     """A tab that fails the test if it asks any other host for anything."""
-    context = browser.new_context(viewport={"width": 1440, "height": 1000})
+    context = browser.new_context(viewport={"width": 1440, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(120_000)
-    outside = []
-
-    def is_outside(url):
-        return urlsplit(url).hostname not in ("127.0.0.1", "localhost", None) or urlsplit(url).port == 9
-
-    context.route(is_outside, lambda route: (outside.append(route.request.url), route.abort()))
+    asked = []
+    context.on("request", lambda request: asked.append(urlsplit(request.url)))  # routing would turn the cache off
     yield context.new_page()
     context.close()
-    assert not outside
+    assert not [url for url in asked if url.hostname not in ("127.0.0.1", "localhost", None) or url.port == 9]
 
 
 @pytest.fixture

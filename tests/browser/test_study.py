@@ -92,6 +92,12 @@ def test_one_click_fits_the_demo_and_the_run_can_be_deleted(page, start_app):
     page.goto(start_app())
     page.get_by_role("button", name="English demo").click()
     expect(page.locator("canvas td").filter(has_text="tram").first).to_be_attached()
+    # A table's own CSV button would save formulas live, and only the rows that are shown.
+    table = page.get_by_test_id("stDataFrame").first
+    table.hover()
+    expect(table.get_by_label("Search")).to_be_visible()
+    expect(table.get_by_label("Download as CSV")).to_be_attached()
+    expect(table.get_by_label("Download as CSV")).to_be_hidden(timeout=5000)
     open_page(page, "Model")
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Yes, delete").click()

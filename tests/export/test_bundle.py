@@ -1,10 +1,6 @@
 import dataclasses
 import io
 import json
-import os
-import shutil
-import subprocess
-import sys
 import zipfile
 
 import numpy as np
@@ -12,7 +8,6 @@ import pandas as pd
 import pytest
 
 import topiclab
-from topiclab.bundled import APP_FOLDER
 from topiclab.edits import Edit
 from topiclab.errors import InputError
 from topiclab.export.methods import methods_of
@@ -23,7 +18,6 @@ from topiclab.models import registry
 from topiclab.reading import limits
 from topiclab.store.edits import load_glossary, save_glossary
 from topiclab.workflow.bundle import make_bundle, read_bundle
-from topiclab.workflow.demo import demo_dataset
 from topiclab.workflow.edits import edited_run, open_run
 from topiclab.workflow.repeat import repeat_run
 
@@ -163,24 +157,3 @@ def test_a_named_file_is_read_only_on_the_users_word(run, cli, workspace, tmp_pa
         assert refused.exit_code == 2 and "vectors.txt" in refused.stderr and "--word-vectors" in refused.stderr
     assert not workspace.items("runs")
     assert cli("repeat", bundle, "--word-vectors", vectors.rename(tmp_path / "my copy.txt")).exit_code == 0
-
-
-def test_a_wheel_installed_elsewhere_repeats_a_bundle_and_writes_a_report(workspace, tmp_path):
-    run = topiclab.fit(demo_dataset("chinese"), topics=6)
-    (tmp_path / "b.zip").write_bytes(make_bundle(run, workspace))
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, APP_FOLDER], check=True)
-    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True)
-    shutil.rmtree(workspace.root)
-    elsewhere = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PYTHONHASHSEED": "7"}
-
-    def python(*arguments):
-        done = subprocess.run([sys.executable, *arguments], cwd=tmp_path, env=elsewhere, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    assert python("-c", "import topiclab; print(topiclab.__file__)").startswith(str(tmp_path / "site"))
-    assert "labels are the same" in python("-m", "topiclab", "repeat", "b.zip", "--out", "again")
-    assert pd.read_csv(tmp_path / "again" / "posts.csv")["topic"].fillna(0).tolist() == (run.row_labels + 1).tolist()
-    python("-m", "topiclab", "report", "again", "--out", "report.html")
-    assert next(iter(run.topic_words(0))) in (tmp_path / "report.html").read_text("utf-8")

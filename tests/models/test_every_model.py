@@ -1,5 +1,6 @@
 """What holds for every registered model, so that a new one inherits these checks."""
 
+import dataclasses
 import functools
 import json
 import os
@@ -11,7 +12,9 @@ import pandas as pd
 import pytest
 
 import topiclab
+from tests.downloads import SMALL_ENCODER, downloaded
 from topiclab.bundled import APP_FOLDER
+from topiclab.export.consistency import check_consistent
 from topiclab.models import registry
 from topiclab.workflow.demo import demo_dataset
 
@@ -22,7 +25,7 @@ def brief(model, **settings):
     """Those of the settings that the model has, with short chains and a small encoder."""
     defaults = registry()[model].defaults.as_dict()
     short = {name: min(value, 30) for name, value in defaults.items() if name.endswith("sweeps")}
-    small = {"encoder": "sentence-transformers/all-MiniLM-L6-v2"} if defaults.get("encoder") else {}
+    small = {"encoder": downloaded(SMALL_ENCODER)} if defaults.get("encoder") else {}
     return {name: value for name, value in {"training": 0.1, **short, **small, **settings}.items() if name in defaults}
 
 
@@ -55,6 +58,7 @@ def check_run(run, rows):
 def test_result_is_whole_and_posts_without_words_keep_their_row(model):
     run = fitted(model)
     check_run(run, len(posts()))
+    check_consistent(run)
     assert run.posts()["left_out"].iloc[-3:-1].str.len().min() > 0
     assert run.info.topics > 1
 
@@ -73,6 +77,51 @@ def test_saved_run_labels_a_post_alone_as_in_a_batch(model, tmp_path):
     assert topiclab.label(run, pd.DataFrame({"text": ["zzzqqq of the"]}))["left_out"].iloc[0]
 
 
+def spoiled(array):
+    """Arrays that would lead compiled code astray in the place of this one."""
+    yield array[None]
+    yield np.zeros(array.shape, complex)
+    if array.size and array.dtype.kind in "fi":
+        wild = array.copy()
+        wild.flat[-1] = np.nan if array.dtype.kind == "f" else np.iinfo(array.dtype).min
+        yield wild
+    if array.ndim and len(array):
+        yield array[:-1]
+
+
+def with_array(run, name, array):
+    held = "by_topic" if name in run.result.by_topic else "arrays"
+    arrays = {key: value for key, value in {**getattr(run.result, held), name: array}.items() if value is not None}
+    return dataclasses.replace(run, result=dataclasses.replace(run.result, **{held: arrays}))
+
+
+def check_refuses_wrong_arrays(run):
+    wrong = [("unknown", np.zeros(3))]
+    for name, array in {**run.result.arrays, **run.result.by_topic}.items():
+        wrong += [(name, other) for other in spoiled(array)]
+        wrong += [] if name in ("prefixed", "seed_words") else [(name, None)]
+        if array.size and array.dtype.kind == "i" and not name.endswith(("counts", "sizes")):
+            wrong.append((name, np.full_like(array, np.iinfo(array.dtype).max)))
+    for name, array in wrong:
+        with pytest.raises(ValueError, match="model's array"):
+            check_consistent(with_array(run, name, array))
+        with pytest.raises(topiclab.InputError, match="damaged"):
+            topiclab.label(with_array(run, name, array), ["tram"])
+
+
+@every_model
+def test_no_wrong_array_of_a_saved_run_reaches_the_model(model):
+    check_refuses_wrong_arrays(fitted(model))
+
+
+@pytest.mark.parametrize("model", ["dmm", "fusion"])
+def test_nor_does_one_of_extension_seed_words_or_an_encoder(model):
+    extras = {"added_words": 2} if model == "dmm" else {"seed_words": ["tram"], "encoder": downloaded(SMALL_ENCODER)}
+    check_run(run := topiclab.fit(posts(), model, topics=6, **extras), len(posts()))
+    check_consistent(run)
+    check_refuses_wrong_arrays(run)
+
+
 AWKWARD = {
     "five posts": lambda: (posts().head(5), {}),
     "five posts in two topics": lambda: (posts().head(5), {"topics": 2}),
@@ -88,23 +137,37 @@ AWKWARD = {
 }
 
 
+def expected_refusal(model, case):
+    """Words of the message, or None where there must be a result."""
+    settings = registry()[model].defaults.as_dict()
+    is_tiny = case.startswith(("five posts", "copies", "one word", "more topics"))
+    if case == "only stop words":
+        return "No words are left"
+    if "slice_length" in settings and (is_tiny or case == "no time column"):
+        return "A window needs" if is_tiny else "none of the posts has a date"
+    has_usual_count = settings["topics"] and case in ("five posts", "copies at the defaults")
+    if has_usual_count or case in ("copies of one post", "more topics than posts"):
+        return "fewer distinct posts with words"
+    return "Clustering needs at least" if is_tiny and "min_cluster_size" in settings else None
+
+
 @every_model
 @pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_input_gives_a_result_or_a_plain_message(model, case, tmp_path):
+def test_awkward_input_gives_a_result_or_the_right_message(model, case, tmp_path):
     frame, settings = AWKWARD[case]()
-    try:
-        run = topiclab.fit(frame, model, **brief(model, **settings))
-    except topiclab.InputError as error:
-        assert str(error).endswith(".")
-        assert len(str(error).split()) > 8
+    if refusal := expected_refusal(model, case):
+        with pytest.raises(topiclab.InputError, match=rf"{refusal}.*\. [A-Z].*\.$"):
+            topiclab.fit(frame, model, **brief(model, **settings))
     else:
-        assert case != "only stop words"
-        check_run(run, len(frame))
+        check_run(run := topiclab.fit(frame, model, **brief(model, **settings)), len(frame))
         topiclab.save(run, tmp_path / "run")
+        check_consistent(topiclab.load(tmp_path / "run"))
 
 
 FIT_ALL = """
-import json, sys, topiclab
+import json, sys, topiclab, topiclab.vectors.words as words
+assert words._MOST_EPOCHS > 2
+words._MOST_EPOCHS = 2  # as with the sweeps, further passes would run no other code
 for model, settings in json.loads(sys.argv[3]).items():
     topiclab.save(topiclab.fit(sys.argv[1], model, **settings), f"{sys.argv[2]}/{model}")
 """
@@ -113,7 +176,8 @@ for model, settings in json.loads(sys.argv[3]).items():
 def test_one_seed_gives_one_result_in_fresh_processes_with_any_threads(planted_posts, tmp_path):
     planted_posts(7000, 8, length=24, words=120).to_csv(tmp_path / "posts.csv", index=False)
     # The encoder models have a test of their own on fewer posts.
-    models = {name: brief(name, topics=8, seed=5) for name in registry() if "encoder" not in brief(name)}
+    plain = [name for name, entry in registry().items() if not entry.defaults.as_dict().get("encoder")]
+    models = {name: brief(name, topics=8, seed=5) for name in plain}
     for threads in "12":
         names = "TOPICLAB_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONHASHSEED"
         command = [sys.executable, "-c", FIT_ALL, tmp_path / "posts.csv", tmp_path / threads, json.dumps(models)]

@@ -7,8 +7,8 @@ import pytest
 
 import topiclab
 from topiclab.store.comparisons import Comparison
+from topiclab.store.damage import read_json
 from topiclab.store.edits import load_edits, load_glossary
-from topiclab.store.files import read_json
 from topiclab.store.overlays import load_events
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
@@ -41,6 +41,6 @@ def test_format_1_opens_whole(tmp_path):
 
     assert list(load_lexicon(workspace, BUILT_IN).muted) == ["开心"]
     assert load_events(workspace)["label"].tolist() == ["Flood"]
-    (comparison,) = Comparison.saved(workspace)
+    (comparison,) = Comparison.saved(workspace).values()
     assert score_table(comparison)["topics_found"].tolist() == [2, 3]
     assert workspace.run(open_as_run(comparison, 2)).info.topics == 3

@@ -1,14 +1,17 @@
 """A fit that is killed, or meets a full disk, leaves the workspace whole."""
 
 import errno
+import os
 import time
 
 import numpy as np
 import pytest
 
 import topiclab
+from topiclab.edits import Edit
 from topiclab.jobs import JobQueue
-from topiclab.store.files import output_folder, write_json
+from topiclab.store.edits import save_edits
+from topiclab.store.files import write_json
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import fit_task
 
@@ -71,9 +74,30 @@ def test_a_full_disk_at_any_write_changes_nothing(workspace, monkeypatch, tmp_pa
             assert contents(workspace.root) | contents(tmp_path) == before
 
 
-def test_what_a_killed_writer_leaves_is_not_listed(workspace):
-    (workspace.root / "runs" / ".topiclab-partial-1234").mkdir()
-    assert len(workspace.runs()) == 1
+def test_runs_edits_and_choices_are_on_the_disk_before_they_get_their_names(workspace, monkeypatch, tmp_path):
+    run, synced, fsync, replace = workspace.run(workspace.items("runs")[0]), [], os.fsync, os.replace
+
+    def replace_if_synced(source, target):
+        assert all(path.stat().st_ino in synced for path in (source, *source.rglob("*")))
+        replace(source, target)
+
+    monkeypatch.setattr(os, "fsync", lambda handle: synced.append(os.fstat(handle).st_ino) or fsync(handle))
+    monkeypatch.setattr(os, "replace", replace_if_synced)
+    for folder, save in [
+        (workspace.root / "runs", lambda: workspace.add_run(run)),
+        (workspace.root, lambda: workspace.remember(run="one")),
+        (tmp_path, lambda: save_edits([Edit("hide", (1,))], tmp_path)),
+        (tmp_path, lambda: topiclab.save(run, tmp_path / "out")),
+    ]:
+        synced.clear()
+        save()
+        assert synced[-1] == folder.stat().st_ino
+
+
+def test_our_own_fault_in_a_job_is_not_laid_to_memory(workspace):
+    job = JobQueue().start(workspace, "fit", fit_task)
+    wait_until(lambda: not job.is_active)
+    assert job.error.startswith("A fault in topiclab: TypeError")
 
 
 def test_a_damaged_run_gets_a_message_and_does_not_hide_the_others(workspace):
@@ -84,17 +108,10 @@ def test_a_damaged_run_gets_a_message_and_does_not_hide_the_others(workspace):
         workspace.run(bad)
     (workspace.folder("runs", bad) / "run.json").write_text("{")
     assert list(workspace.runs()) == [good]
+    assert "run.json' is damaged" in workspace.runs().unreadable[bad]
 
 
 def test_a_later_format_is_refused(workspace):
     write_json(workspace.root / "workspace.json", {"format": 99})
     with pytest.raises(topiclab.InputError, match="Update topiclab"):
         Workspace.open()
-
-
-def test_output_can_go_to_the_working_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in ("first.csv", "second.csv"):
-        with output_folder(tmp_path.relative_to(tmp_path)) as staging:
-            (staging / name).write_text("a")
-    assert [path.name for path in tmp_path.glob("[!.]*")] == ["second.csv"]

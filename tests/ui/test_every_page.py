@@ -1,19 +1,19 @@
 """Every page and tab gives a result or a plain message, whatever the posts."""
 
-import importlib
-import pkgutil
+from contextlib import contextmanager
 
 import pandas as pd
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import topiclab
-from topiclab import ui
 from topiclab.bundled import APP_FOLDER
 from topiclab.edits import Edit
 from topiclab.glossary import Glossary
 from topiclab.store.edits import save_glossary
 from topiclab.store.workspace import Workspace
+from topiclab.ui import widgets
 from topiclab.ui.plain import show_errors
 from topiclab.workflow.demo import demo_dataset
 from topiclab.workflow.edits import edited_run, split_edit
@@ -39,14 +39,24 @@ CASES = {
 
 @pytest.fixture(autouse=True)
 def all_tabs_open(monkeypatch):
-    def draw_all(views, key):
-        for view in views.values():
-            with show_errors():
-                view()
+    tabs = st.tabs
 
-    modules = [importlib.import_module(found.name) for found in pkgutil.walk_packages(ui.__path__, "topiclab.ui.")]
-    for module in modules:
-        monkeypatch.setattr(module, "show_tabs", draw_all, raising=False)
+    def opened(*arguments, **options):
+        for tab in (made := tabs(*arguments, **options)):
+            tab.open = True
+        return made
+
+    def stop():
+        raise topiclab.InputError("This tab waits for an earlier step.")
+
+    @contextmanager
+    def stopping_one_tab():
+        with show_errors(), monkeypatch.context() as patch:
+            patch.setattr(st, "stop", stop)
+            yield
+
+    monkeypatch.setattr(st, "tabs", opened)
+    monkeypatch.setattr(widgets, "show_errors", stopping_one_tab)
 
 
 def visit_all():
@@ -55,6 +65,7 @@ def visit_all():
         app.switch_page(str(page)).run()
         assert not [error.message for error in app.exception], page.name
         assert len(app.main.children) > 1, f"{page.name} shows nothing but its title"
+        assert all(tab.children for tab in app.tabs), f"a tab of {page.name} was not drawn"
         yield page.stem, app
 
 

@@ -1,21 +1,22 @@
 """These run the real encoders, which are downloaded on first use."""
 
 import json
-import os
-import socket
-import subprocess
+import shutil
 import sys
 
-import huggingface_hub
 import numpy as np
+import onnxruntime
 import pyarrow as pa
 import pytest
 
+import topiclab
+from tests.downloads import SMALL_ENCODER, downloaded
 from topiclab.errors import InputError
 from topiclab.progress import Progress
 from topiclab.vectors import encoder, encoder_graph
 from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
 from topiclab.vectors.encoder_files import model_folder
+from topiclab.vectors.encoder_torch import graphics_card
 
 TEXTS = [
     "Flu shots arrive early this year",
@@ -37,25 +38,34 @@ def stock(folder):
 
 @pytest.fixture(autouse=True)
 def on_the_cpu(monkeypatch, tmp_path):
-    monkeypatch.setattr(encoder, "graphics_card", lambda: None)
+    monkeypatch.setenv("TOPICLAB_DEVICE", "cpu")
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "user-cache")
 
 
-@pytest.mark.parametrize("name", [DEFAULT_ENCODER, "sentence-transformers/all-MiniLM-L6-v2"])
-def test_eight_bits_say_what_the_library_says(name):
-    vectors = encode(pa.array(TEXTS), name)
-    assert vectors.dtype == np.float32
-    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
-    assert (vectors * stock(model_folder(name, Progress()))).sum(axis=1).min() > 0.985
+@pytest.mark.parametrize("name", [DEFAULT_ENCODER, SMALL_ENCODER])
+def test_eight_bits_say_what_the_library_says(name, monkeypatch):
+    """With signed weights and with unsigned ones, whichever this processor would get."""
+    expected, usual = stock(model_folder(downloaded(name), Progress())), encode(pa.array(TEXTS), name)
+    assert usual.dtype == np.float32
+    np.testing.assert_allclose(np.linalg.norm(usual, axis=1), 1, atol=1e-5)
+    cosines = (usual * expected).sum(axis=1)
+    assert cosines.min() > 0.985 and cosines.mean() > 0.99
 
+    make_options, saturates = onnxruntime.SessionOptions, encoder_graph.saturates()
 
-def test_seven_bit_weights_of_older_processors_do_too(monkeypatch):
-    name = "all-MiniLM-L6-v2"
-    monkeypatch.setattr(encoder_graph, "weight_limit", lambda: 63)
-    assert (encode(pa.array(TEXTS), name) * stock(model_folder(name, Progress()))).sum(axis=1).mean() > 0.99
+    def exact_on_any_processor():
+        options = make_options()
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        return options
+
+    monkeypatch.setattr(onnxruntime, "SessionOptions", exact_on_any_processor)
+    monkeypatch.setattr(encoder_graph, "saturates", lambda: not saturates)
+    monkeypatch.setattr(encoder, "_load", encoder._load.__wrapped__)
+    assert (encode(pa.array(TEXTS), name) * expected).sum(axis=1) == pytest.approx(cosines, abs=1e-3)
 
 
 def test_a_vector_is_the_same_alone_in_a_batch_on_threads_and_from_the_cache(tmp_path, monkeypatch):
+    downloaded(DEFAULT_ENCODER)
     texts = pa.array(
         [*TEXTS, *(f"Flu shots arrive early this {word}" for word in ["week", "month", "day", "time"])] * 2
     )
@@ -68,7 +78,7 @@ def test_a_vector_is_the_same_alone_in_a_batch_on_threads_and_from_the_cache(tmp
 
 
 def test_a_damaged_cache_is_only_a_miss(tmp_path):
-    first = encode(pa.array(TEXTS), DEFAULT_ENCODER, tmp_path)
+    first = encode(pa.array(TEXTS), downloaded(DEFAULT_ENCODER), tmp_path)
     [file] = tmp_path.rglob("*.npz")
     file.write_bytes(file.read_bytes()[:500])
     np.testing.assert_array_equal(encode(pa.array(TEXTS), DEFAULT_ENCODER, tmp_path), first)
@@ -84,7 +94,7 @@ def save_tiny_model(folder, pooling, seed=0):
         hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=64, initializer_range=0.2
     )
     BertModel(config).save_pretrained(folder / "bare")
-    AutoTokenizer.from_pretrained(model_folder("all-MiniLM-L6-v2", Progress())).save_pretrained(folder / "bare")
+    AutoTokenizer.from_pretrained(model_folder(downloaded(SMALL_ENCODER), Progress())).save_pretrained(folder / "bare")
     steps = [models.Transformer(str(folder / "bare"), max_seq_length=40), models.Pooling(32, pooling)]
     SentenceTransformer(modules=steps, device="cpu").save(str(folder / "model"), create_model_card=False)
     return folder / "model"
@@ -111,18 +121,31 @@ def test_folders_that_are_no_encoder_or_bring_code_are_refused(tmp_path):
         encode(pa.array(TEXTS), str(tmp_path / "absent"))
 
 
-def test_offline_gives_a_plain_message(tmp_path):
-    code = "import pyarrow, topiclab.vectors.encoder as e; e.encode(pyarrow.array(['a']), e.DEFAULT_ENCODER)"
-    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
-    assert "InputError" in done.stderr.splitlines()[-1]
-    assert "Check the internet connection" in done.stderr.splitlines()[-1]
+def test_e5_gets_its_prefix_but_not_in_a_run_that_was_fitted_without(planted_posts, monkeypatch):
+    from sentence_transformers import SentenceTransformer
+
+    name = downloaded("intfloat/e5-small-v2")
+    model = SentenceTransformer(str(model_folder(name, Progress())), device="cpu")
+    for prefixed in (True, False):
+        expected = model.encode(TEXTS[:3], prompt="query: " * prefixed, normalize_embeddings=True)
+        assert (encode(pa.array(TEXTS[:3]), name, prefixed=prefixed) * expected).sum(axis=1).min() > 0.995
+
+    run, read = topiclab.fit(planted_posts(40), topics=2, encoder=name), []
+    step = encoder._encode_step
+    monkeypatch.setattr(encoder, "_encode_step", lambda *given: read.extend(given[1]) or step(*given))
+    topiclab.label(run, planted_posts(1))
+    del run.result.arrays[encoder.PREFIXED]
+    topiclab.label(run, planted_posts(1))
+    assert read == ["query: " + read[1], read[1]]
 
 
-def test_a_hub_that_refuses_connections_gives_the_same_message(monkeypatch):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # ours, and never listening
-        hub = huggingface_hub.HfApi(f"http://127.0.0.1:{closed.getsockname()[1]}")
-        monkeypatch.setattr(huggingface_hub, "model_info", hub.model_info)
-        with pytest.raises(InputError, match="Check the internet connection"):
-            encode(pa.array(TEXTS), "not-downloaded-yet")
+def test_a_mac_uses_its_gpu_only_when_asked(monkeypatch):
+    import torch
+
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.delenv("TOPICLAB_DEVICE")
+    assert graphics_card() is None
+    monkeypatch.setenv("TOPICLAB_DEVICE", "mps")
+    assert graphics_card() == "mps"

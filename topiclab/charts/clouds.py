@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from topiclab.charts.font import PRINT_FAMILY, cjk_font, font_face
+from topiclab.charts.font import PRINT_FAMILY, font_face, pillow_font
 from topiclab.charts.style import COLORS
 
 _PRINT_DPI = 600
@@ -33,7 +33,7 @@ def printed_cloud_png(weights: Mapping[str, float], *, width: int = 450, height:
     scale = _PRINT_PIXELS / width
     image, file = Image.new("RGB", (_PRINT_PIXELS, round(height * scale)), "white"), io.BytesIO()
     for word, size, x, y, ink in _placed_words(weights, width, height):
-        font = ImageFont.truetype(cjk_font(), size * scale)
+        font = ImageFont.truetype(pillow_font(), size * scale)
         ImageDraw.Draw(image).text((x * scale, y * scale), word, ink, font, anchor="ls")
     image.save(file, "PNG", compress_level=3, dpi=(_PRINT_DPI, _PRINT_DPI))
     return file.getvalue()
@@ -59,7 +59,7 @@ def _placed_words(weights: Mapping[str, float], width: int, height: int) -> list
     cloud, placed = _lay_out(weights, width, height), []
     for (word, _), size, (top, left), _, ink in cloud.layout_ if cloud else ():
         # wordcloud gives the corner of the word's ink.
-        before, above, *_ = ImageFont.truetype(cjk_font(), size).getbbox(word, anchor="ls")
+        before, above, *_ = ImageFont.truetype(pillow_font(), size).getbbox(word, anchor="ls")
         placed.append((word, size, int(left - before), int(top - above), ink))
     return placed
 
@@ -71,7 +71,7 @@ def _lay_out(weights: Mapping[str, float], width: int, height: int) -> Any:
     if not words:
         return None
     cloud = WordCloud(
-        font_path=str(cjk_font()),
+        font_path=pillow_font(),
         width=width,
         height=height,
         mode="RGBA",

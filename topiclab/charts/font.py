@@ -5,6 +5,8 @@ import functools
 import io
 import string
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import platformdirs
 
@@ -29,6 +31,16 @@ def cjk_font() -> Path:
         with written_aside(path) as aside:
             TTFont(FONT_PATH, fontNumber=_SIMPLIFIED_CHINESE_FACE, recalcBBoxes=False).save(aside)
     return path
+
+
+def pillow_font() -> Any:
+    """On Windows, Pillow reads the whole file again for each word if its path is not ASCII, as under a Chinese name."""
+    return str(cjk_font()) if str(cjk_font()).isascii() else SimpleNamespace(read=_font_bytes)
+
+
+@functools.cache
+def _font_bytes() -> bytes:
+    return cjk_font().read_bytes()
 
 
 def font_face(text: str) -> str:

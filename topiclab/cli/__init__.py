@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
+import signal
 import sys
 from typing import Any
 
 import click
 
-from topiclab.errors import InputError
+from topiclab.errors import FIXABLE, explained
 from topiclab.version import __version__
 
 
@@ -30,10 +31,8 @@ class _Commands(click.Group):
             raise
         except click.UsageError as error:
             message = error.format_message()
-        except InputError as error:
-            message = str(error)
-        except OSError as error:
-            message = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
+        except FIXABLE as error:
+            message = explained(error)
         click.echo(f"Error: {message}", err=True)
         raise click.exceptions.Exit(2)
 
@@ -48,4 +47,8 @@ def main() -> None:
     # Redirected output on Windows is otherwise in a code page that cannot hold the posts.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # Being told to stop, or a closed terminal, then cleans up as Ctrl-C does.
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+        if signal.getsignal(number := getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
     topiclab(prog_name="topiclab")

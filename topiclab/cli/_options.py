@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from topiclab.dataset import Dataset
-from topiclab.errors import InputError
+from topiclab.errors import FIXABLE, InputError
 from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files, read_lines
 from topiclab.settings import Setting, Settings
@@ -21,8 +21,16 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 files_argument = click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 
 
-def out_option(help: str) -> Decorator:
-    return click.option("--out", required=True, type=click.Path(path_type=Path), help=help)
+def out_option(help: str, required: bool = True) -> Decorator:
+    def note(_: click.Context, __: click.Parameter, out: Path | None) -> Path | None:
+        from topiclab.store.workspace import Workspace
+
+        if out:
+            with suppress(*FIXABLE):  # some commands need no workspace, and the others will say what is wrong
+                Workspace.open().note_output(out)
+        return out
+
+    return click.option("--out", required=required, type=click.Path(path_type=Path), callback=note, help=help)
 
 
 def model_option() -> Decorator:

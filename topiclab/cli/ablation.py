@@ -13,7 +13,8 @@ from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv
 from topiclab.models.bertopic_teen import BertopicTeen
 from topiclab.reading import ReadOptions
-from topiclab.store.files import check_output_folder, output_folder, write_json
+from topiclab.store.files import write_json
+from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.workflow.ablation import MODULES, ablate

@@ -20,7 +20,7 @@ from topiclab.export.tables import write_csv
 from topiclab.models import DEFAULT_MODEL, make_model, registry
 from topiclab.reading import ReadOptions
 from topiclab.store.comparisons import Comparison
-from topiclab.store.files import check_output_folder, output_folder
+from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow import comparison_results as results

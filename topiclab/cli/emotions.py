@@ -13,7 +13,7 @@ from topiclab.analysis.periods import split_periods
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
 from topiclab.reading import ReadOptions
 from topiclab.settings import Settings, param
-from topiclab.store.files import check_output_folder
+from topiclab.store.output import check_output_folder
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.lexicon_tables import read_lexicon
 from topiclab.workflow.emotion_lexicons import with_built_in

@@ -22,7 +22,7 @@ from topiclab.executor import on_cluster
 from topiclab.export.run_folder import write_run_folder
 from topiclab.models import registry
 from topiclab.reading import ReadOptions
-from topiclab.store.files import check_output_folder
+from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow.fit import Scoring, fit_dataset, timed

@@ -19,7 +19,7 @@ from topiclab.judging.web import serving
 from topiclab.judging.wording import LANGUAGES
 from topiclab.network import LOOPBACK, is_loopback
 from topiclab.reading import ReadOptions
-from topiclab.store.files import output_folder
+from topiclab.store.output import output_folder
 from topiclab.store.runs import load_run
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon_tables import read_lexicon
@@ -97,7 +97,7 @@ def serve(host: str, port: int | None, until_input_ends: bool) -> None:
 @_study_option
 @click.option("--address", help="Where judges reach the server, such as http://192.168.1.20:8600.")
 @click.option("--add", type=click.IntRange(1, 500), help="First add this many judges.")
-@click.option("--out", type=_PATH, help="Also write cards.html, a page of QR codes to print, to this folder.")
+@out_option("Also write cards.html, a page of QR codes to print, to this folder.", required=False)
 def links(study: Study, address: str | None, add: int | None, out: Path | None) -> None:
     """Print each judge's name and link."""
     from topiclab.judging.web.cards import cards_page
@@ -150,7 +150,7 @@ def import_forms(files: tuple[Path, ...], study: Study) -> None:
 
 @command.command()
 @_study_option
-@click.option("--out", type=_PATH, help="Also write every table and the raw answers, as CSV, to this folder.")
+@out_option("Also write every table and the raw answers, as CSV, to this folder.", required=False)
 def results(study: Study, out: Path | None) -> None:
     """Print the results so far."""
     if out:

@@ -14,6 +14,7 @@ from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv
 from topiclab.reading import ReadOptions
 from topiclab.store.files import written_aside
+from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.edits import open_run
 from topiclab.workflow.label import label_dataset
@@ -29,6 +30,7 @@ def command(run: Path, files: tuple[Path, ...], out: Path, scheduler: str | None
     """Give the new posts in FILES the topics of the run in the folder RUN."""
     if out.exists():
         raise InputError(f"'{out}' exists already. Give --out a new file name.")
+    check_writable(out)
     fitted, posts = open_run(run, Workspace.open().cache), read_posts(files, flags)
     with on_cluster(scheduler), progress_bar() as progress:
         labelled = label_dataset(fitted, posts, progress)

@@ -7,16 +7,17 @@ from typing import Any
 
 import click
 
+from topiclab.cli._options import out_option
 from topiclab.cli._sharing import bundle_argument, source_options
 from topiclab.export.run_folder import write_run_folder
-from topiclab.store.files import check_output_folder
+from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import keep_run, read_bundle, with_sources
 
 
 @click.command()
 @bundle_argument
-@click.option("--out", type=click.Path(path_type=Path), help="Write the run to this folder, as `fit` does, instead.")
+@out_option("Write the run to this folder, as `fit` does, instead.", required=False)
 @source_options
 def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Add the run in the zip file BUNDLE to the app's saved runs."""

@@ -25,7 +25,7 @@ from topiclab.export.run_folder import write_run_folder
 from topiclab.export.tables import write_csv
 from topiclab.models import registry
 from topiclab.reading import ReadOptions
-from topiclab.store.files import check_output_folder, output_folder
+from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow import periods

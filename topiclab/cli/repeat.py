@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from topiclab.cli._options import progress_bar
+from topiclab.cli._options import out_option, progress_bar
 from topiclab.cli._sharing import bundle_argument, source_options
 from topiclab.export.run_folder import write_run_folder
 from topiclab.export.sharing import has_text, is_whole
-from topiclab.store.files import check_output_folder
+from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import read_bundle, with_sources
 from topiclab.workflow.repeat import repeat_run
@@ -19,7 +19,7 @@ from topiclab.workflow.repeat import repeat_run
 
 @click.command()
 @bundle_argument
-@click.option("--out", type=click.Path(path_type=Path), help="A folder for the new run, without the first one's edits.")
+@out_option("A folder for the new run, without the first one's edits.", required=False)
 @source_options
 def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Fit the run in the zip file BUNDLE again, and say whether the labels are the same. Exits with 1 if not."""

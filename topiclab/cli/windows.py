@@ -11,7 +11,7 @@ from topiclab.cli._options import files_argument, flags_for, out_option, progres
 from topiclab.export.tables import write_csv
 from topiclab.models.online import OnlineLDA
 from topiclab.reading import ReadOptions
-from topiclab.store.files import check_output_folder, output_folder
+from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.workflow.online import perplexity_by_window

@@ -18,7 +18,7 @@ from topiclab.errors import InputError
 from topiclab.export.consistency import check_consistent
 from topiclab.reading import limits
 from topiclab.run import Run
-from topiclab.store.files import read_json
+from topiclab.store.damage import read_json
 from topiclab.store.runs import FORMAT, load_run, save_run
 
 _MARK = b"topiclab bundle"

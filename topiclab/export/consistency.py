@@ -15,6 +15,7 @@ import pyarrow as pa
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.models import make_model
+from topiclab.models.extension import check_arrays
 from topiclab.result import TopicResult
 from topiclab.run import Run
 from topiclab.text import Preparation
@@ -114,5 +115,5 @@ def _check_info(run: Run) -> None:
     _require(sum(info.rows.values()) == len(run.dataset) + sum(run.dataset.skipped.values()), "counts")
     _require(_all(numbers.Real | None, info.scores.values()) and _all(numbers.Real, info.seconds.values()), "scores")
     # Not `changed`, which in a classroom refuses a source before the user has been asked about it.
-    dataclasses.replace(make_model(info.model, {}), **info.settings)
+    check_arrays(dataclasses.replace(make_model(info.model, {}), **info.settings), run.result)
     Preparation().changed(info.preparation)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from topiclab.export.tables import write_csv
 from topiclab.run import Run
-from topiclab.store.files import output_folder
+from topiclab.store.output import output_folder
 from topiclab.store.runs import save_run
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from topiclab.errors import InputError
@@ -151,8 +152,7 @@ class Study:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            address = self.file.resolve().as_uri() + "?mode=rw"
-            with closing(sqlite3.connect(address, timeout=30, uri=True)) as database, database:
+            with closing(sqlite3.connect(_address(self.file.resolve()), timeout=30, uri=True)) as database, database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version != SCHEMA_VERSION:
                     raise InputError(
@@ -166,6 +166,11 @@ class Study:
                 f"The study in '{self.folder}' cannot be read or written ({error}). Check that it is there and that "
                 "the disk has room, or restore it from a copy."
             ) from error
+
+
+def _address(file: PurePath) -> str:
+    """Opens the file without making it. SQLite takes no host, so a network share's goes in the path."""
+    return "file:" + re.sub("^//(?!/)", "////", file.as_uri().removeprefix("file:")) + "?mode=rw"
 
 
 def _judge(id: int, name: str, token: str | None, seed: str, counted: int, language: str | None) -> Judge:

@@ -10,6 +10,7 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
 from topiclab.settings import Settings, param
@@ -34,6 +35,13 @@ class Model(Settings, ABC):
     @abstractmethod
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         """(D, K) shares of unseen posts over the fitted vocabulary. No post's shares depend on the other posts."""
+
+    def libraries(self) -> tuple[str, ...]:
+        """Those that a fit with these settings needs, and that some computers lack."""
+        return ()
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        """Check each of the arrays that `fit` puts in its result. One that is not checked here is refused."""
 
     @abstractmethod
     def rough_seconds(self, posts: int, tokens: int) -> float:

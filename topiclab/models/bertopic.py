@@ -26,6 +26,9 @@ class Bertopic(ClusterModel):
 
         return fit_with_library(self, corpus, progress)
 
+    def libraries(self) -> tuple[str, ...]:
+        return (*super().libraries(), "bertopic", "umap")
+
     def clustering_seconds(self, posts: int) -> float:
         return 8 + posts * 1.2e-3
 

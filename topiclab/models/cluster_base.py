@@ -8,10 +8,12 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.libraries import require
 from topiclab.models.base import Model, require_posts, topics_param
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import TopicResult
 from topiclab.settings import param
-from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
+from topiclab.vectors.encoder import DEFAULT_ENCODER, ENCODER_LIBRARIES, PREFIXED, encode
 
 USUAL_DIMENSIONS = 5
 MAX_DIMENSIONS = 40
@@ -84,13 +86,24 @@ class ClusterModel(Model):
 
     def check_corpus(self, corpus: Corpus) -> None:
         """All that can be refused before anything is downloaded, imported or encoded."""
+        require(*self.libraries())
         require_posts(corpus, self.topics or 1)
         self.check_size(len(corpus))
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         from topiclab.models.clustering.labelling import label_new_posts
 
-        return label_new_posts(result, corpus, encode(corpus.texts, self.encoder, corpus.cache))
+        return label_new_posts(
+            result, corpus, encode(corpus.texts, self.encoder, corpus.cache, prefixed=PREFIXED in result.arrays)
+        )
+
+    def libraries(self) -> tuple[str, ...]:
+        return (*ENCODER_LIBRARIES, "hdbscan")
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        from topiclab.models.clustering.labelling import check_kept
+
+        check_kept(saved)
 
     def encoding_seconds(self, posts: int, tokens: int) -> float:
         """The encoder reads about 2.5 pieces for each word that is kept, and 128 at most."""

@@ -13,6 +13,7 @@ from topiclab.corpus import Corpus
 from topiclab.models.base import Entry, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.word_source import WordVectorModel
 from topiclab.progress import Progress
 from topiclab.result import TopicResult, counts_by_label
@@ -68,6 +69,10 @@ class DMM(CountModel):
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return self._shares(corpus, result.by_topic["word_counts"], result.by_topic["post_counts"])
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        saved.weights("word_counts", saved.topics, saved.words)
+        saved.weights("post_counts", saved.topics)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         return 0.5 + tokens * self.sweeps * (15 + self.topics / 2) * 1e-9

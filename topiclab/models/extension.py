@@ -15,6 +15,7 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.models.base import Model, require_posts
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult, counts_by_label, rank_words
 from topiclab.settings import param
@@ -24,6 +25,7 @@ from topiclab.vectors.words import nearest_words, train_word_vectors, training_s
 NO_WORD = -1
 # Only common words are added, which keeps the search linear in the vocabulary.
 _MOST_CANDIDATES = 20_000
+_MOST_ADDED = 10
 _SMOOTHING = 0.01
 
 
@@ -33,7 +35,7 @@ def added_words_param(default: int) -> Any:
         "Added words",
         help="Text extension: follow each word by this many of its nearest words. The model learns from them, but "
         "word lists, scores and counts hold only what people wrote.",
-        range=(0, 10),
+        range=(0, _MOST_ADDED),
     )
 
 
@@ -51,6 +53,12 @@ class Extension:
     """The words that each word brings: int32, (V, k), nearest first, with NO_WORD in the places left empty."""
 
     added: np.ndarray
+
+    @staticmethod
+    def check(saved: SavedArrays) -> None:
+        added = saved.positions("added_words", saved.words, None, least=NO_WORD, below=saved.words)
+        saved.require(added.dtype == np.int32 and added.shape[1] <= _MOST_ADDED, "added_words")
+        saved.weights("extended_topic_word", saved.topics, saved.words)
 
     def apply(self, corpus: Corpus) -> tuple[Corpus, np.ndarray]:
         """The extended posts, and which of their tokens were written."""
@@ -135,6 +143,16 @@ def assign_posts(model: Model, result: TopicResult, corpus: Corpus) -> np.ndarra
         return model.assign(result, corpus)
     as_fitted = dataclasses.replace(result, topic_word=result.by_topic["extended_topic_word"])
     return model.assign(as_fitted, Extension(result.arrays["added_words"]).apply(corpus)[0])
+
+
+def check_arrays(model: Model, result: TopicResult) -> None:
+    """`model.check_arrays`, with those of extension. Raises ValueError with the array that is wrong."""
+    saved = SavedArrays(result)
+    model.check_arrays(saved)
+    if isinstance(model, CountModel) and model.added_words:
+        Extension.check(saved)
+    for name in saved.unchecked:
+        saved.require(False, name)
 
 
 def model_seconds(model: Model, posts: int, tokens: int) -> float:

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from topiclab.corpus import Corpus
 from topiclab.models.base import Entry, require_posts, topics_param
 from topiclab.models.extension import CountModel
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
 from topiclab.sampling.least_squares import non_negative_loadings
@@ -63,6 +64,9 @@ class NMF(CountModel):
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return _shares(corpus, result.arrays["idf"], result.topic_word)
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        saved.weights("idf", saved.words)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         return 1 + self.iterations * self.topics * (posts * self.topics + tokens) * 0.25e-9

@@ -16,8 +16,9 @@ from topiclab.corpus import Corpus
 from topiclab.models.base import Entry, Model, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
 from topiclab.models.online_priors import WindowFit, carried_alpha, carried_beta, history_beta
-from topiclab.models.online_result import Gathering, Step, post_shares
+from topiclab.models.online_result import Gathering, Step, check_windows, post_shares
 from topiclab.models.online_window import Window
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult, rank_words
 from topiclab.settings import param
@@ -141,6 +142,9 @@ class OnlineLDA(Model):
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return post_shares(result, corpus, self.alpha, self.beta)
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        check_windows(saved)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         sweeps = self.sweeps * (1.6 if self.carry == "sentiment" else 1.3)

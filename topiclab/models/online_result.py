@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from topiclab.analysis.topic_sentiment import Evidence
+from topiclab.analysis.topic_sentiment import SCORED_WORDS, Evidence
 from topiclab.analysis.window_topics import window_counts
 from topiclab.analysis.windows import Windows, last_window, posts_between
 from topiclab.corpus import Corpus
 from topiclab.models.online_lines import Lines
 from topiclab.models.online_priors import WindowFit
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import TopicResult
 from topiclab.sampling.fold_in import fold_in
 
@@ -127,6 +128,20 @@ class Gathering:
                 "fit, and got their topics from the words of all windows together."
             )
         return tuple(notes)
+
+
+def check_windows(saved: SavedArrays) -> None:
+    days = saved.array("window_days", "M", len(saved.tables["windows"]), 2)
+    rows = saved.array("parts", "b", saved.topics, len(saved.tables["window_topics"])).shape[1]
+    saved.require(len(days) and rows and rows % len(days) == 0 and not np.isnat(days).any(), "window_days")
+    entries = len(saved.weights("window_counts", None))
+    saved.positions("window_words", entries, below=saved.words)
+    saved.starts("window_rows", rows, entries)
+    saved.positions("polarity", saved.words, least=-1, below=2)
+    saved.positions("evidence_words", rows, SCORED_WORDS, below=saved.words)
+    saved.weights("evidence_chances", rows, SCORED_WORDS)
+    nearest = saved.positions("evidence_nearest", rows, SCORED_WORDS, None, below=saved.words)
+    saved.numbers("evidence_cosines", *nearest.shape)
 
 
 def post_shares(result: TopicResult, corpus: Corpus, alpha: float, beta: float) -> np.ndarray:

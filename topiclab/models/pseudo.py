@@ -10,6 +10,7 @@ from topiclab.corpus import Corpus
 from topiclab.models.base import Entry, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
 from topiclab.sampling.pseudo import PseudoSampler, pseudo_fold_in
@@ -67,6 +68,11 @@ class PTM(CountModel):
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         pseudo_topic, sizes = result.by_topic["pseudo_topic"], result.arrays["pseudo_sizes"]
         return pseudo_fold_in(corpus.words, corpus.starts, result.topic_word, pseudo_topic, sizes)
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        sizes = saved.weights("pseudo_sizes", None)
+        saved.require(sizes.any(), "pseudo_sizes")
+        saved.weights("pseudo_topic", saved.topics, len(sizes))
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         regrouping = (tokens * 0.15 + posts * 0.6) * self.pseudo_documents + tokens * 50

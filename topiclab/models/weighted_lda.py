@@ -13,6 +13,7 @@ from topiclab.models.base import Entry, require_posts, topics_param
 from topiclab.models.chain import alpha_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
 from topiclab.models.lda import LDA
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.term_weights import NEEDS_PILOT, Weighting, term_weights
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
@@ -86,6 +87,10 @@ class WeightedLDA(CountModel):
 
     def word_ranking(self, counts: np.ndarray) -> np.ndarray:
         return _excess(counts)
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        saved.weights("weighted_topic_word", saved.topics, saved.words)
+        saved.weights("word_weights", saved.words)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         sweeps = LDA(topics=self.topics, sweeps=self.sweeps).rough_seconds(posts, tokens)

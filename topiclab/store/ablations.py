@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from topiclab.store.damage import read_or_discard
 from topiclab.store.files import written_aside
+from topiclab.store.runs import read_table
 from topiclab.store.workspace import Workspace
 
 
@@ -16,8 +18,7 @@ def save_ablation(workspace: Workspace, run: str, table: pd.DataFrame) -> None:
 
 
 def saved_ablation(workspace: Workspace, run: str) -> pd.DataFrame | None:
-    file = _file(workspace, run)
-    return pd.read_parquet(file) if file.exists() else None
+    return read_or_discard(_file(workspace, run), read_table)
 
 
 def _file(workspace: Workspace, run: str) -> Path:

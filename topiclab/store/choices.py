@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import os
+import shutil
+from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+from filelock import FileLock
 
-STATE = "state.json"
+from topiclab.store.damage import Damaged, read_optional
+from topiclab.store.files import write_json
+
+_STATE = "state.json"
+DAMAGED_COPY = "damaged_copy"
+"""The choice that holds where a damaged file of choices was put, until the user has been told."""
 
 
 def default_root() -> Path:
@@ -17,5 +25,18 @@ def default_root() -> Path:
 
 
 def read_choices(root: Path) -> dict[str, Any]:
-    path = root / STATE
-    return json.loads(path.read_text("utf-8")) if path.exists() else {}
+    try:
+        return read_optional(root / _STATE)
+    except Damaged:
+        return change_choices(root, {})
+
+
+def change_choices(root: Path, values: Mapping[str, Any]) -> dict[str, Any]:
+    with FileLock(root / ".state.lock"):
+        try:
+            choices = read_optional(root / _STATE)
+        except Damaged:
+            copy = shutil.copyfile(root / _STATE, root / f"state-damaged-{datetime.now():%Y%m%d-%H%M%S}.json")
+            choices = {DAMAGED_COPY: str(copy)}
+        write_json(root / _STATE, choices := choices | dict(values))
+        return choices

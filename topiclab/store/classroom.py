@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import shutil
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.store.files import remove_whole, written_aside
+from topiclab.store.files import copy_once, remove_whole
 from topiclab.store.workspace import Workspace
 
 SHAREABLE = ("datasets", "runs")
@@ -80,8 +78,7 @@ class Classroom:
                 visitor.delete(kind, item)
             missing = [item for item in shared[kind] if not visitor.folder(kind, item).exists()]
             for item in missing:
-                with written_aside(visitor.folder(kind, item)) as aside:
-                    shutil.copytree(self.teacher.folder(kind, item), aside, copy_function=_link_or_copy)
+                copy_once(self.teacher.folder(kind, item), visitor.folder(kind, item))
             received[kind] = [item for item in shared[kind] if item in had or item in missing]
         if any(received[kind] != earlier.get(kind, []) for kind in SHAREABLE):
             visitor.remember(received=received)
@@ -91,11 +88,3 @@ class Classroom:
     def reset(self) -> None:
         """Delete every visitor's workspace. The teacher's own is untouched."""
         remove_whole(self.teacher.root / _KIND)
-
-
-def _link_or_copy(source: str, target: str) -> None:
-    """A hard link takes no room, and is as good as a copy: saved files are replaced, never changed in place."""
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(Path(source), target)

@@ -1,10 +1,11 @@
-"""A comparison on disk: the dataset once, each prepared corpus once, and a small folder for each finished fit."""
+"""A comparison on disk: the dataset once, each prepared corpus once, and a small folder for each finished fit.
+
+A corpus or fit that is found damaged is removed, so that going on with the comparison makes it again.
+"""
 
 from __future__ import annotations
 
-import dataclasses
-import os
-import shutil
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +17,12 @@ from topiclab.dataset import Dataset
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
-from topiclab.store.files import read_json, write_json, written_aside
-from topiclab.store.workspace import Workspace
+from topiclab.store.damage import Damaged, read_json, read_optional, read_or_discard, read_record, reading
+from topiclab.store.files import copy_once, flush, move, write_json, write_once
+from topiclab.store.workspace import Listing, Workspace
 
 KIND = "comparisons"
+_START_AGAIN = "Start the same comparison again: its finished fits are kept."
 
 
 @dataclass(frozen=True)
@@ -31,19 +34,32 @@ class Comparison:
 
     @classmethod
     def create(cls, workspace: Workspace, item: str, dataset: Dataset, plan: Mapping[str, Any]) -> Comparison:
-        """One that exists already is left as it is, so that starting it again resumes it."""
+        """One that exists already keeps its fits, so that starting it again resumes it."""
+
+        def write(folder: Path) -> None:
+            runs.save_dataset(dataset, folder)
+            write_json(folder / "comparison.json", plan)
+
         comparison = cls(workspace, item)
-        if not comparison.folder.exists():
-            with written_aside(comparison.folder) as aside:
-                runs.save_dataset(dataset, aside)
-                write_json(aside / "comparison.json", plan)
+        write_once(comparison.folder, write)
+        try:
+            _ = comparison.plan, comparison.dataset
+        except Damaged:
+            with workspace.scratch() as folder:
+                write(folder)
+                flush(folder)
+                for path in list(folder.iterdir()):
+                    move(path, comparison.folder / path.name)
         return comparison
 
     @classmethod
-    def saved(cls, workspace: Workspace) -> list[Comparison]:
-        """Newest first."""
-        found = [cls(workspace, item) for item in workspace.items(KIND)]
-        return sorted(found, key=lambda comparison: comparison.plan["created"], reverse=True)
+    def saved(cls, workspace: Workspace) -> Listing[Comparison]:
+        def read(folder: Path) -> Comparison:
+            comparison = cls(workspace, folder.name)
+            _ = comparison.plan
+            return comparison
+
+        return workspace.listing(KIND, read)
 
     @property
     def folder(self) -> Path:
@@ -51,53 +67,62 @@ class Comparison:
 
     @cached_property
     def plan(self) -> dict[str, Any]:
-        return read_json(self.folder / "comparison.json")
+        with reading(self.folder, _START_AGAIN):
+            return read_record(self.folder / "comparison.json", "fits", "preparation", "scoring", "dataset", "created")
 
     @cached_property
     def dataset(self) -> Dataset:
-        return runs.load_dataset(self.folder)
+        with reading(self.folder, _START_AGAIN):
+            return runs.load_dataset(self.folder)
 
     def corpus(self, key: str) -> Corpus | None:
-        folder = self._part("corpora", key)
-        return runs.load_corpus(folder, self.workspace.cache) if folder.exists() else None
+        return read_or_discard(self._part("corpora", key), lambda part: runs.load_corpus(part, self.workspace.cache))
 
     def add_corpus(self, key: str, corpus: Corpus) -> None:
-        with written_aside(self._part("corpora", key)) as aside:
-            runs.save_corpus(corpus, aside)
+        write_once(self._part("corpora", key), lambda folder: runs.save_corpus(corpus, folder))
 
     def is_done(self, key: str) -> bool:
-        return self._part("fits", key).exists()
+        """Whether the fit's scores and words can be shown. Its arrays are not read."""
+        return read_or_discard(self._part("fits", key), _summary) is not None
+
+    def result(self, key: str) -> TopicResult | None:
+        return read_or_discard(self._part("fits", key), runs.load_result) if self.is_done(key) else None
 
     def add_fit(self, key: str, info: RunInfo, result: TopicResult, top_words: list[list[str]]) -> None:
-        if not self.is_done(key):  # the app and a command may be at work on the same comparison
-            with written_aside(self._part("fits", key)) as aside:
-                runs.save_result(result, aside)
-                write_json(aside / "run.json", {"format": runs.FORMAT, **dataclasses.asdict(info)})
-                write_json(aside / "top_words.json", top_words)
+        def write(folder: Path) -> None:
+            runs.save_result(result, folder)
+            runs.save_run_info(info, folder)
+            write_json(folder / "top_words.json", top_words)
+
+        write_once(self._part("fits", key), write)
 
     def borrow_fit(self, key: str) -> bool:
         """Take the same fit from another comparison, if one has it, so that widening a grid repeats nothing."""
         for found in (self.workspace.root / KIND).glob(f"[!.]*/fits/{key}"):
-            with written_aside(self._part("fits", key)) as aside:
-                shutil.copytree(found, aside, copy_function=_link)
-            return True
+            if Comparison(self.workspace, found.parent.parent.name).result(key):
+                copy_once(found, self._part("fits", key))
+                return True
         return False
 
     def info(self, key: str) -> RunInfo:
-        return runs.load_run_info(self._part("fits", key))
+        return _summary(self._part("fits", key))[0]
 
     def top_words(self, key: str) -> list[list[str]]:
-        return read_json(self._part("fits", key) / "top_words.json")
+        return _summary(self._part("fits", key))[1]
 
     def run(self, number: int) -> Run:
         """The finished fit with this number, from 1."""
         fit = self.plan["fits"][number - 1]
-        corpus = runs.load_corpus(self._part("corpora", fit["corpus"]), self.workspace.cache)
-        return Run(self.info(fit["key"]), self.dataset, corpus, runs.load_result(self._part("fits", fit["key"])))
+        corpus, result = self.corpus(fit["corpus"]), self.result(fit["key"])
+        if corpus is None or result is None:
+            lost = self._part("corpora", fit["corpus"]) if result else self._part("fits", fit["key"])
+            raise Damaged(lost, _START_AGAIN)
+        return Run(self.info(fit["key"]), self.dataset, corpus, result)
 
     def failures(self) -> dict[str, str]:
-        path = self.folder / "failures.json"
-        return read_json(path) if path.exists() else {}
+        with contextlib.suppress(Damaged):  # those fits then count as not yet tried
+            return read_optional(self.folder / "failures.json")
+        return {}
 
     def set_failures(self, failures: Mapping[str, str]) -> None:
         write_json(self.folder / "failures.json", failures)
@@ -106,8 +131,5 @@ class Comparison:
         return self.folder / kind / Path(key).name
 
 
-def _link(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)
+def _summary(folder: Path) -> tuple[RunInfo, list[list[str]]]:
+    return runs.load_run_info(folder), read_json(folder / "top_words.json", list)

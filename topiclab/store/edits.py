@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from topiclab.edits import Edit
-from topiclab.errors import InputError
 from topiclab.glossary import Glossary
-from topiclab.store.files import read_json, write_json
+from topiclab.store.damage import OPTIONAL, read_json, read_optional, reading
+from topiclab.store.files import write_json
 
 EDITS, GLOSSARY = "edits.json", "glossary.json"
 
@@ -19,7 +19,7 @@ def save_edits(edits: Sequence[Edit], folder: Path) -> None:
 
 
 def load_edits(folder: Path) -> tuple[Edit, ...]:
-    try:
+    with reading(folder / EDITS, OPTIONAL):
         return tuple(
             Edit(
                 saved["action"],
@@ -28,12 +28,8 @@ def load_edits(folder: Path) -> tuple[Edit, ...]:
                 {word: float(weight) for word, weight in saved["word_weights"].items()},
                 float(saved["threshold"]),
             )
-            for saved in read_json(folder / EDITS)
+            for saved in read_optional(folder / EDITS, list)
         )
-    except FileNotFoundError:
-        return ()
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise _damaged(folder / EDITS) from error
 
 
 def save_glossary(glossary: Glossary, folder: Path) -> None:
@@ -41,14 +37,8 @@ def save_glossary(glossary: Glossary, folder: Path) -> None:
 
 
 def load_glossary(folder: Path) -> Glossary:
-    try:
+    if not (folder / GLOSSARY).exists():
+        return Glossary()
+    with reading(folder / GLOSSARY, OPTIONAL):
         saved = read_json(folder / GLOSSARY)
         return Glossary({word: str(display) for word, display in saved["entries"].items()}, saved["show"])
-    except FileNotFoundError:
-        return Glossary()
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise _damaged(folder / GLOSSARY) from error
-
-
-def _damaged(path: Path) -> InputError:
-    return InputError(f"'{path}' is damaged. Copy it again, or delete it to go on without it.")

@@ -1,32 +1,46 @@
-"""Writing so that a file or folder is whole or absent, and so that nobody else's file is overwritten."""
+"""Writing so that a file or folder is whole or absent, also after a power cut."""
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from topiclab.errors import InputError
+from topiclab.store.scratch import is_scratch, remove, scratch_name, scratch_path
 
-_MANIFEST = ".topiclab-files.json"
-_ASIDE = ".topiclab-partial-"
+Output = TypeVar("Output")
+
+_WAITS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5
 
 
-@contextmanager
+@contextlib.contextmanager
 def written_aside(path: Path) -> Iterator[Path]:
-    """Yield a place to make a file or folder, which becomes `path` if the block ends well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    aside = path.with_name(f"{_ASIDE}{uuid.uuid4().hex[:8]}{path.suffix}")
+    """Yield a place to make a file or folder, which becomes `path`, on the disk, if the block ends well."""
+    with naming(path):
+        make_folder(path.parent)
+        with scratch_path(path.parent, path.suffix) as aside:
+            yield aside
+            flush(aside)
+            move(aside, path)
+            flush_names(path.parent)
+
+
+def write_once(folder: Path, write: Callable[[Path], object]) -> None:
+    """Make a folder whose name stands for its content, unless it is there or another process makes it meanwhile."""
+    if folder.exists():
+        return
     try:
-        yield aside
-        aside.replace(path)
-    finally:
-        _remove(aside)
+        with written_aside(folder) as aside:
+            write(aside)
+    except OSError:
+        if not folder.exists():
+            raise
 
 
 def write_json(path: Path, content: Any) -> None:
@@ -34,63 +48,81 @@ def write_json(path: Path, content: Any) -> None:
         aside.write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
 
 
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_text(encoding="utf-8"))
+def copy_once(source: Path, folder: Path) -> None:
+    """Hard links take no room, and are as good as copies: saved files are replaced, never changed in place."""
 
-
-def remove_whole(folder: Path) -> None:
-    """Delete a folder so that no half of it is ever seen under its name."""
-    if folder.exists():
-        _remove(folder.rename(folder.with_name(_ASIDE + uuid.uuid4().hex[:8])))
-
-
-def check_output_folder(folder: Path) -> list[Path]:
-    """Refuse a folder that holds anything but our own unchanged output, and return that output."""
-    if not folder.exists():
-        return []
-    if not folder.is_dir():
-        raise InputError(f"'{folder}' is a file. Give --out the name of a new or empty folder.")
-    manifest = folder / _MANIFEST
-    sizes = read_json(manifest) if manifest.is_file() else {}
-    found = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
-    for path in found:
-        if sizes.get(path.name) != _size(path):
-            raise InputError(
-                f"'{folder}' holds '{path.name}', which topiclab did not write or which has been changed since. "
-                "Give --out a new or empty folder."
-            )
-    return found
-
-
-@contextmanager
-def output_folder(folder: Path) -> Iterator[Path]:
-    """Yield an empty folder whose files replace our earlier output in `folder` if the block ends well."""
-    check_output_folder(folder)
-    existed = folder.exists()
-    # An existing folder is kept, since it may be the user's working folder or a mount.
-    with written_aside(folder / _MANIFEST if existed else folder) as aside:
-        staging = aside.with_suffix(".files") if existed else aside
-        staging.mkdir()
+    def link(file: str, target: str) -> None:
         try:
-            yield staging
-            sizes = json.dumps({path.name: _size(path) for path in sorted(staging.iterdir())})
-            (aside if existed else staging / _MANIFEST).write_text(sizes, encoding="utf-8")
-            if existed:
-                for path in check_output_folder(folder):
-                    _remove(path)
-                for path in staging.iterdir():
-                    path.rename(folder / path.name)
-        finally:
-            if existed:
-                _remove(staging)
+            os.link(file, target)
+        except OSError:
+            shutil.copyfile(file, target)
+
+    write_once(folder, lambda aside: shutil.copytree(source, aside, copy_function=link))
 
 
-def _size(path: Path) -> int:
-    return sum(map(_size, path.iterdir())) if path.is_dir() else path.stat().st_size
+def remove_whole(path: Path) -> None:
+    """Delete a file or folder so that no half of it is ever seen under its name. This needs no free space."""
+    gone = scratch_name(path.parent)
+    with contextlib.suppress(FileNotFoundError):
+        move(path, gone)
+        flush_names(path.parent)
+    remove(gone)
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)
-    elif os.path.lexists(path):
-        path.unlink()
+def move(source: Path, target: Path) -> None:
+    patiently(lambda: source.replace(target))
+
+
+def patiently(action: Callable[[], Output]) -> Output:
+    """Windows refuses to replace a file that a reader or a virus scanner has open, and to open one being replaced."""
+    for seconds in _WAITS:
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(seconds)
+    return action()
+
+
+def flush(path: Path) -> None:
+    """Force a file, or a folder with all that it holds, to the disk."""
+    if not path.is_dir():
+        return patiently(lambda: _sync(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY))
+    for entry in path.iterdir():
+        flush(entry)
+    return flush_names(path)
+
+
+def flush_names(folder: Path) -> None:
+    with contextlib.suppress(OSError):  # Windows and some network disks cannot, and journal their folders instead
+        _sync(folder, os.O_RDONLY)
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """An error that names no file, as a full disk's, or only a hidden one of ours, names `path`."""
+    try:
+        yield
+    except OSError as error:
+        named = Path(os.fsdecode(error.filename)) if isinstance(error.filename, str | bytes | Path) else None
+        if error.errno and (named is None or any(map(is_scratch, (named, *named.parents)))):
+            error.filename, error.filename2 = str(path), None
+        raise
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir() and folder != folder.parent:
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        flush_names(folder.parent)
+
+
+def _sync(path: Path, flags: int) -> None:
+    handle = os.open(path, flags)
+    try:
+        os.fsync(handle)
+        if sys.platform == "darwin":
+            import fcntl
+
+            with contextlib.suppress(OSError):  # there, fsync stops at the drive's own cache
+                fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(handle)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import pandas as pd
 
 from topiclab.errors import InputError
-from topiclab.store.files import read_json, write_json, written_aside
+from topiclab.store.damage import read_json, read_record
+from topiclab.store.files import write_json, written_aside
+from topiclab.store.runs import read_table
 from topiclab.store.workspace import Workspace, new_id
 
 MAX_EVENTS = 200
@@ -54,16 +57,18 @@ def add_series(workspace: Workspace, series: Series) -> str:
 
 
 def series_names(workspace: Workspace) -> dict[str, str]:
-    return {
-        item: read_json(workspace.folder("series", item) / "series.json")["name"] for item in workspace.items("series")
-    }
+    return {item: _series_name(workspace.folder("series", item)) for item in workspace.items("series")}
 
 
 def shown_series(workspace: Workspace) -> Series | None:
     item = workspace.recall("series")
     if not item or not (folder := workspace.folder("series", item)).exists():
         return None
-    return Series(read_json(folder / "series.json")["name"], pd.read_parquet(folder / "points.parquet"))
+    return Series(_series_name(folder), read_table(folder / "points.parquet"))
+
+
+def _series_name(folder: Path) -> str:
+    return read_record(folder / "series.json", "name")["name"]
 
 
 def keep_map_file(workspace: Workspace, part: MapPart, name: str, data: bytes) -> None:
@@ -73,7 +78,7 @@ def keep_map_file(workspace: Workspace, part: MapPart, name: str, data: bytes) -
         write_json(aside / "name.json", name)
         (aside / "upload").write_bytes(data)
     for item in earlier:
-        workspace.delete(f"map-{part}", item)
+        workspace.discard(f"map-{part}", item)
 
 
 def map_file_id(workspace: Workspace, part: MapPart) -> str | None:
@@ -82,4 +87,4 @@ def map_file_id(workspace: Workspace, part: MapPart) -> str | None:
 
 def map_file(workspace: Workspace, part: MapPart, item: str) -> tuple[str, bytes]:
     folder = workspace.folder(f"map-{part}", item)
-    return read_json(folder / "name.json"), (folder / "upload").read_bytes()
+    return read_json(folder / "name.json", str), (folder / "upload").read_bytes()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,11 +17,14 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
+from topiclab.store.damage import RESTORE, read_json, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
-from topiclab.store.files import read_json, write_json
+from topiclab.store.files import write_json
+from topiclab.store.output import settle
 
 FORMAT = 1
 
+_FIT_AGAIN = "Copy the run again, or fit again."
 _DATASET_FACTS = ("name", "text_column", "time_column", "group_column", "skipped", "notes")
 _CORPUS_ARRAYS = ("words", "starts", "opens_sentence", "times", "rows", "originals")
 _RESULT_ARRAYS = ("topic_word", "post_topic", "top_words", "top_weights")
@@ -44,10 +46,16 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
 
 
 def load_dataset(folder: Path) -> Dataset:
-    saved = read_json(folder / "dataset.json")
+    saved = dataset_facts(folder)
     facts = {**{name: saved[name] for name in _DATASET_FACTS}, "notes": tuple(saved["notes"])}
     arrays: dict[str, Any] = _read_arrays(folder / "dataset.npz")
-    return Dataset(table=_read_table(folder / "dataset.parquet"), **facts, **arrays)
+    with reading(folder / "dataset.npz"):
+        return Dataset(table=read_table(folder / "dataset.parquet"), **facts, **arrays)
+
+
+def dataset_facts(folder: Path) -> dict[str, Any]:
+    """Its name, columns, notes and number of posts."""
+    return read_record(folder / "dataset.json", *_DATASET_FACTS, "posts")
 
 
 def save_result(result: TopicResult, folder: Path) -> None:
@@ -60,14 +68,15 @@ def save_result(result: TopicResult, folder: Path) -> None:
 
 
 def load_result(folder: Path) -> TopicResult:
-    arrays, facts = _read_arrays(folder / "result.npz"), read_json(folder / "result.json")
-    return TopicResult(
-        **{name: arrays[name] for name in _RESULT_ARRAYS},
-        by_topic=_under("by_topic", arrays),
-        arrays=_under("arrays", arrays),
-        tables={name: _read_table(folder / f"table.{Path(name).name}.parquet") for name in facts["tables"]},
-        notes=tuple(facts["notes"]),
-    )
+    arrays, facts = _read_arrays(folder / "result.npz"), read_record(folder / "result.json", "tables", "notes")
+    with reading(folder / "result.npz"):
+        return TopicResult(
+            **{name: arrays[name] for name in _RESULT_ARRAYS},
+            by_topic=_under("by_topic", arrays),
+            arrays=_under("arrays", arrays),
+            tables={name: read_table(folder / f"table.{Path(name).name}.parquet") for name in facts["tables"]},
+            notes=tuple(facts["notes"]),
+        )
 
 
 def save_corpus(corpus: Corpus, folder: Path) -> None:
@@ -80,15 +89,19 @@ def save_corpus(corpus: Corpus, folder: Path) -> None:
 
 
 def load_corpus(folder: Path, cache: Path | None = None) -> Corpus:
-    arrays, facts = _read_arrays(folder / "corpus.npz"), read_json(folder / "corpus.json")
-    return Corpus(
-        **{name: arrays[name] for name in _CORPUS_ARRAYS},
-        vocabulary=tuple(facts["vocabulary"]),
-        texts=pq.ParquetFile(folder / "corpus.parquet").read()["text"].combine_chunks(),
-        left_out={reason: arrays[f"left_out.{number}"] for number, reason in enumerate(facts["left_out"])},
-        learned=facts["learned"],
-        cache=cache,
-    )
+    arrays = _read_arrays(folder / "corpus.npz")
+    facts = read_record(folder / "corpus.json", "vocabulary", "left_out", "learned")
+    with reading(folder / "corpus.parquet"):
+        texts = _read_arrow(folder / "corpus.parquet")["text"].combine_chunks()
+    with reading(folder / "corpus.npz"):
+        return Corpus(
+            **{name: arrays[name] for name in _CORPUS_ARRAYS},
+            vocabulary=tuple(facts["vocabulary"]),
+            texts=texts,
+            left_out={reason: arrays[f"left_out.{number}"] for number, reason in enumerate(facts["left_out"])},
+            learned=facts["learned"],
+            cache=cache,
+        )
 
 
 def save_run(run: Run, folder: Path) -> None:
@@ -99,33 +112,32 @@ def save_run(run: Run, folder: Path) -> None:
         save_edits(run.edits, folder)
     if run.glossary.is_used:
         save_glossary(run.glossary, folder)
-    write_json(folder / "run.json", {"format": FORMAT, **dataclasses.asdict(run.info)})
+    save_run_info(run.info, folder)
+
+
+def save_run_info(info: RunInfo, folder: Path) -> None:
+    write_json(folder / "run.json", {"format": FORMAT, **dataclasses.asdict(info)})
 
 
 def load_run_info(folder: Path) -> RunInfo:
-    if not (folder / "run.json").is_file():
-        raise InputError(f"'{folder}' is not a saved run: it has no run.json. Give the folder that `fit` wrote.")
-    try:
+    with reading(folder / "run.json", _FIT_AGAIN):
         saved = read_json(folder / "run.json")
         check_format(saved.pop("format"), folder)
         return RunInfo(**{**saved, "notes": tuple(saved["notes"])})
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise _damaged(folder, error) from error
 
 
 def load_run(folder: Path, cache: Path | None = None) -> Run:
     """As it was fitted. `workflow.edits.open_run` adds its edits."""
-    info = load_run_info(folder)
-    try:
-        return Run(info, load_dataset(folder), load_corpus(folder, cache), load_result(folder))
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise _damaged(folder, error) from error
+    settle(folder)
+    if not (folder / "run.json").is_file():
+        raise InputError(f"'{folder}' is not a saved run: it has no run.json. Give the folder that `fit` wrote.")
+    with reading(folder, _FIT_AGAIN):
+        return Run(load_run_info(folder), load_dataset(folder), load_corpus(folder, cache), load_result(folder))
 
 
-def _damaged(folder: Path, error: Exception) -> InputError:
-    return InputError(f"The run in '{folder}' is damaged or incomplete ({error}). Copy it again, or fit again.")
+def read_table(path: Path, remedy: str = RESTORE) -> pd.DataFrame:
+    with reading(path, remedy):
+        return _read_arrow(path).to_pandas()
 
 
 def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:
@@ -141,13 +153,15 @@ def _under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarra
 
 
 def _read_arrays(path: Path) -> dict[str, np.ndarray]:
-    with np.load(path, allow_pickle=False) as arrays:
+    with reading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)
 
 
 def _write_table(table: pa.Table, path: Path) -> None:
-    pq.write_table(table.replace_schema_metadata(), path, compression="lz4", use_dictionary=False)
+    options = {"compression": "lz4", "use_dictionary": False, "write_page_checksum": True}
+    pq.write_table(table.replace_schema_metadata(), path, **options)
 
 
-def _read_table(path: Path) -> pd.DataFrame:
-    return pq.ParquetFile(path).read().to_pandas()
+def _read_arrow(path: Path) -> pa.Table:
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        return file.read()

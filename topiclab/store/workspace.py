@@ -3,23 +3,40 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import re
 import uuid
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
-from filelock import FileLock
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
-from topiclab.store.choices import STATE, default_root, read_choices
-from topiclab.store.files import read_json, remove_whole, write_json, written_aside
+from topiclab.store.choices import change_choices, default_root, read_choices
+from topiclab.store.damage import Damaged, read_or_discard, read_record, reading
+from topiclab.store.files import naming, remove_whole, write_json, write_once, written_aside
+from topiclab.store.scratch import clear_abandoned, clear_abandoned_below, scratch_path
+
+Facts = TypeVar("Facts")
+
+_OUTPUT_PLACES = "output_places"
+_MOST_PLACES = 50
+_LOAD_AGAIN = "Load the posts again from their file."
+
+
+class Listing(dict[str, Facts]):
+    """Saved things by id. One that cannot be read stays on disk, and does not keep the others from opening."""
+
+    def __init__(self) -> None:
+        self.unreadable: dict[str, str] = {}
+        """Id → why."""
 
 
 def new_id() -> str:
@@ -37,10 +54,12 @@ class Workspace:
         root = Path(root or default_root())
         root = root.expanduser().resolve()
         marker = root / "workspace.json"
-        if not marker.exists():
+        try:
+            runs.check_format(read_record(marker, "format")["format"], root)
+        except Damaged:  # or missing. Each run states its own format too.
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_json(marker, {"format": runs.FORMAT})
-        runs.check_format(read_json(marker)["format"], root)
+        _tidy_once(root)
         return cls(root)
 
     @property
@@ -58,26 +77,65 @@ class Workspace:
         """The saved things of a kind, last name first: for ids from `new_id`, the newest."""
         return sorted((path.name for path in (self.root / kind).glob("[!.]*") if path.is_dir()), reverse=True)
 
-    def delete(self, kind: str, item: str) -> None:
+    def listing(self, kind: str, read: Callable[[Path], Facts]) -> Listing[Facts]:
+        found = Listing[Facts]()
+        for item in self.items(kind):
+            try:
+                found[item] = read(self.folder(kind, item))
+            except InputError as error:
+                found.unreadable[item] = str(error)
+        return found
+
+    def discard(self, kind: str, item: str) -> None:
+        """Remove something that has been replaced."""
         remove_whole(self.folder(kind, item))
+
+    def delete(self, kind: str, item: str) -> None:
+        """Remove something, with all that was worked out from its posts unless they are still a dataset here."""
+        folder, posts = self.folder(kind, item), None
+        had_posts = (folder / "dataset.parquet").exists()
+        with contextlib.suppress(Damaged):
+            posts = runs.dataset_facts(folder)
+        remove_whole(folder)
+        if kind == "datasets" or (had_posts and posts not in self.datasets().values()):
+            remove_whole(self.cache)  # all of it: it is keyed by text, and does not know whose text
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Clear away what killed processes left, here and where commands have written."""
+        clear_abandoned_below(self.root)
+        for place in self.recall(_OUTPUT_PLACES, []):
+            clear_abandoned(Path(place))
+
+    def note_output(self, path: Path) -> None:
+        """Remember that a command is about to write `path`, so that `tidy` looks there."""
+        known, new = self.recall(_OUTPUT_PLACES, []), [str(path.resolve()), str(path.resolve().parent)]
+        self.remember(**{_OUTPUT_PLACES: list(dict.fromkeys([*new, *known]))[:_MOST_PLACES]})
+
+    @contextlib.contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """An empty folder for the length of the block."""
+        with naming(self.root), scratch_path(self.root) as folder:
+            folder.mkdir()
+            yield folder
 
     def add_dataset(self, dataset: Dataset) -> str:
         """Save a dataset under a name made from its content, so that the same one is kept once."""
         digest = hashlib.sha256(pd.util.hash_pandas_object(dataset.table, index=False, categorize=False).to_numpy())
         roles = dataset.name, list(dataset.table), dataset.text_column, dataset.time_column, dataset.group_column
         digest.update(dataset.times.tobytes() + dataset.utc_offsets.tobytes() + repr((roles, dataset.notes)).encode())
-        item = digest.hexdigest()[:20]
-        if not self.folder("datasets", item).exists():
-            with written_aside(self.folder("datasets", item)) as aside:
-                runs.save_dataset(dataset, aside)
-        return item
+        folder = self.folder("datasets", digest.hexdigest()[:20])
+        read_or_discard(folder, runs.load_dataset)
+        write_once(folder, lambda aside: runs.save_dataset(dataset, aside))
+        return folder.name
 
     def dataset(self, item: str) -> Dataset:
-        return runs.load_dataset(self.folder("datasets", item))
+        with reading(self.folder("datasets", item), _LOAD_AGAIN):
+            return runs.load_dataset(self.folder("datasets", item))
 
-    def datasets(self) -> dict[str, dict[str, Any]]:
+    def datasets(self) -> Listing[dict[str, Any]]:
         """Each dataset's name, columns, notes and number of posts."""
-        return {item: read_json(self.folder("datasets", item) / "dataset.json") for item in self.items("datasets")}
+        return self.listing("datasets", runs.dataset_facts)
 
     def add_run(self, run: Run) -> str:
         item = new_id()
@@ -88,18 +146,18 @@ class Workspace:
     def run(self, item: str) -> Run:
         return runs.load_run(self.folder("runs", item), self.cache)
 
-    def runs(self) -> dict[str, RunInfo]:
-        """Newest first. One that cannot be read stays on disk, and does not keep the others from opening."""
-        found = {}
-        for item in self.items("runs"):
-            with contextlib.suppress(InputError):
-                found[item] = runs.load_run_info(self.folder("runs", item))
-        return found
+    def runs(self) -> Listing[RunInfo]:
+        """Newest first."""
+        return self.listing("runs", runs.load_run_info)
 
     def recall(self, key: str, default: Any = None) -> Any:
         """A small choice of the user's, such as the current run, which outlives a reload and a restart."""
         return read_choices(self.root).get(key, default)
 
     def remember(self, **values: Any) -> None:
-        with FileLock(self.root / ".state.lock"):
-            write_json(self.root / STATE, read_choices(self.root) | values)
+        change_choices(self.root, values)
+
+
+@functools.cache
+def _tidy_once(root: Path) -> None:
+    Workspace(root).tidy()

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import uuid
-import zipfile
 from importlib import metadata
 from pathlib import Path
 
@@ -14,6 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.progress import Progress
+from topiclab.store.damage import Damaged, reading
+from topiclab.store.files import written_aside
 from topiclab.text.tokenising import Tokeniser
 from topiclab.text.tokens import Tokens
 
@@ -27,7 +27,7 @@ def cached_tokens(tokeniser: Tokeniser, texts: pa.Array, progress: Progress, cac
     if cache is None or texts.nbytes < FEWEST_BYTES:
         return tokeniser(texts, progress)
     file = cache / "tokens" / f"{_key(tokeniser, texts)}.npz"
-    with contextlib.suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
+    with contextlib.suppress(OSError, Damaged), reading(file):
         return _read(file)
     tokens = tokeniser(texts, progress)
     with contextlib.suppress(OSError):
@@ -56,13 +56,8 @@ def _read(file: Path) -> Tokens:
 
 
 def _write(tokens: Tokens, file: Path) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
     words = np.frombuffer("\0".join([*tokens.words.to_pylist(), ""]).encode(), np.uint8)
-    aside = file.with_name(f"{uuid.uuid4().hex}.npz")
-    try:
+    with written_aside(file) as aside:
         np.savez(aside, words=words, ids=tokens.ids, starts=tokens.starts, gaps=tokens.gaps)
-        aside.replace(file)
-    finally:
-        aside.unlink(missing_ok=True)
     for old in sorted(file.parent.glob("?" * 32 + ".npz"), key=lambda path: path.stat().st_mtime)[:-KEPT_FILES]:
         old.unlink()

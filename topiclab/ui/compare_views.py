@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -61,8 +62,9 @@ class Shown:
         return edited_run(_run(workspace().root, self.comparison.item, number), (), state.glossary())
 
 
-def pick_comparison(saved: list[Comparison]) -> Shown:
+def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
     """The current comparison, with controls to pick another, to delete it, and to finish it."""
+    saved = sorted(comparisons, key=lambda comparison: comparison.plan["created"], reverse=True)
     titles = {comparison.item: _title(comparison) for comparison in saved}
     current = workspace().recall("comparison")
     current = current if current in titles else saved[0].item

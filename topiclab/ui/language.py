@@ -11,9 +11,8 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from topiclab import access
-from topiclab.store.choices import default_root, read_choices
 from topiclab.translate import ENGLISH, LANGUAGES, browser_language, follow_visitors, language
+from topiclab.ui.choices import own_choices
 from topiclab.ui.plain import show_errors
 from topiclab.ui.streamlit_words import streamlit_words
 
@@ -44,20 +43,12 @@ follow_visitors(_visitors_language)
 def take_up_language() -> None:
     """Call before any text is made."""
     if _CHOICE not in st.session_state:
-        remembered = _remembered()
+        remembered = own_choices().get("language")
         st.session_state[_CHOICE] = _Choice(
             remembered if remembered in LANGUAGES else browser_language(st.context.locale)
         )
     if context := get_script_run_ctx():
         _by_session[context.session_id] = st.session_state[_CHOICE]
-
-
-def _remembered() -> Any:
-    if not access.is_classroom():
-        return read_choices(default_root()).get("language")
-    from topiclab.ui.visitor import is_owner, workspace
-
-    return workspace().recall("language") if is_owner() or access.visitor_name(st.context.cookies) else None
 
 
 def show_language_control() -> None:

@@ -20,6 +20,7 @@ from topiclab.translate import t
 from topiclab.ui import state, work
 from topiclab.ui.forms import settings_form
 from topiclab.ui.plain import literal, show_errors
+from topiclab.ui.saved import show_unreadable
 from topiclab.ui.shell import page
 from topiclab.ui.topic_views import show_map
 from topiclab.ui.visitor import workspace
@@ -32,6 +33,7 @@ from topiclab.workflow.fit import rough_size
 def period_fits() -> None:
     work.follow_job("periods")
     saved = periods.saved_periods(workspace())
+    show_unreadable(periods.KIND, saved)
     with st.expander(t("Fit each period"), expanded=not saved), show_errors():
         _form()
     if not saved:

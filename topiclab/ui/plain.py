@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from topiclab.errors import InputError
+from topiclab.errors import FIXABLE, explained
 from topiclab.translate import t
 
 
@@ -26,12 +26,8 @@ def show_errors() -> Iterator[None]:
     """Show what the user can fix as a message, and go on after the block."""
     try:
         yield
-    except InputError as error:
-        st.error(literal(t(str(error))))
-    except OSError as error:
-        st.error(
-            literal(t("A file could not be read or written: {cause}. What was saved before is whole.", cause=error))
-        )
+    except FIXABLE as error:
+        st.error(literal(t(explained(error))))
 
 
 def show_posts(texts: Iterable[str]) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 from topiclab import access
 from topiclab.bundled import APP_FOLDER, ASSETS
 from topiclab.translate import t
+from topiclab.ui.choices import show_lost_choices
 from topiclab.ui.language import is_ready_for_page, show_language_control, take_up_language
 from topiclab.ui.plain import show_errors
 
@@ -54,6 +55,7 @@ def show_app() -> None:
     st.sidebar.html('<span aria-hidden="true" style="opacity:0;position:absolute">中</span>')
     st.html(_STYLE)
     with show_errors():
+        show_lost_choices()
         if access.is_classroom() and not is_teacher:
             from topiclab.ui.visitor import receive_shared
 

@@ -107,7 +107,7 @@ def _make_current(load: _Load, dataset: Dataset) -> None:
     if load.item and item not in saved:
         state.use_preparation(preparation)
     if load.item and load.item_is_new:
-        workspace().delete("datasets", load.item)
+        workspace().discard("datasets", load.item)
     load.item, load.item_is_new = item, item not in saved
 
 

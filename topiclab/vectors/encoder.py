@@ -12,14 +12,20 @@ import pyarrow as pa
 
 from topiclab.errors import InputError
 from topiclab.executor import map_tasks, or_raise, run_tasks
+from topiclab.libraries import require
 from topiclab.progress import SILENT, Progress
 from topiclab.vectors.encoder_cache import digests_of, find_vectors, keep_vectors
-from topiclab.vectors.encoder_files import leave_note, model_folder, note_file
+from topiclab.vectors.encoder_files import model_folder, text_prefix
+from topiclab.vectors.encoder_notes import has_note, leave_note
 from topiclab.vectors.encoder_torch import TorchEncoder, graphics_card
 
 DEFAULT_ENCODER = "paraphrase-multilingual-MiniLM-L12-v2"
+ENCODER_LIBRARIES = "huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers"
+"""What every encoder needs. Any but the two measured ones also need torch."""
+PREFIXED = "prefixed"
+"""A result with an array of this name was fitted on prefixed texts, and new posts must be read alike."""
 
-_INT8 = "int8-1"  # part of the cache's key: count it up when the graph's arithmetic changes
+_INT8 = "int8-2"  # part of the cache's key: count it up when the graph's arithmetic changes
 _MEASURED_IN_INT8 = (DEFAULT_ENCODER, "all-MiniLM-L6-v2")
 _TEXTS_PER_STEP = 1024
 _PROBES = (
@@ -34,12 +40,16 @@ _PROBES = (
 )
 
 
-def encode(texts: pa.Array, name: str, cache: Path | None = None, progress: Progress = SILENT) -> np.ndarray:
+def encode(
+    texts: pa.Array, name: str, cache: str | Path | None = None, progress: Progress = SILENT, *, prefixed: bool = True
+) -> np.ndarray:
     """float32, (texts, width): unit vectors from the model `name`, which is a name on the hub or a folder.
 
     Each distinct text is encoded once, and kept under `cache`. On a CPU its vector is the same to the last bit in
-    any company, with any number of threads, and from the cache.
+    any company, with any number of threads, and from the cache. With `prefixed`, a model that wants a prefix before
+    each text gets it.
     """
+    require(*ENCODER_LIBRARIES)
     downloads: list[str] = []
 
     def report_download(done: float, stage: str) -> None:
@@ -52,9 +62,10 @@ def encode(texts: pa.Array, name: str, cache: Path | None = None, progress: Prog
         return encode(pa.array([""]), name)[:0]
     [back_end] = map_tasks(_back_end, name, [None])  # on a cluster, that of the workers
     numbered = texts.dictionary_encode()
-    distinct = numbered.dictionary.to_pylist()
+    prefix = text_prefix(folder) if prefixed else ""
+    distinct = [prefix + text for text in numbered.dictionary.to_pylist()]
     digests = digests_of(distinct)
-    kept_in = None if cache is None else cache / "embeddings" / f"{_fingerprint(folder)}-{back_end}"
+    kept_in = None if cache is None else Path(cache, "embeddings", f"{_fingerprint(folder)}-{back_end}")
     vectors = _Rows(len(distinct))
     for rows, found in find_vectors(kept_in, digests) if kept_in else ():
         vectors.fill(rows, found)
@@ -116,25 +127,23 @@ def _back_end(name: str, *_: object) -> str:
     """How this machine runs the model."""
     if device := graphics_card():
         return device
-    from topiclab.vectors.encoder_graph import weight_limit
     from topiclab.vectors.encoder_int8 import is_supported
 
     folder = model_folder(name, SILENT)
     measured = name.removeprefix("sentence-transformers/") in _MEASURED_IN_INT8 and not Path(name).is_dir()
     if is_supported(folder) and (measured or _int8_is_faithful(folder, _fingerprint(folder))):
-        return f"{_INT8}-{weight_limit()}"
+        return _INT8
     return "cpu"
 
 
 @functools.cache
 def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
     """Whether 8 bits say what sentence-transformers says. Tried once for a model, and noted in the user's cache."""
-    from topiclab.vectors.encoder_graph import weight_limit
     from topiclab.vectors.encoder_int8 import Int8Encoder
 
-    note = f"{fingerprint}-{_INT8}-{weight_limit()}"
+    note = f"{fingerprint}-{_INT8}"
     for verdict in (True, False):
-        if note_file(f"{note}.{verdict}").exists():
+        if has_note(f"{note}.{verdict}"):
             return verdict
     exact = _unit(TorchEncoder(folder, "cpu")(_PROBES))
     try:
@@ -151,7 +160,7 @@ def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _load(folder: Path, fingerprint: str, back_end: str) -> Callable[[Sequence[str]], np.ndarray]:
-    if back_end.startswith(_INT8):
+    if back_end == _INT8:
         from topiclab.vectors.encoder_int8 import Int8Encoder
 
         return Int8Encoder(folder)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from topiclab.store.damage import Damaged, reading
 from topiclab.store.files import written_aside
 
 
@@ -23,7 +23,7 @@ def find_vectors(folder: Path, digests: np.ndarray) -> Iterator[tuple[np.ndarray
     wanted = digests[order]
     for file in sorted(folder.glob("[!.]*.npz")):
         # A damaged or vanished file only means that its texts are encoded again.
-        with contextlib.suppress(OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile), np.load(file) as kept:
+        with contextlib.suppress(OSError, Damaged), reading(file), np.load(file) as kept:
             held = kept["digests"]
             places = np.minimum(np.searchsorted(wanted, held), len(wanted) - 1)
             found = wanted[places] == held

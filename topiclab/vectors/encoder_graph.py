@@ -55,13 +55,13 @@ class _Graph:
 
 
 @functools.cache
-def weight_limit() -> int:
-    """127, or 63 on processors (AVX2 without VNNI) whose 8-bit products saturate when added in pairs."""
+def saturates() -> bool:
+    """Whether products with signed weights overflow when added in pairs, as on AVX2 without VNNI."""
     graph = _Graph()
     output = graph.add("MatMulInteger", "x", np.full((64, 64), 127, np.int8))
     session = graph.session({"x": TensorProto.UINT8}, output, TensorProto.INT32)
     [sums] = session.run(None, {"x": np.full((8, 64), 255, np.uint8)})
-    return 127 if (sums == 64 * 255 * 127).all() else 63
+    return bool((sums != 64 * 255 * 127).any())
 
 
 class _Layers(_Graph):
@@ -94,9 +94,12 @@ class _Layers(_Graph):
         outputs = []
         for name in names:
             matrix = self.weight(f"{name}.weight")
-            steps = np.maximum(np.abs(matrix).max(axis=1), np.float32(1e-12)) / weight_limit()
+            steps = np.maximum(np.abs(matrix).max(axis=1), np.float32(1e-12)) / 127
             rounded = np.rint(matrix / steps[:, None]).astype(np.int8).T
-            inputs = whole, rounded, scale, steps, np.array(128, np.uint8)
+            inputs = [whole, rounded, scale, steps, np.array(128, np.uint8)]
+            if saturates():  # unsigned weights about a zero of 128 give the same sums, through a slower kernel
+                inputs[1] = rounded.view(np.uint8) ^ np.uint8(128)
+                inputs.append(np.array(128, np.uint8))
             outputs.append(self.add("MatMulIntegerToFloat", *inputs, domain=_FUSED))
         return outputs
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import os
 import shutil
-import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,22 +11,32 @@ from pathlib import Path
 import numpy as np
 
 from topiclab.errors import InputError
+from topiclab.libraries import is_installed, require
 from topiclab.threads import thread_count
 
 
 def graphics_card() -> str | None:
-    """torch's name for a GPU that it can use. Importing torch takes seconds, so ask only if there may be one."""
-    if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi") or sys.platform == "darwin"):
+    """torch's name for the GPU to use. Importing torch takes seconds, so ask only if there may be one."""
+    asked = os.environ.get("TOPICLAB_DEVICE", "").strip().lower()
+    if asked not in ("", "cpu", "cuda", "mps"):
+        raise InputError(f"The environment variable TOPICLAB_DEVICE must be cpu, cuda or mps, not '{asked}'.")
+    has_driver = shutil.which("nvidia-smi") or shutil.which("rocm-smi")
+    if asked == "cpu" or not (asked or (has_driver and is_installed("torch"))):
         return None
+    require("torch")
     import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else None
+    # Apple's GPU gives other digits each time, so it is used only when asked for.
+    if (torch.backends.mps if asked == "mps" else torch.cuda).is_available():
+        return asked or "cuda"
+    if asked:
+        raise InputError(f"TOPICLAB_DEVICE is {asked}, but torch finds no such device. Unset it to use the CPU.")
+    return None
 
 
 class TorchEncoder:
     def __init__(self, folder: Path, device: str) -> None:
+        require("torch", "sentence_transformers")
         import transformers
         from sentence_transformers import SentenceTransformer
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import io
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +17,7 @@ from topiclab.run import Run
 from topiclab.settings import Setting
 from topiclab.store.edits import load_edits, load_glossary, save_glossary
 from topiclab.store.files import written_aside
+from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.edits import edited_run
 
@@ -55,7 +54,7 @@ def make_bundle(run: Run, workspace: Workspace, sharing: Sharing = WHOLE) -> byt
     held = Sharing(mask_handles=not is_whole(shared), text=has_text(shared))
     info = shared.info
     readme = _README.format(topics=info.topics, model=info.model, posts=info.posts, contents=what_it_holds(held))
-    with _scratch(workspace) as folder:
+    with workspace.scratch() as folder:
         pack(shared, readme, file, folder)
     return file.getvalue()
 
@@ -63,6 +62,7 @@ def make_bundle(run: Run, workspace: Workspace, sharing: Sharing = WHOLE) -> byt
 def check_bundle_file(path: Path) -> None:
     if path.exists() and not is_bundle(path):
         raise InputError(f"'{path}' exists, and is not a bundle that topiclab wrote. Give --out a new file name.")
+    check_writable(path)
 
 
 def write_bundle(bundle: bytes, path: Path) -> None:
@@ -75,7 +75,7 @@ def read_bundle(file: Path | BinaryIO, workspace: Workspace) -> Run:
     """The run with its edits and glossary. Pass it through `with_sources` before keeping or repeating it."""
     if isinstance(file, Path) and not file.is_file():
         raise InputError(f"There is no file '{file}'. Give the zip file that `topiclab bundle` wrote.")
-    with _scratch(workspace) as folder:
+    with workspace.scratch() as folder:
         fitted = unpack(file, folder)
         with refusing_damage():
             return edited_run(fitted, load_edits(folder), load_glossary(folder))
@@ -117,10 +117,3 @@ def keep_run(run: Run, workspace: Workspace) -> str:
         if is_whole(run) and workspace.recall(f"preparation.{dataset}") is None:
             workspace.remember(**{f"preparation.{dataset}": dict(run.info.preparation)})
     return item
-
-
-@contextmanager
-def _scratch(workspace: Workspace) -> Iterator[Path]:
-    workspace.cache.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="bundle-", dir=workspace.cache, ignore_cleanup_errors=True) as folder:
-        yield Path(folder)

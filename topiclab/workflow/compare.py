@@ -73,8 +73,8 @@ def run_comparison(comparison: Comparison, progress: Progress = SILENT) -> None:
     """Make the fits that are missing, those that failed before among them. Each is saved as it ends."""
     plan, failures = comparison.plan, dict[str, str]()
     comparison.set_failures(failures)
-    missing = [fit for fit in plan["fits"] if not comparison.is_done(fit["key"])]
-    corpora = _corpora(comparison, missing, progress.part(0, 0.03))
+    missing = [fit for fit in plan["fits"] if comparison.result(fit["key"]) is None]
+    corpora = _corpora(comparison, plan["fits"], progress.part(0, 0.03))
     todo = {}
     for fit in missing:
         if isinstance(corpus := corpora[fit["corpus"]], Failure):
@@ -82,7 +82,8 @@ def run_comparison(comparison: Comparison, progress: Progress = SILENT) -> None:
         elif not comparison.is_done(fit["key"]) and not comparison.borrow_fit(fit["key"]):
             todo[fit["key"]] = Trial(**fit["trial"]), fit["corpus"]
     comparison.set_failures(failures)
-    ready = {key: corpus for key, corpus in corpora.items() if isinstance(corpus, Corpus)}
+    needed = {key for _, key in todo.values()}
+    ready = {key: corpus for key, corpus in corpora.items() if key in needed and isinstance(corpus, Corpus)}
     # A seed at a time, so that a comparison that is cut short has every model at least once.
     keys = sorted(todo, key=lambda key: todo[key][0].settings["seed"])
     tasks, scoring = [todo[key] for key in keys], Scoring().changed(plan["scoring"])

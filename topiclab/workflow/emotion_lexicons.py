@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from topiclab.store.files import read_json, write_json, written_aside
+from topiclab.store.damage import read_json, read_optional, read_record
+from topiclab.store.files import write_json, written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import BUILT_IN, Entry, Lexicon, built_in_lexicon
 
@@ -21,7 +22,7 @@ def with_built_in(lexicon: Lexicon) -> Lexicon:
 def lexicon_names(workspace: Workspace) -> dict[str, str]:
     """Id → name, with the built-in one first."""
     imported = (item for item in workspace.items(_KIND) if item != BUILT_IN)
-    return {BUILT_IN: BUILT_IN} | {item: read_json(_file(workspace, item, "about"))["name"] for item in imported}
+    return {BUILT_IN: BUILT_IN} | {item: _name(workspace, item) for item in imported}
 
 
 def add_lexicon(workspace: Workspace, lexicon: Lexicon) -> str:
@@ -47,8 +48,7 @@ def load_lexicon(workspace: Workspace, item: str) -> Lexicon:
 
 def edits_of(workspace: Workspace, item: str) -> dict[str, list[list[Any]]]:
     """Each edited word → its entries, of which a removed word has none."""
-    path = _file(workspace, item, "edits")
-    return read_json(path) if path.exists() else {}
+    return read_optional(_file(workspace, item, "edits"))
 
 
 def save_edits(workspace: Workspace, item: str, edited: Lexicon) -> None:
@@ -64,8 +64,12 @@ def undo_edits(workspace: Workspace, item: str) -> None:
 def _unedited(workspace: Workspace, item: str) -> Lexicon:
     if item == BUILT_IN:
         return built_in_lexicon()
-    entries = tuple(Entry(*entry) for entry in read_json(_file(workspace, item, "entries")))
-    return Lexicon(read_json(_file(workspace, item, "about"))["name"], entries)
+    entries = tuple(Entry(*entry) for entry in read_json(_file(workspace, item, "entries"), list))
+    return Lexicon(_name(workspace, item), entries)
+
+
+def _name(workspace: Workspace, item: str) -> str:
+    return read_record(_file(workspace, item, "about"), "name")["name"]
 
 
 def _by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -20,7 +20,8 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.export.tables import write_csv
 from topiclab.progress import SILENT, Progress
-from topiclab.store.files import output_folder, write_json
+from topiclab.store.files import write_json
+from topiclab.store.output import output_folder
 from topiclab.text import clean, own_comment
 from topiclab.text.lexicon import EMOTIONS, Lexicon, built_in_lexicon
 from topiclab.text.tokenising import in_batches

@@ -19,6 +19,7 @@ from topiclab.analysis.scores import nmi, perplexity, score_topics, split_held_o
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.libraries import require
 from topiclab.models import make_model
 from topiclab.models.base import Model
 from topiclab.models.extension import fit_model, model_seconds
@@ -60,6 +61,7 @@ def fit_dataset(
 ) -> Run:
     """Prepare, fit and score. `seconds` holds the stages that the caller has timed already."""
     model = make_model(model_name, settings)
+    require(*model.libraries())
     known_categories(dataset, scoring.label_column)
     seconds = dict(seconds or {})
     posts, tokens = rough_size(dataset)

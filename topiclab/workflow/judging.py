@@ -21,7 +21,8 @@ from topiclab.judging.sheet import read_form
 from topiclab.judging.study import KIND, Study
 from topiclab.reading import ReadOptions, Upload, read_table
 from topiclab.run import Run
-from topiclab.store.files import output_folder, written_aside
+from topiclab.store.files import written_aside
+from topiclab.store.output import output_folder
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.version import __version__

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,13 @@ from topiclab.edits import Edit, replay
 from topiclab.executor import cache_here, is_on_cluster, map_tasks
 from topiclab.models import make_model
 from topiclab.models.base import Model
-from topiclab.models.extension import assign_posts
+from topiclab.models.extension import assign_posts, check_arrays
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult
 from topiclab.run import Run, labelled_posts
-from topiclab.store.files import read_json, written_aside
-from topiclab.store.runs import load_dataset, save_dataset
+from topiclab.store.damage import read_or_discard, reading
+from topiclab.store.files import written_aside
+from topiclab.store.runs import dataset_facts, load_dataset, read_table, save_dataset
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare_like
 from topiclab.workflow.edits import open_run
@@ -35,6 +37,8 @@ def label_dataset(run: Run, dataset: Dataset, progress: Progress = SILENT) -> pd
     Within `on_cluster`, the workers get the run's topics and the new posts' texts and times, but no other column.
     """
     model, preparation = make_model(run.info.model, run.info.settings), Preparation().changed(run.info.preparation)
+    with reading(Path("result.npz"), "Copy the run again, or fit again."):
+        check_arrays(model, run.fitted.result)
     fitted = model, preparation, run.fitted.corpus.select(np.arange(0)), run.fitted.result, run.edits
     size = POSTS_PER_CLUSTER_TASK if is_on_cluster() else POSTS_PER_TASK
     blocks = [_bare(dataset, slice(start, start + size)) for start in range(0, max(len(dataset), 1), size)]
@@ -48,7 +52,7 @@ def label_dataset(run: Run, dataset: Dataset, progress: Progress = SILENT) -> pd
 
 def leave_new_posts(workspace: Workspace, dataset: Dataset) -> None:
     """Keep posts for `label_task`, in place of the last ones."""
-    workspace.delete(*_NEW_POSTS)
+    workspace.discard(*_NEW_POSTS)
     with written_aside(workspace.folder(*_NEW_POSTS)) as aside:
         save_dataset(dataset, aside)
 
@@ -64,7 +68,7 @@ def label_task(workspace: Workspace, progress: Progress, *, run: str, key: str) 
 def saved_labels(workspace: Workspace, key: str) -> tuple[pd.DataFrame, list[str]] | None:
     """The table that `label_task` left, and the reader's notes on those posts."""
     path = workspace.folder(*_NEW_POSTS) / f"{key}.parquet"
-    return (pd.read_parquet(path), read_json(path.with_name("dataset.json"))["notes"]) if path.exists() else None
+    return read_or_discard(path, lambda file: (read_table(file), dataset_facts(file.parent)["notes"]))
 
 
 def _bare(dataset: Dataset, rows: slice) -> Dataset:

@@ -17,7 +17,9 @@ from topiclab.models import make_model
 from topiclab.models.online import OnlineLDA
 from topiclab.models.online_priors import over_words
 from topiclab.progress import SILENT, Progress
+from topiclab.store.damage import read_or_discard
 from topiclab.store.files import written_aside
+from topiclab.store.runs import read_table
 from topiclab.store.workspace import Workspace
 
 ONLINE_MODELS = ("olda", "online-lda", "psolda")
@@ -76,4 +78,4 @@ def side_by_side_task(workspace: Workspace, progress: Progress, *, run: str) -> 
 
 def saved_side_by_side(workspace: Workspace, run: str) -> pd.DataFrame | None:
     path = workspace.folder("runs", run) / "side_by_side.parquet"
-    return pd.read_parquet(path) if path.exists() else None
+    return read_or_discard(path, read_table)

@@ -18,9 +18,10 @@ from topiclab.errors import InputError
 from topiclab.models import make_model
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
-from topiclab.store.files import read_json, write_json, written_aside
+from topiclab.store.damage import read_record
+from topiclab.store.files import write_json, written_aside
 from topiclab.store.runs import load_run, save_run
-from topiclab.store.workspace import Workspace, new_id
+from topiclab.store.workspace import Listing, Workspace, new_id
 from topiclab.text import Preparation, prepare
 from topiclab.workflow.fit import fit_prepared, held_out_perplexity
 
@@ -190,9 +191,9 @@ def periods_task(
     return item
 
 
-def saved_periods(workspace: Workspace) -> dict[str, dict[str, Any]]:
+def saved_periods(workspace: Workspace) -> Listing[dict[str, Any]]:
     """Each saved set's dataset, model, period, undated (posts), periods (summaries) and choices. Newest first."""
-    return {item: read_json(workspace.folder(KIND, item) / "periods.json") for item in workspace.items(KIND)}
+    return workspace.listing(KIND, lambda folder: read_record(folder / "periods.json", "periods", "choices"))
 
 
 def period_run(workspace: Workspace, item: str, folder: str) -> Run:

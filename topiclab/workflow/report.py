@@ -18,6 +18,7 @@ from topiclab.export.sharing import MASKED, Sharing, has_text, reduced
 from topiclab.judging.study import KIND, Study
 from topiclab.run import Run
 from topiclab.store.files import written_aside
+from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon, built_in_lexicon
 from topiclab.workflow.edits import edited_run
@@ -63,6 +64,7 @@ def make_report(
 
 def check_report_file(path: Path) -> None:
     """Refuse to replace anything but a report that is as we wrote it."""
+    check_writable(path)
     if not path.exists():
         return
     content = path.read_bytes() if path.is_file() and path.stat().st_size < 2**29 else b""

@@ -12,7 +12,8 @@ from topiclab.models import make_model
 from topiclab.models.base import Model
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
-from topiclab.store.files import read_json, write_json
+from topiclab.store.damage import read_optional
+from topiclab.store.files import write_json
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.compare import where
 from topiclab.workflow.fit import fit_corpus
@@ -39,8 +40,7 @@ def keep_other_seeds(workspace: Workspace, run: str, others: Sequence[Topics]) -
 
 
 def other_seeds(workspace: Workspace, run: str) -> list[Topics]:
-    path = workspace.folder("runs", run) / "other_seeds.json"
-    return read_json(path) if path.exists() else []
+    return read_optional(workspace.folder("runs", run) / "other_seeds.json", list)
 
 
 def _top_words(corpus: Corpus, model: Model, progress: Progress) -> Topics:

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
 
+from tests.downloads import downloaded
 from topiclab.analysis.clusters import keyword_changes, lexical_diversity, seed_noise, size_sweep
 from topiclab.cli import topiclab
 from topiclab.corpus import Corpus
@@ -21,6 +22,7 @@ from topiclab.result import TopicResult
 from topiclab.store.ablations import saved_ablation
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
+from topiclab.vectors.encoder import DEFAULT_ENCODER
 from topiclab.workflow.ablation import ablation_task
 from topiclab.workflow.fit import Scoring, fit_corpus, fit_dataset
 from topiclab.workflow.label import label_dataset
@@ -46,6 +48,7 @@ def posts(seed=0):
 @pytest.fixture(scope="module")
 def fit(tmp_path_factory):
     cache = tmp_path_factory.mktemp("cache")
+    downloaded(DEFAULT_ENCODER)
 
     def fit(model, table=None, progress=SILENT, **settings):
         dataset = read_frame(posts() if table is None else table)

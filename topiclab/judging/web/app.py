@@ -229,8 +229,9 @@ def judges_app(workspace: Workspace, chinese_font: Callable[[], Path]) -> Starle
 
         return endpoint
 
-    def static(name: str) -> Route:
-        return Route(f"/{name}", lambda _: FileResponse(_HERE / "static" / name))
+    def static(name: str, kind: str) -> Route:
+        # Left to guess the type, Windows asks its registry, where other programs change it.
+        return Route(f"/{name}", lambda _: FileResponse(_HERE / "static" / name, media_type=kind))
 
     routes = [
         Route("/j/{token}", for_judges(_home)),
@@ -240,8 +241,13 @@ def judges_app(workspace: Workspace, chinese_font: Callable[[], Path]) -> Starle
         Route("/j/{token}/{place:int}/help", for_judges(_help)),
         Route("/j/{token}/{place:int}/words", for_judges(_words)),
         Route("/j/{token}/{place:int}/words", for_judges(_mark_words), methods=["POST"]),
-        static("form.css"),
-        static("form.js"),
-        Route("/chinese.otf", lambda _: FileResponse(chinese_font(), headers={"Cache-Control": "max-age=31536000"})),
+        static("form.css", "text/css"),
+        static("form.js", "text/javascript"),
+        Route(
+            "/chinese.otf",
+            lambda _: FileResponse(
+                chinese_font(), media_type="font/otf", headers={"Cache-Control": "max-age=31536000"}
+            ),
+        ),
     ]
     return Starlette(routes=routes, exception_handlers={HTTPException: _refusal, InputError: _refusal})

@@ -11,7 +11,9 @@ from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.models.clustering.centroids import relabelled
 from topiclab.models.clustering.prm import Matcher
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import NO_TOPIC, TopicResult
+from topiclab.vectors.encoder import PREFIXED
 from topiclab.vectors.encoder_cache import digests_of
 
 
@@ -29,12 +31,29 @@ def kept_for_labelling(
     digests, first = np.unique(digests_of(texts.to_pylist()), return_index=True)
     arrays = {
         **matcher.as_arrays(),
+        PREFIXED: np.array(True),
         "threshold": np.array(threshold),
         "topic_of_cluster": topic_of_cluster,
         "digests": digests,
         "fitted_labels": labels[first],
     }
     return {"by_topic": {"fitted_as": np.arange(topic_of_cluster.max() + 1)}, "arrays": arrays}
+
+
+def check_kept(saved: SavedArrays) -> None:
+    clusters = len(saved.numbers("centroids", None, None))
+    saved.require(saved.numbers("limits", 2)[0] > 0, "limits")
+    entries = len(saved.weights("words_data", None))
+    saved.positions("words_indices", entries, below=clusters)
+    saved.starts("words_indptr", saved.words, entries)
+    saved.weights("threshold")
+    saved.optional(PREFIXED, "b")
+    saved.positions("topic_of_cluster", clusters, below=saved.topics)
+    saved.positions("fitted_as", saved.topics, below=saved.topics)
+    texts = len(saved.array("digests", "S", None))
+    saved.require(texts, "digests")
+    saved.positions("fitted_labels", texts, least=NO_TOPIC, below=saved.topics)
+    saved.numbers("layout", saved.tables["clusters"]["posts"].item(), saved.tables["clusters"]["dimensions"].item())
 
 
 def label_new_posts(result: TopicResult, corpus: Corpus, vectors: np.ndarray) -> np.ndarray:

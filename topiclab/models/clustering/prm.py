@@ -74,7 +74,6 @@ class Matcher:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Matcher:
         parts = tuple(arrays[f"words_{part}"] for part in ("data", "indices", "indptr"))
         words = sparse.csr_array(parts, (len(parts[2]) - 1, len(arrays["centroids"])))
-        words.check_format()  # a run may come from someone else, and scipy's products trust the indices
         return cls(arrays["centroids"], words, *arrays["limits"])
 
 

@@ -19,8 +19,9 @@ from topiclab.corpus import Corpus
 from topiclab.models.base import Entry, Model, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
 from topiclab.models.fusion.count import choose_count
-from topiclab.models.fusion.features import learn_features, with_characters, word_parts
+from topiclab.models.fusion.features import check_features, learn_features, with_characters, word_parts
 from topiclab.models.fusion.search import SEED_PULL, Search
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.seeds import find_seeds, seed_words_param, seeded_posts
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult, class_tf_idf, counts_by_label, labels_of
@@ -28,6 +29,7 @@ from topiclab.sampling.mixture import posterior
 from topiclab.settings import param
 from topiclab.threads import in_blocks
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
+from topiclab.vectors.encoder import PREFIXED, encode
 from topiclab.vectors.sphere import centres_of, nearest_centre, unit
 
 _SEARCH_POSTS = 25_000
@@ -64,7 +66,7 @@ class Fusion(Model):
         embeddings = self._embeddings(corpus, progress.part(0, 0.95))
         progress = progress.part(0 if embeddings is None else 0.95, 1)
         progress(0, "Learning word vectors")
-        arrays = learn_features(corpus)
+        arrays = learn_features(corpus) | ({PREFIXED: np.array(True)} if self.encoder else {})
         features = word_parts(corpus, arrays)
         pieces = with_characters(features, corpus, arrays)
         arrays["piece_vectors"] = cooccurrence_vectors(pieces, self.dimensions, rng)
@@ -116,18 +118,30 @@ class Fusion(Model):
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         features = word_parts(corpus, result.arrays)
         pieces = with_characters(features, corpus, result.arrays)
-        vectors = _post_vectors(pieces, self._embeddings(corpus, SILENT), dict(result.arrays))
+        embeddings = self._embeddings(corpus, SILENT, PREFIXED in result.arrays)
+        vectors = _post_vectors(pieces, embeddings, dict(result.arrays))
         return self._shares(corpus, features, vectors, result.by_topic, result.arrays["prior"])
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        features, pieces = check_features(saved)
+        width = saved.numbers("piece_vectors", pieces, None).shape[1]
+        saved.numbers("mean", width)
+        if self.encoder:
+            width += len(saved.numbers("embedding_mean", None))
+            saved.optional(PREFIXED, "b")
+        saved.numbers("centres", saved.topics, width)
+        saved.weights("prior", features)
+        saved.weights("feature_counts", saved.topics, features)
+        saved.weights("sizes", saved.topics)
+        saved.optional("seed_words", "bif", saved.topics, saved.words)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         return 0.5 + posts * 1e-5 + tokens * 8e-7 + (tokens / 6000 if self.encoder else 0)
 
-    def _embeddings(self, corpus: Corpus, progress: Progress) -> np.ndarray | None:
+    def _embeddings(self, corpus: Corpus, progress: Progress, prefixed: bool = True) -> np.ndarray | None:
         if not self.encoder:
             return None
-        from topiclab.vectors.encoder import encode
-
-        return encode(corpus.texts, self.encoder, corpus.cache, progress)
+        return encode(corpus.texts, self.encoder, corpus.cache, progress, prefixed=prefixed)
 
     def _first_labels(
         self, search: Search, progress: Progress

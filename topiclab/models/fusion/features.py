@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from topiclab.corpus import Corpus
+from topiclab.models.saved_arrays import SavedArrays
 
 _HAN = 0x3400, 0x9FFF
 _SHORT_POST = 12
@@ -27,10 +28,17 @@ def learn_features(corpus: Corpus) -> dict[str, np.ndarray]:
     }
 
 
+def check_features(saved: SavedArrays) -> tuple[int, int]:
+    """Returns the number of word parts, and that with the characters."""
+    entries = len(saved.array("parts", "i", None))
+    parts = int(saved.positions("parts", entries, below=entries).max()) + 1
+    saved.starts("part_starts", saved.words, entries)
+    return parts, parts + len(saved.positions("characters", None, least=_HAN[0], below=_HAN[1] + 1))
+
+
 def word_parts(corpus: Corpus, learned: Mapping[str, np.ndarray]) -> sparse.csr_array:
     """(D, F) counts. A post on "visual studio" thus meets one on "studio", and no repeated word outweighs the rest."""
     parts = sparse.csr_array((np.ones(len(learned["parts"]), np.float32), learned["parts"], learned["part_starts"]))
-    parts.check_format()  # the arrays may come from someone's bundle, and the product trusts its indices
     counts = corpus.counts.astype(np.float32) @ parts
     np.minimum(counts.data, _MOST_REPEATS, out=counts.data)
     return counts

@@ -13,6 +13,7 @@ from topiclab.models.extension import Extension, added_similarity_param, added_w
 from topiclab.models.ps_wetm.gibbs import post_shares
 from topiclab.models.ps_wetm.reader import Reader
 from topiclab.models.ps_wetm.stages import Stages, stage_seconds
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
 from topiclab.settings import param
@@ -57,6 +58,13 @@ class PSWETM(Model):
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         extension, weights = Extension(result.arrays["added_words"]), Reader.of(result).post_weights(corpus)
         return post_shares(corpus, extension, weights, self.prior_weight, result.by_topic["extended_topic_word"])
+
+    def libraries(self) -> tuple[str, ...]:
+        return ("torch",) if self.joint_training else ()
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        Extension.check(saved)
+        Reader.check(saved)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         return sum(stage_seconds(self, tokens).values())

@@ -17,6 +17,7 @@ from topiclab.models.ps_wetm.network import Batch, Network
 from topiclab.models.ps_wetm.reader import piece_starts
 from topiclab.models.ps_wetm.skipgram import ADDED_SHARE, keep_chances, noise_table
 from topiclab.progress import Progress
+from topiclab.vectors.encoder_torch import graphics_card
 
 _BATCH_TOKENS = 2048
 _SHARED_NEGATIVES = 32
@@ -126,7 +127,7 @@ class Adagrad:
 
 
 def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    return "cuda" if graphics_card() == "cuda" else "cpu"
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from numba import njit
 from scipy import sparse
 
 from topiclab.corpus import Corpus
+from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import TopicResult
 from topiclab.threads import in_blocks
 from topiclab.vectors.sphere import unit
@@ -56,6 +57,15 @@ class Reader:
     def of(cls, result: TopicResult) -> Reader:
         saved = {**result.arrays, **result.by_topic}
         return cls(**{field.name: saved[field.name] for field in dataclasses.fields(cls) if field.name in saved})
+
+    @staticmethod
+    def check(saved: SavedArrays) -> None:
+        width = saved.numbers("inputs", saved.words, None).shape[1]
+        saved.numbers("mean", width)
+        saved.numbers("anchors", saved.topics, width)
+        if "value" in saved:
+            saved.numbers("value", width, width)
+            saved.numbers("key", *saved.numbers("query", width, None).shape)
 
     def post_vectors(self, corpus: Corpus) -> np.ndarray:
         """(D, width): the sum of each post's attended word vectors."""

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
+from topiclab.libraries import require
 from topiclab.models.base import require_posts
 from topiclab.models.chain import run_chain
 from topiclab.models.extension import Extension, extension_note, learn_extension
@@ -53,6 +54,7 @@ class Stages:
         self._done: dict[tuple[Any, ...], Any] = {}
 
     def fit(self, model: PSWETM, progress: Progress) -> TopicResult:
+        require(*model.libraries())
         require_posts(self._corpus, model.topics)
         seconds = stage_seconds(model, len(self._corpus.words))
         cuts = np.cumsum([0, *seconds.values()]) / sum(seconds.values())

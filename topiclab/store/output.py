@@ -1,0 +1,169 @@
+"""What `--out` names. It holds our old output or the new, whole, and nobody else's file is overwritten.
+
+Linux and macOS exchange the two folders in one step. Where that cannot be done, the old files are moved into
+`.topiclab-old` and the new ones out of `.topiclab-new`, and `settle` completes or undoes what a kill has cut short.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from topiclab.errors import InputError
+from topiclab.store.damage import read_json
+from topiclab.store.files import flush, flush_names, make_folder, move, naming, remove_whole
+from topiclab.store.scratch import clear_abandoned, is_scratch, scratch_path
+
+_MANIFEST = ".topiclab-files.json"
+_OLD, _NEW = ".topiclab-old", ".topiclab-new"
+
+
+def check_writable(path: Path) -> None:
+    """Refuse, before any work is done, a file or folder that could not be made."""
+    place = next((parent for parent in (path, *path.parents) if os.path.lexists(parent)), path)
+    try:
+        with scratch_path(place.parent if place == path and path.is_file() else place):
+            pass
+    except OSError as error:
+        raise InputError(
+            f"'{path}' cannot be written ({error.strerror or error}). Give --out a place that you may write to."
+        ) from error
+
+
+def check_output_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be written, or holds anything but our own unchanged output."""
+    with _turn_at(folder):
+        _check(folder)
+
+
+@contextmanager
+def output_folder(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder whose files replace our earlier output in `folder` if the block ends well."""
+    with _turn_at(folder), naming(folder):
+        _check(folder)
+        make_folder(folder.parent)
+        # Inside an existing folder, since that may be a disk of its own.
+        with scratch_path(folder if folder.exists() else folder.parent) as staging:
+            staging.mkdir()
+            yield staging
+            sizes = {path.name: _size(path) for path in sorted(staging.iterdir())}
+            (staging / _MANIFEST).write_text(json.dumps(sizes), encoding="utf-8")
+            flush(staging)
+            if folder.exists():
+                _replace(folder, staging)
+            else:
+                move(staging, folder)
+                flush_names(folder.parent)
+
+
+def settle(folder: Path) -> None:
+    """Make a folder whole again, if the process that was replacing its files was killed."""
+    if (folder / _OLD).exists() or (folder / _NEW).exists():
+        with _turn_at(folder):
+            _settle(folder)
+
+
+def _turn_at(folder: Path) -> FileLock:
+    """Kept elsewhere, since the folder itself may be exchanged and its parent may be read-only."""
+    name = hashlib.sha256(os.fsencode(os.path.expanduser("~") + os.path.realpath(folder))).hexdigest()[:20]  # noqa: PTH111
+    return FileLock(Path(tempfile.gettempdir()) / f"topiclab-{name}.lock")
+
+
+def _check(folder: Path) -> None:
+    if folder.is_file():
+        raise InputError(f"'{folder}' is a file. Give --out the name of a new or empty folder.")
+    check_writable(folder)
+    clear_abandoned(folder.resolve().parent)
+    if folder.exists():
+        _settle(folder)
+        for path in _our_output(folder) if sys.platform == "win32" else ():
+            move(path, path)  # fails now, rather than after the work, if Excel has it open
+
+
+def _our_output(folder: Path) -> list[Path]:
+    found, manifest = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")], folder / _MANIFEST
+    remedy = "Without it topiclab cannot tell its own files from yours. Empty the folder, or give --out another."
+    sizes = read_json(manifest, dict, remedy) if found and manifest.is_file() else {}
+    for path in found:
+        if sizes.get(path.name) != _size(path):
+            raise InputError(
+                f"'{folder}' holds '{path.name}', which topiclab did not write or which has been changed since. "
+                "Give --out a new or empty folder."
+            )
+    return [*found, manifest] if manifest.exists() else found
+
+
+def _replace(folder: Path, staging: Path) -> None:
+    earlier, real = _our_output(folder), folder.resolve()
+    with ExitStack() as stack:
+        if _may_exchange(real, earlier):
+            with suppress(OSError):  # a mount, a read-only parent, or a kind of disk that cannot exchange
+                beside = stack.enter_context(scratch_path(real.parent))
+                shutil.copystat(real, staging)
+                staging = staging.rename(beside)
+                _exchange(staging, real)
+                return flush_names(real.parent)
+        return _replace_files(folder, earlier, staging)
+
+
+def _may_exchange(folder: Path, earlier: list[Path]) -> bool:
+    """Not the working folder, nor another user's, nor one that holds hidden files of the user's."""
+    if sys.platform not in ("linux", "darwin"):
+        return False
+    others = {path.name for path in folder.iterdir() if not is_scratch(path)} - {path.name for path in earlier}
+    return others <= {".DS_Store"} and folder.stat().st_uid == os.getuid() and not Path.cwd().is_relative_to(folder)
+
+
+def _exchange(first: Path, second: Path) -> None:
+    """Python has no call for this. Both systems number the flag 2."""
+    library, paths, working_folder = ctypes.CDLL(None, use_errno=True), (bytes(first), bytes(second)), -100
+    if hasattr(library, "renamex_np"):
+        failed = library.renamex_np(*paths, 2)
+    else:
+        call = getattr(library, "renameat2", None)
+        failed = call is None or call(working_folder, paths[0], working_folder, paths[1], 2)
+    if failed:
+        raise OSError(ctypes.get_errno(), "exchange")
+
+
+def _replace_files(folder: Path, earlier: list[Path], staging: Path) -> None:
+    try:
+        (folder / _OLD).mkdir()
+        for path in earlier:
+            move(path, folder / _OLD / path.name)
+        flush_names(folder / _OLD)
+        move(staging, folder / _NEW)
+        flush_names(folder)
+        _settle(folder)
+    except BaseException:
+        _settle(folder)
+        raise
+
+
+def _settle(folder: Path) -> None:
+    """`_NEW` appears once all the old files are out of the way, and from then on it is the output."""
+    kept = folder / _OLD
+    if (folder / _NEW).exists():
+        remove_whole(kept)
+        kept = folder / _NEW
+    if kept.exists():
+        for path in list(kept.iterdir()):
+            if (folder / path.name).exists():
+                raise InputError(f"'{folder / path.name}' is in the way of a save that was cut short. Move it away.")
+            move(path, folder / path.name)
+        flush_names(folder)
+        kept.rmdir()
+
+
+def _size(path: Path) -> int:
+    return sum(map(_size, path.iterdir())) if path.is_dir() else path.stat().st_size
