@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from topiclab.ui.server import MIDDLEWARE, ROUTES, lifespan
-from topiclab.ui.shell import show_app
+from topiclab.ui.shell.frame import show_app
+from topiclab.ui.shell.server import MIDDLEWARE, ROUTES, lifespan
 
 
 def main() -> None:

@@ -19,12 +19,12 @@ os.environ |= dict.fromkeys(("TOPICLAB_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NU
 import numpy as np
 import pandas as pd
 
-from topiclab.analysis.scores import score_topics
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.models import make_model, registry
 from topiclab.reading import ReadOptions, read_files
+from topiclab.scores.evaluator import score_topics
 from topiclab.store.workspace import Workspace
 from topiclab.text import prepare
 from topiclab.vectors.encoder import DEFAULT_ENCODER, encode

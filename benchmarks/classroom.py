@@ -30,11 +30,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
+from topiclab.kernels.threads import thread_count
 from topiclab.models import DEFAULT_MODEL
-from topiclab.store.classroom import Classroom
+from topiclab.serving.classroom import Classroom
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
-from topiclab.threads import thread_count
 from topiclab.workflow.demo import demo_dataset
 from topiclab.workflow.fit import fit_dataset
 

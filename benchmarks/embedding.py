@@ -21,14 +21,14 @@ import pandas as pd
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from topiclab.analysis.scores import nmi
-from topiclab.models.bertopic_teen import BertopicTeen
-from topiclab.models.cluster_base import usual_cluster_size
+from topiclab.models.clustering.base import usual_cluster_size
+from topiclab.models.clustering.bertopic_teen import BertopicTeen
 from topiclab.models.clustering.ddeo import DIMENSIONS, search_dimensions
 from topiclab.models.clustering.space import Space
 from topiclab.models.clustering.teen import fit_variants
 from topiclab.progress import SILENT
 from topiclab.reading import ReadOptions, read_frame
+from topiclab.scores.evaluator import nmi
 from topiclab.text import Preparation, prepare
 from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
 from topiclab.workflow.ablation import ablate

@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 import topiclab
-from topiclab.analysis.scores import nmi
+from topiclab.scores.evaluator import nmi
 from topiclab.store.workspace import Workspace
 
 TWEETS, WEIBO = "tweets_health_2011_2015.csv.gz", "weibo_covid_2020.csv.gz"

@@ -16,9 +16,9 @@ import tomotopy
 
 import topiclab
 from topiclab.corpus import Corpus
-from topiclab.models.lda import LDA
+from topiclab.kernels.threads import thread_count
+from topiclab.models.counts.lda import LDA
 from topiclab.text import prepare
-from topiclab.threads import thread_count
 
 
 def ours(corpus: Corpus, topics: int, sweeps: int) -> tuple[float, float]:

@@ -17,7 +17,6 @@ from typing import Any
 
 import pandas as pd
 
-from topiclab.analysis.scores import perplexity, score_topics, split_held_out
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.models import make_model
@@ -26,6 +25,7 @@ from topiclab.models.ps_wetm.stages import Stages
 from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files
 from topiclab.result import TopicResult
+from topiclab.scores.evaluator import perplexity, score_topics, split_held_out
 from topiclab.text import prepare
 from topiclab.workflow.fit import agreement, fit_corpus
 from topiclab.workflow.ps_wetm import VARIANTS, ablation_rows

@@ -19,12 +19,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topiclab.analysis.scores import nmi, score_topics, top_word_lists
 from topiclab.corpus import Corpus
+from topiclab.kernels.fold_in import fold_in
 from topiclab.models import make_model
 from topiclab.reading import ReadOptions, read_files
 from topiclab.result import TopicResult
-from topiclab.sampling.fold_in import fold_in
+from topiclab.scores.evaluator import nmi, score_topics, top_word_lists
 from topiclab.text import prepare
 from topiclab.workflow.fit import fit_corpus
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from topiclab.judging.web.cards import qr_image
-from topiclab.translate import t
-from topiclab.ui import state, work
-from topiclab.ui.server import app_addresses
-from topiclab.ui.visitor import classroom, is_owner
+from topiclab.features.judging.web.cards import qr_image
+from topiclab.language.translate import t
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.server import app_addresses
+from topiclab.ui.shell.visitor import classroom, is_owner
 
 if not is_owner():
     st.stop()

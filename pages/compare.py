@@ -4,14 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.store.comparisons import KIND, Comparison
-from topiclab.translate import t
-from topiclab.ui import compare_views, state, work
-from topiclab.ui.compare_form import comparison_form
-from topiclab.ui.plain import show_errors
-from topiclab.ui.saved import show_unreadable
-from topiclab.ui.visitor import workspace
-from topiclab.ui.widgets import show_tabs
+from topiclab.features.experiments.store import KIND, Comparison
+from topiclab.language.translate import t
+from topiclab.ui.compare import views as compare_views
+from topiclab.ui.compare.form import comparison_form
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.common import show_tabs
+from topiclab.ui.widgets.saved import show_unreadable
 
 st.title(t("Compare"))
 saved = Comparison.saved(workspace())

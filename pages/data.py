@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import state
-from topiclab.ui.plain import show_errors
-from topiclab.ui.preload import preload
-from topiclab.ui.preparing import preparation_section
-from topiclab.ui.saved import saved_datasets
-from topiclab.ui.shell import page
-from topiclab.ui.upload import upload_section
+from topiclab.language.translate import t
+from topiclab.ui.data.preload import preload
+from topiclab.ui.data.preparing import preparation_section
+from topiclab.ui.data.upload import upload_section
+from topiclab.ui.shell import state
+from topiclab.ui.shell.frame import page
+from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.widgets.saved import saved_datasets
 
 st.title(t("Data"))
 with show_errors():

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import editing, state, work
-from topiclab.ui.glossary_editor import glossary_editor
-from topiclab.ui.widgets import show_tabs
+from topiclab.language.translate import t
+from topiclab.ui.edit import topics as editing
+from topiclab.ui.edit.glossary import glossary_editor
+from topiclab.ui.shell import state, work
+from topiclab.ui.widgets.common import show_tabs
 
 st.title(t("Edit topics"))
 run = state.require_run()

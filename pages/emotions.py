@@ -4,11 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import emotion_state, emotion_views, state
-from topiclab.ui.emotion_details import show_summary
-from topiclab.ui.emotion_lexicon import show_lexicon
-from topiclab.ui.widgets import show_tabs
+from topiclab.language.translate import t
+from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import views as emotion_views
+from topiclab.ui.emotions.details import show_summary
+from topiclab.ui.emotions.lexicon import show_lexicon
+from topiclab.ui.shell import state
+from topiclab.ui.widgets.common import show_tabs
 
 st.title(t("Emotions"))
 dataset = state.require_dataset()

@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.analysis.window_topics import has_windows
-from topiclab.translate import t
-from topiclab.ui import evolution_views, state, work
-from topiclab.ui.dictionary_builder import dictionary_builder
-from topiclab.ui.period_fits import period_fits
-from topiclab.ui.widgets import show_tabs
+from topiclab.features.evolution.tables import has_windows
+from topiclab.language.translate import t
+from topiclab.ui.evolution import views as evolution_views
+from topiclab.ui.evolution.dictionary_builder import dictionary_builder
+from topiclab.ui.evolution.period_fits import period_fits
+from topiclab.ui.shell import state, work
+from topiclab.ui.widgets.common import show_tabs
 from topiclab.workflow.edits import unregrouped
 
 st.title(t("Evolution"))

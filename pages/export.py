@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import sharing, state
-from topiclab.ui.widgets import show_tabs
+from topiclab.language.translate import t
+from topiclab.ui.export import downloads as sharing
+from topiclab.ui.shell import state
+from topiclab.ui.widgets.common import show_tabs
 
 st.title(t("Export"))
 if st.query_params.pop("open", None):

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui.shell import page
+from topiclab.language.translate import t
+from topiclab.ui.shell.frame import page
 
 st.title("topiclab")
 st.write(t("Find what short posts are about, how that changes, and how people feel. In Chinese, English or both."))
@@ -36,7 +36,7 @@ for name, description in steps.items():
 
 # The page is drawn before the numerical libraries load.
 from topiclab.models import DEFAULT_MODEL  # noqa: E402
-from topiclab.ui import state, work  # noqa: E402
+from topiclab.ui.shell import state, work  # noqa: E402
 from topiclab.workflow.demo import demo_dataset  # noqa: E402
 
 with progress:

@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import judge_links, judge_results, judge_studies
-from topiclab.ui.visitor import is_owner
-from topiclab.ui.widgets import show_tabs
+from topiclab.language.translate import t
+from topiclab.ui.judges import links as judge_links
+from topiclab.ui.judges import results as judge_results
+from topiclab.ui.judges import studies as judge_studies
+from topiclab.ui.shell.visitor import is_owner
+from topiclab.ui.widgets.common import show_tabs
 
 st.title(t("Judges"))
 if not is_owner():

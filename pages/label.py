@@ -3,12 +3,12 @@
 import streamlit as st
 
 from topiclab.export.tables import csv_bytes
+from topiclab.language.translate import t
 from topiclab.reading import ReadOptions, Upload, pasted, read_files
-from topiclab.translate import t
-from topiclab.ui import state, work
-from topiclab.ui.forms import setting_widgets
-from topiclab.ui.plain import show_errors
-from topiclab.ui.visitor import workspace
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.forms import setting_widgets
 from topiclab.workflow.label import label_task, leave_new_posts, saved_labels
 
 st.title(t("Label new posts"))

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from topiclab.libraries import require
+from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.models.extension import model_seconds
-from topiclab.translate import t
-from topiclab.ui import state, work
-from topiclab.ui.diagnostics import show_preview
-from topiclab.ui.forms import setting_widgets, settings_form
-from topiclab.ui.plain import literal, show_errors
-from topiclab.ui.saved import saved_runs
-from topiclab.ui.visitor import workspace
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.plain import literal, show_errors
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.topics.diagnostics import show_preview
+from topiclab.ui.widgets.forms import setting_widgets, settings_form
+from topiclab.ui.widgets.saved import saved_runs
+from topiclab.vectors.libraries import require
 from topiclab.workflow.fit import Scoring, rough_size
 
 st.title(t("Model"))

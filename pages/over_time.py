@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import state, time_views
-from topiclab.ui.widgets import show_tabs
+from topiclab.language.translate import t
+from topiclab.ui.over_time import views as time_views
+from topiclab.ui.shell import state
+from topiclab.ui.widgets.common import show_tabs
 from topiclab.workflow.edits import through_glossary
 
 st.title(t("Over time"))

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import place_views
+from topiclab.language.translate import t
+from topiclab.ui.places import views as place_views
 
 st.title(t("Places"))
 areas, table = place_views.ask_files()

@@ -3,14 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from topiclab.analysis.emotion_scores import LABELS
-from topiclab.charts.emotions import titles
 from topiclab.export.tables import csv_bytes
+from topiclab.features.emotions.charts import titles
+from topiclab.features.emotions.scoring import LABELS
+from topiclab.language.translate import t
 from topiclab.result import NO_TOPIC
-from topiclab.translate import t
-from topiclab.ui import emotion_state, state
-from topiclab.ui.plain import literal
-from topiclab.ui.widgets import page_of
+from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.shell import state
+from topiclab.ui.shell.plain import literal
+from topiclab.ui.widgets.common import page_of
 from topiclab.workflow.search import find_posts
 
 st.title(t("Search posts"))

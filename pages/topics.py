@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.translate import t
-from topiclab.ui import state, topic_views
-from topiclab.ui.preload import preload
-from topiclab.ui.stability import show_stability
-from topiclab.ui.widgets import show_tabs
+from topiclab.language.translate import t
+from topiclab.ui.data.preload import preload
+from topiclab.ui.shell import state
+from topiclab.ui.topics import views as topic_views
+from topiclab.ui.widgets.common import show_tabs
+from topiclab.ui.widgets.stability import show_stability
 
 st.title(t("Topics"))
 run = state.require_run()

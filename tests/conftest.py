@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from topiclab import limits
+
 # The longest first, so that no process is left to finish one alone.
 SLOW_FILES = "test_every_model", "test_study", "test_judges", "test_install", "test_classroom", "test_export"
 
@@ -32,6 +34,13 @@ pytest_make_collect_report = pytest_runtest_makereport
 def own_workspace(tmp_path_factory, monkeypatch):
     """No test touches the workspace of whoever runs it."""
     monkeypatch.setenv("TOPICLAB_HOME", str(tmp_path_factory.mktemp("workspace")))
+
+
+@pytest.fixture
+def impose():
+    """Tightens these limits for the length of the test."""
+    yield lambda **tighter: limits.impose(limits.Limits(**tighter))
+    limits.impose(limits.Limits())
 
 
 @pytest.fixture(scope="session")

@@ -14,10 +14,10 @@ import pytest
 from PIL import ImageFont
 from starlette.testclient import TestClient
 
-from tests.judging.worked_case import make_study
+from tests.features.judging.worked_case import make_study
 from topiclab.charts import clouds, font
-from topiclab.judging import study
-from topiclab.judging.web.app import judges_app
+from topiclab.features.judging import study
+from topiclab.features.judging.web.app import judges_app
 from topiclab.store.workspace import Workspace
 
 

@@ -36,8 +36,8 @@ AREAS = {
 }
 # The command line and the report stay English, and the judges' forms have their own wording.
 _ENGLISH_ONLY = re.compile(
-    r"topiclab/(cli/|judging/web/|ui/server|reading/(names|marks)|catalogue|workflow/report"
-    r"|export/(report|methods|model_methods|references|judged|latex))"
+    r"topiclab/(cli/|features/judging/(web/|section)|ui/shell/server|reading/(names|marks)|language/(catalogue|prose)|workflow/report"
+    r"|export/(report|methods|model_methods|references|latex))"
 )
 _WORDS = re.compile(r"[A-Za-z]{2}[,:.]? [\w{(']|[}\d,:] [A-Za-z]{2}|^ [a-z]{2}")
 _CODE = re.compile(r"\(\?|\\[sdw]|</?[a-z!]+[ >]|\b(SELECT|INSERT|UPDATE|PRAGMA|WHERE|BEGIN)\b|\d(px|rem)\b")

@@ -22,9 +22,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from topiclab.errors import FIXABLE, InputError, explained
+from topiclab.kernels.threads import in_threads, thread_count
+from topiclab.limits import in_force
 from topiclab.progress import SILENT, Progress
-from topiclab.settings import NO_SOURCES
-from topiclab.threads import in_threads, thread_count
 from topiclab.version import __version__
 
 Output = TypeVar("Output")
@@ -57,7 +57,7 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
     if not scheduler:
         yield
         return
-    if os.environ.get(NO_SOURCES):
+    if not in_force().sources:
         raise InputError("In a classroom only the teacher can use a cluster.")
     client = _connect(scheduler)
     token = _cluster.set(client)

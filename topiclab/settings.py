@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import functools
 import numbers
-import os
 import types
 import typing
 from collections.abc import Iterator, Mapping
@@ -13,9 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from topiclab.errors import InputError
-
-NO_SOURCES = "TOPICLAB_NO_SOURCES"
-"""Set in the processes that work for a classroom's visitors."""
+from topiclab.limits import in_force
 
 
 def param(
@@ -110,7 +107,7 @@ class Settings:
         for name in values:
             if name not in names:
                 raise InputError(f"There is no setting '{name}' here. The settings are: {', '.join(names)}.")
-        for setting in self.describe() if os.environ.get(NO_SOURCES) else ():
+        for setting in () if in_force().sources else self.describe():
             if setting.source and values.get(setting.name) not in (None, "", getattr(self, setting.name)):
                 raise InputError(f"In a classroom only the teacher can set '{setting.label}'. Leave it as it was.")
         return dataclasses.replace(self, **values)

@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from topiclab.reading import read_frame
-from topiclab.store.classroom import Classroom
+from topiclab.serving.classroom import Classroom
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow.fit import fit_dataset
@@ -30,6 +30,10 @@ def test_visitors_see_their_own_and_what_is_shared_until_the_reset(browser, page
     address = start_app("--classroom", "--host=127.0.0.1")
 
     ann = new_visitor(browser, address + "/data")
+    long = {"name": "long.csv", "mimeType": "text/csv", "buffer": b"id,text\n" + b"1,a b\n" * 500_001}
+    ann.locator("input[type=file]").first.set_input_files(long)
+    expect(ann.get_by_text("more rows than the limit of 500,000")).to_be_visible()
+    ann.reload()
     posts = planted_posts(100).to_csv(index=False).encode()
     ann.locator("input[type=file]").first.set_input_files({"name": "ann.csv", "mimeType": "text/csv", "buffer": posts})
     expect(ann.get_by_role("link", name="Next: fit a model")).to_be_visible()

@@ -13,9 +13,10 @@ from click.testing import CliRunner
 
 import topiclab
 from topiclab import cli
+from topiclab.features.experiments import grid
 from topiclab.store import runs
 from topiclab.store.workspace import Workspace
-from topiclab.workflow import compare, fit, grid
+from topiclab.workflow import compare, fit
 
 LDA = "--model", "lda", "--topics", "2", "--sweeps", "5"
 

@@ -13,7 +13,6 @@ from topiclab import executor
 from topiclab.errors import InputError
 from topiclab.executor import Failure, cache_here, map_tasks, on_cluster, run_tasks
 from topiclab.progress import Progress
-from topiclab.settings import NO_SOURCES
 
 
 @pytest.fixture
@@ -111,7 +110,7 @@ def test_the_pool_ends_when_its_owner_is_killed(tmp_path):
     assert all(not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE for worker in workers)
 
 
-def test_plain_messages_when_there_is_no_cluster_to_use(monkeypatch):
+def test_plain_messages_when_there_is_no_cluster_to_use(impose, monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(executor, "CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
@@ -120,10 +119,10 @@ def test_plain_messages_when_there_is_no_cluster_to_use(monkeypatch):
         for wrong in (address, "nonsense://127.0.0.1", "127.0.0.1:port"):
             with pytest.raises(InputError, match="No Dask scheduler answers"), on_cluster(wrong):
                 pass
-        with monkeypatch.context() as patch:
-            patch.setenv(NO_SOURCES, "1")
-            with pytest.raises(InputError, match="only the teacher"), on_cluster(address):
-                pass
+        impose(sources=False)
+        with pytest.raises(InputError, match="only the teacher"), on_cluster(address):
+            pass
+        impose()
         with monkeypatch.context() as patch:
             patch.setitem(sys.modules, "distributed", None)
             with pytest.raises(InputError, match="not installed"), on_cluster(address):

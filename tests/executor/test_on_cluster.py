@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from topiclab import executor
 from topiclab.cli import topiclab
-from topiclab.store.comparisons import Comparison
+from topiclab.features.experiments.store import Comparison
 from topiclab.workflow import compare, label
 
 

@@ -15,7 +15,6 @@ from topiclab.export.run_folder import write_run_folder
 from topiclab.export.sharing import Sharing
 from topiclab.glossary import Glossary
 from topiclab.models import registry
-from topiclab.reading import limits
 from topiclab.store.edits import load_glossary, save_glossary
 from topiclab.workflow.bundle import make_bundle, read_bundle
 from topiclab.workflow.edits import edited_run, open_run
@@ -136,8 +135,8 @@ def test_changed_bytes_are_refused_or_harmless(run, workspace):
         read_bundle(io.BytesIO(whole[:-40]), workspace)
 
 
-def test_a_bundle_past_the_limit_is_refused(files, workspace, monkeypatch):
-    monkeypatch.setattr(limits, "BYTES", 2**20)
+def test_a_bundle_past_the_limit_is_refused(files, workspace, impose):
+    impose(size=2**20)
     with pytest.raises(InputError, match="may hold 1 MB"):
         read_bundle(zipped({**files, "README.txt": bytes(2**21)}), workspace)
     repeats = pd.DataFrame({"text": ["x" * 1000] * 5000}).to_parquet()

@@ -10,8 +10,8 @@ from topiclab.export.methods import methods_of
 from topiclab.export.model_methods import DESCRIPTIONS, describe_model
 from topiclab.export.references import REFERENCES
 from topiclab.export.run_folder import write_run_folder
+from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.glossary import Glossary
-from topiclab.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.models import registry
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.judging import StudyDesign, create_study, open_study

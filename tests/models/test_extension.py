@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import topiclab
-from topiclab.analysis.scores import nmi
 from topiclab.corpus import Corpus
-from topiclab.models.dmm import DMM
+from topiclab.models.counts.dmm import DMM
+from topiclab.models.counts.lda import LDA
 from topiclab.models.extension import (
     NO_WORD,
     Extension,
@@ -15,9 +15,9 @@ from topiclab.models.extension import (
     learn_extension,
     written_counts,
 )
-from topiclab.models.lda import LDA
 from topiclab.progress import SILENT
 from topiclab.result import TopicResult
+from topiclab.scores.evaluator import nmi
 
 THEMES = np.arange(600) % 3
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from topiclab.cli import topiclab
 from topiclab.errors import InputError
-from topiclab.reading import ReadOptions, Upload, limits, read_files, read_frame
+from topiclab.reading import ReadOptions, Upload, guards, read_files, read_frame
 
 
 def zipped(files):
@@ -127,35 +127,35 @@ MANY = ["a b"] * 101
 @pytest.mark.parametrize(
     ("limit", "name", "content"),
     [
-        ("BYTES", "a.csv", b"text\n" + b"a b\n" * 30),
-        ("BYTES", "a.gz", gzip.compress(b"a b\n" * 30)),
-        ("BYTES", "a.zip", zipped({"a.txt": "a b\n" * 30})),
-        ("ROWS", "a.csv", "id,text\n" + "1,a b\n" * 101),
-        ("ROWS", "a.txt", "a b\n" * 101),
-        ("ROWS", "a.json", json.dumps(MANY)),
-        ("ROWS", "a.jsonl", '{"text": "a b"}\n' * 101),
-        ("ROWS", "a.parquet", parquet(text=MANY)),
+        ("size", "a.csv", b"text\n" + b"a b\n" * 30),
+        ("size", "a.gz", gzip.compress(b"a b\n" * 30)),
+        ("size", "a.zip", zipped({"a.txt": "a b\n" * 30})),
+        ("rows", "a.csv", "id,text\n" + "1,a b\n" * 101),
+        ("rows", "a.txt", "a b\n" * 101),
+        ("rows", "a.json", json.dumps(MANY)),
+        ("rows", "a.jsonl", '{"text": "a b"}\n' * 101),
+        ("rows", "a.parquet", parquet(text=MANY)),
         ("COLUMNS", "a.csv", "id,text\n1,a b" + ",x" * 100),
-        ("FILES", "a.zip", zipped({f"{n}.txt": "a b" for n in range(101)})),
+        ("files", "a.zip", zipped({f"{n}.txt": "a b" for n in range(101)})),
         ("POST_LENGTH", "a.txt", "猫" * 101),
         ("JSON_DEPTH", "a.json", '{"a":' * 5000),
         ("JSON_DEPTH", "a.jsonl", ('{"text": "a b", "x": ' + "[" * 101 + "]" * 101 + "}\n") * 2),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",
 )
-def test_limits(read, monkeypatch, limit, name, content):
-    monkeypatch.setattr(limits, limit, 100)
-    with pytest.raises(limits.LimitError, match="limit"):
+def test_limits(read, monkeypatch, impose, limit, name, content):
+    impose(**{limit: 100}) if limit.islower() else monkeypatch.setattr(guards, limit, 100)
+    with pytest.raises(guards.LimitError, match="limit"):
         read(content, name)
 
 
-def test_small_files_that_stand_for_huge_tables(read, xlsx, monkeypatch):
+def test_small_files_that_stand_for_huge_tables(read, xlsx, impose):
     with pytest.raises(InputError, match="limit"):
         read(xlsx(A=[["text"], *[[]] * 200_000, {16_000: "far away"}]), "a.xlsx")
     data = parquet(text=pd.Categorical(["a b " * 250] * 2000))
-    monkeypatch.setattr(limits, "BYTES", 1_000_000)
+    impose(size=1_000_000)
     assert len(data) < 20_000
-    with pytest.raises(limits.LimitError):
+    with pytest.raises(guards.LimitError):
         read(data, "a.parquet")
 
 

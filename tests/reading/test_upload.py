@@ -10,7 +10,7 @@ def paste(tmp_path, monkeypatch):
 
     def paste(text):
         app = AppTest.from_string(
-            "from topiclab.ui.upload import upload_section\nupload_section()", default_timeout=120
+            "from topiclab.ui.data.upload import upload_section\nupload_section()", default_timeout=120
         )
         app.run().text_area(key="upload.text").set_value(text)
         return app.button[0].click().run()

@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 
 import topiclab
-from topiclab.store.comparisons import Comparison
+from topiclab.features.emotions.saved_lexicons import load_lexicon
+from topiclab.features.experiments.store import Comparison
+from topiclab.features.trends.overlays import load_events
 from topiclab.store.damage import read_json
 from topiclab.store.edits import load_edits, load_glossary
-from topiclab.store.overlays import load_events
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.text.lexicon import BUILT_IN
 from topiclab.workflow.comparison_results import open_as_run, score_table
 from topiclab.workflow.edits import edited_run
-from topiclab.workflow.emotion_lexicons import load_lexicon
 from topiclab.workflow.judging import open_study, study_results
 
 

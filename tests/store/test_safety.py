@@ -9,7 +9,7 @@ import pytest
 
 import topiclab
 from topiclab.edits import Edit
-from topiclab.jobs import JobQueue
+from topiclab.serving.jobs import JobQueue
 from topiclab.store.edits import save_edits
 from topiclab.store.files import write_json
 from topiclab.store.workspace import Workspace

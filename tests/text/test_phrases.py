@@ -4,7 +4,7 @@ import pytest
 
 from topiclab.text import Preparation, phrases, prepare
 from topiclab.text.inspection import phrase_table
-from topiclab.text.matching import BARRIER, INSIDE, longest_matches
+from topiclab.text.sequences import BARRIER, INSIDE, longest_matches
 from topiclab.text.tokenising import Tokeniser
 
 

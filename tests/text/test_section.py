@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from topiclab.store.workspace import Workspace
 
-SCRIPT = "from topiclab.ui.preparing import preparation_section; preparation_section()"
+SCRIPT = "from topiclab.ui.data.preparing import preparation_section; preparation_section()"
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@ import dataclasses
 from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER
+from topiclab.features.experiments.grid import cross
 from topiclab.progress import SILENT
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.compare import compare_task
 from topiclab.workflow.fit import fit_task
-from topiclab.workflow.grid import cross
 from topiclab.workflow.stability import stability_task
 
 

@@ -4,9 +4,9 @@ from streamlit.testing.v1 import AppTest
 
 import topiclab.api
 from topiclab.bundled import APP_FOLDER
+from topiclab.features.emotions.saved_lexicons import load_lexicon
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN
-from topiclab.workflow.emotion_lexicons import load_lexicon
 
 TEXTS = ["happy about the **tram** line", "sad about the flood water", "river flood water rises", "tram line opens"]
 

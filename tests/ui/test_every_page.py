@@ -13,8 +13,8 @@ from topiclab.edits import Edit
 from topiclab.glossary import Glossary
 from topiclab.store.edits import save_glossary
 from topiclab.store.workspace import Workspace
-from topiclab.ui import widgets
-from topiclab.ui.plain import show_errors
+from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.widgets import common as widgets
 from topiclab.workflow.demo import demo_dataset
 from topiclab.workflow.edits import edited_run, split_edit
 

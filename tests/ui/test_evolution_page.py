@@ -5,10 +5,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER, ASSETS
-from topiclab.models import online
+from topiclab.features.trends import overlays
+from topiclab.models.online import model as online
 from topiclab.progress import SILENT
 from topiclab.reading import read_frame
-from topiclab.store import overlays
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import fit_task
 from topiclab.workflow.online import side_by_side_task

@@ -3,10 +3,10 @@ from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER
 from topiclab.errors import InputError
+from topiclab.features.experiments.ablations import saved_ablation
 from topiclab.models.ps_wetm import PSWETM
 from topiclab.progress import SILENT
 from topiclab.reading import read_frame
-from topiclab.store.ablations import saved_ablation
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import fit_task
 from topiclab.workflow.ps_wetm import VARIANTS, ablation_task, attention_in, variants_of

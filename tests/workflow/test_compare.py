@@ -1,21 +1,20 @@
 import numpy as np
 import pytest
 
-from topiclab.analysis.comparison import curves, readable, summarise
 from topiclab.errors import InputError
+from topiclab.features.experiments.grid import cross, parse_topics
+from topiclab.features.experiments.presets import PRESETS
+from topiclab.features.experiments.summary import curves, readable, summarise
 from topiclab.models import registry
 from topiclab.progress import Progress
 from topiclab.reading import read_frame
-from topiclab.settings import NO_SOURCES
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow import compare
 from topiclab.workflow import comparison_results as results
 from topiclab.workflow.compare import plan_comparison, run_comparison
 from topiclab.workflow.fit import Scoring, fit_dataset
-from topiclab.workflow.grid import cross, parse_topics
 from topiclab.workflow.judging import open_study
-from topiclab.workflow.presets import PRESETS
 from topiclab.workflow.stability import other_seeds
 
 QUICK = {"lda": {"sweeps": 30}}
@@ -152,7 +151,7 @@ def test_a_wrong_grid_is_refused_before_any_work(arguments, message):
         cross(*arguments)
 
 
-def test_a_visitor_cannot_name_an_encoder_by_varying_it(monkeypatch):
-    monkeypatch.setenv(NO_SOURCES, "1")
+def test_a_visitor_cannot_name_an_encoder_by_varying_it(impose):
+    impose(sources=False)
     with pytest.raises(InputError, match="only the teacher"):
         cross(["fusion"], vary={"encoder": ["theirs"]})

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 import topiclab
-from topiclab.analysis.scores import nmi
-from topiclab.analysis.themes import theme_labels, theme_words
-from topiclab.analysis.topics import topic_table
-from topiclab.charts.intertopic import intertopic_page
 from topiclab.edits import Edit
+from topiclab.features.topics.intertopic import intertopic_page
+from topiclab.features.topics.tables import topic_table
+from topiclab.features.topics.themes import theme_labels, theme_words
 from topiclab.glossary import Glossary
 from topiclab.reading import Upload
+from topiclab.scores.evaluator import nmi
 from topiclab.workflow.edits import edited_run, split_edit, unregrouped, without_topics
 from topiclab.workflow.fit import Scoring, fit_dataset
 from topiclab.workflow.glossary import read_glossary, with_entries

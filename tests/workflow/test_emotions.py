@@ -2,13 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.analysis.emotion_scores import LABELS, POLARITY_LABELS
-from topiclab.charts import emotions as charts
 from topiclab.charts.shares import shares_over_time
+from topiclab.features.emotions import charts
+from topiclab.features.emotions import saved_lexicons as saved
+from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Entry, Lexicon, built_in_lexicon
-from topiclab.workflow import emotion_lexicons as saved
 from topiclab.workflow.emotions import find_emotions
 
 MIX = ["so happy", "今天真开心", "太难过了", "the bus leaves at noon"]

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from topiclab.charts.style import GREY, new_figure, plain, translucent
-from topiclab.translate import t
+from topiclab.language.translate import t
 
 _DAY = pd.Timedelta(days=1)
 _MOST_MARKERS = 80

@@ -11,7 +11,7 @@ from topiclab.cli._cluster import scheduler_option
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
 from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv
-from topiclab.models.bertopic_teen import BertopicTeen
+from topiclab.models.clustering.bertopic_teen import BertopicTeen
 from topiclab.reading import ReadOptions
 from topiclab.store.files import write_json
 from topiclab.store.output import check_output_folder, output_folder

@@ -9,20 +9,10 @@ import sys
 
 import click
 
-from topiclab import access
+from topiclab.addresses import EVERYWHERE, LOOPBACK, is_loopback
 from topiclab.bundled import APP_FOLDER
 from topiclab.errors import InputError
-from topiclab.network import EVERYWHERE, LOOPBACK, is_loopback
-
-_CLASSROOM_OPTIONS = {
-    "server.maxUploadSize": access.UPLOAD_MEGABYTES,
-    "client.showErrorDetails": "type",
-    # A full collection after every click and every poll of a progress bar would take most of the server's time.
-    "runner.postScriptGC": "false",
-    # The teacher must come by the printed link, so no browser is opened.
-    "server.headless": "true",
-    "logger.hideWelcomeMessage": "true",
-}
+from topiclab.serving import access, policy
 
 
 @click.command()
@@ -49,7 +39,7 @@ def command(port: int | None, host: str | None, classroom: bool) -> None:
     elif host != LOOPBACK:
         options["server.allowedHosts"] = host
     if classroom:
-        options |= _CLASSROOM_OPTIONS
+        options |= policy.STREAMLIT_OPTIONS
     os.environ[access.CLASSROOM] = "1" if classroom else ""
     # Streamlit finds our config.toml only when it launches app.py itself.
     launch = [sys.executable, "-P", "-m", "streamlit", "run", str(APP_FOLDER / "app.py")]

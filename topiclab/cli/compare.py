@@ -9,25 +9,25 @@ from typing import Any
 import click
 import pandas as pd
 
-from topiclab.analysis.comparison import MAIN_SCORES, readable, summarise
-from topiclab.analysis.topic_count import recommendations
 from topiclab.cli._cluster import scheduler_option
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
 from topiclab.errors import InputError
 from topiclab.executor import on_cluster
 from topiclab.export.latex import latex_table
 from topiclab.export.tables import write_csv
+from topiclab.features.experiments.grid import Trial, check_size, cross, parse_topics, split_list
+from topiclab.features.experiments.presets import PRESETS
+from topiclab.features.experiments.store import Comparison
+from topiclab.features.experiments.summary import MAIN_SCORES, readable, summarise
+from topiclab.features.experiments.topic_count import recommendations
 from topiclab.models import DEFAULT_MODEL, make_model, registry
 from topiclab.reading import ReadOptions
-from topiclab.store.comparisons import Comparison
 from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow import comparison_results as results
 from topiclab.workflow.compare import plan_comparison, run_comparison
 from topiclab.workflow.fit import Scoring
-from topiclab.workflow.grid import Trial, check_size, cross, parse_topics, split_list
-from topiclab.workflow.presets import PRESETS
 
 _MODELS = [type(entry.defaults) for entry in registry().values()]
 

@@ -9,14 +9,14 @@ from typing import Any
 import click
 import numpy as np
 
-from topiclab.analysis.periods import split_periods
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
+from topiclab.features.emotions.lexicon_files import read_lexicon
+from topiclab.features.emotions.saved_lexicons import with_built_in
+from topiclab.periods import split_periods
 from topiclab.reading import ReadOptions
 from topiclab.settings import Settings, param
 from topiclab.store.output import check_output_folder
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
-from topiclab.text.lexicon_tables import read_lexicon
-from topiclab.workflow.emotion_lexicons import with_built_in
 from topiclab.workflow.emotions import Emotions, find_emotions, muted, write_emotions
 
 

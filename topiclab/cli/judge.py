@@ -10,19 +10,19 @@ from typing import Any
 
 import click
 
+from topiclab.addresses import LOOPBACK, is_loopback
 from topiclab.charts.font import cjk_font
 from topiclab.cli._options import files_argument, flags_for, out_option, read_posts, take_flags
-from topiclab.judging.items import rough_minutes
-from topiclab.judging.sheet import sheet_form
-from topiclab.judging.study import KIND, Study
-from topiclab.judging.web import serving
-from topiclab.judging.wording import LANGUAGES
-from topiclab.network import LOOPBACK, is_loopback
+from topiclab.features.emotions.lexicon_files import read_lexicon
+from topiclab.features.judging.items import rough_minutes
+from topiclab.features.judging.sheet import sheet_form
+from topiclab.features.judging.study import KIND, Study
+from topiclab.features.judging.web import serving
+from topiclab.features.judging.wording import LANGUAGES
 from topiclab.reading import ReadOptions
 from topiclab.store.output import output_folder
 from topiclab.store.runs import load_run
 from topiclab.store.workspace import Workspace
-from topiclab.text.lexicon_tables import read_lexicon
 from topiclab.workflow import judging
 from topiclab.workflow.judging import StudyDesign
 
@@ -100,7 +100,7 @@ def serve(host: str, port: int | None, until_input_ends: bool) -> None:
 @out_option("Also write cards.html, a page of QR codes to print, to this folder.", required=False)
 def links(study: Study, address: str | None, add: int | None, out: Path | None) -> None:
     """Print each judge's name and link."""
-    from topiclab.judging.web.cards import cards_page
+    from topiclab.features.judging.web.cards import cards_page
 
     address = address or serving.addresses(Workspace.open())[0]
     if add:

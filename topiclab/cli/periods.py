@@ -9,7 +9,6 @@ import click
 import numpy as np
 import pandas as pd
 
-from topiclab.charts.intertopic import intertopic_page
 from topiclab.cli._options import (
     files_argument,
     flags_for,
@@ -23,6 +22,7 @@ from topiclab.cli._options import (
 from topiclab.errors import InputError
 from topiclab.export.run_folder import write_run_folder
 from topiclab.export.tables import write_csv
+from topiclab.features.topics.intertopic import intertopic_page
 from topiclab.models import registry
 from topiclab.reading import ReadOptions
 from topiclab.store.output import check_output_folder, output_folder

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from topiclab.cli._bundle_options import bundle_argument, source_options
 from topiclab.cli._options import out_option, progress_bar
-from topiclab.cli._sharing import bundle_argument, source_options
 from topiclab.export.run_folder import write_run_folder
 from topiclab.export.sharing import has_text, is_whole
 from topiclab.store.output import check_output_folder

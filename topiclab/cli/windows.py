@@ -9,7 +9,7 @@ import click
 
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
 from topiclab.export.tables import write_csv
-from topiclab.models.online import OnlineLDA
+from topiclab.models.online.model import OnlineLDA
 from topiclab.reading import ReadOptions
 from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from topiclab.errors import InputError
 from topiclab.export.consistency import check_consistent
-from topiclab.reading import limits
+from topiclab.limits import in_force
 from topiclab.run import Run
 from topiclab.store.damage import read_json
 from topiclab.store.runs import FORMAT, load_run, save_run
@@ -28,7 +28,6 @@ _MEMBER = re.compile(
     r"|table\.[a-z0-9_-]{1,60}\.parquet"
 )
 _MOST_MEMBERS = 200
-_LARGEST_JSON = limits.BYTES // 10
 _PLAIN_ENCODINGS = {"PLAIN", "RLE"}
 _FAULTS = (
     *(ValueError, KeyError, IndexError, TypeError, AttributeError, OverflowError, EOFError, MemoryError),
@@ -99,7 +98,7 @@ def _extract(bundle: zipfile.ZipFile, folder: Path) -> None:
     for member in members:
         if not _MEMBER.fullmatch(member.filename):
             raise ValueError(f"it holds {member.filename[:60]!r}, which is no part of a run")
-        if member.filename.endswith(".json") and member.file_size > _LARGEST_JSON:
+        if member.filename.endswith(".json") and member.file_size > in_force().size // 10:
             raise ValueError(f"{member.filename} is far too large")
     _check_size(sum(member.file_size for member in members))
     _check_compression(bundle, zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -134,8 +133,8 @@ def _check_unpacked_size(folder: Path) -> None:
 
 
 def _check_size(size: int) -> None:
-    if size > limits.BYTES:
+    if size > in_force().size:
         raise _Refusal(
-            f"A bundle may hold {limits.BYTES // 2**20:,} MB unpacked, and this one needs {size // 2**20:,} MB. "
+            f"A bundle may hold {in_force().size // 2**20:,} MB unpacked, and this one needs {size // 2**20:,} MB. "
             "Share the folder that `topiclab fit` writes instead."
         )

@@ -11,7 +11,7 @@ from topiclab.charts.font import PRINT_FAMILY, font_face
 from topiclab.charts.plotly_script import PLOTLY_URL
 from topiclab.charts.style import COLORS
 from topiclab.export.pages import render, script
-from topiclab.translate import t
+from topiclab.language.translate import t
 
 _AXIS = {
     "automargin": True,

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.text.characters import code_points, fold, fold_terms
-from topiclab.text.matching import FREE, INSIDE, longest_matches
+from topiclab.text.sequences import FREE, INSIDE, longest_matches
 
 ORDINARY_USES, ORDINARY_RATIO = 20, 10
 """A name of letters alone is also an ordinary word, as in @health or @武汉, if it is written without @ this often,

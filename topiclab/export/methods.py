@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from topiclab.export.model_methods import describe_model
+from topiclab.language.prose import counted, listed
 from topiclab.models import make_model
 from topiclab.run import Run
 from topiclab.text import Preparation
@@ -21,15 +22,6 @@ def methods_of(run: Run) -> list[str]:
     preparation = Preparation().changed(run.info.preparation)
     paragraphs = [*_posts(run, preparation), *_words(run, preparation)], _model(run), _edits(run)
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def date_span(times: np.ndarray) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topiclab.analysis.emotion_scores import LABELS, POLARITY_LABELS, EmotionScores
+from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores
 from topiclab.result import NO_TOPIC
 from topiclab.run import Run
 

@@ -15,28 +15,28 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from topiclab.analysis import emotion_tables
-from topiclab.analysis.emotion_scores import LABELS, EmotionScores
-from topiclab.analysis.periods import Periods
-from topiclab.analysis.shares import share_table, shares_by_group, shares_by_period
-from topiclab.analysis.themes import theme_labels, theme_words
-from topiclab.analysis.topics import topic_table, typical_rows
-from topiclab.charts import emotions as emotion_charts
 from topiclab.charts import shares as share_charts
 from topiclab.charts.clouds import cloud_svg
 from topiclab.charts.font import PRINT_FAMILY, font_face
-from topiclab.charts.intertopic import MAX_MAP_TOPICS
 from topiclab.charts.plotly_script import plotly_script
 from topiclab.charts.style import color
-from topiclab.charts.topic_map import map_figure, map_table
 from topiclab.export.figures import on_paper
-from topiclab.export.judged import Judged
 from topiclab.export.methods import date_span, methods_of
 from topiclab.export.pages import render, script
 from topiclab.export.references import cited_in
 from topiclab.export.sharing import MASKED, has_text
 from topiclab.export.tables import csv_bytes
+from topiclab.features.emotions import charts as emotion_charts
+from topiclab.features.emotions import tables as emotion_tables
+from topiclab.features.emotions.scoring import LABELS, EmotionScores
+from topiclab.features.judging.section import Judged
+from topiclab.features.topics.intertopic import MAX_MAP_TOPICS
+from topiclab.features.topics.map_figure import map_figure, map_table
+from topiclab.features.topics.tables import topic_table, typical_rows
+from topiclab.features.topics.themes import theme_labels, theme_words
+from topiclab.labels import share_table, shares_by_group, shares_by_period
 from topiclab.models import make_model
+from topiclab.periods import Periods
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.lexicon import EMOTIONS

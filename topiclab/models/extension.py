@@ -14,12 +14,12 @@ import pandas as pd
 from scipy import sparse
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.threads import in_blocks
 from topiclab.models.base import Model, require_posts
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult, counts_by_label, rank_words
 from topiclab.settings import param
-from topiclab.threads import in_blocks
 from topiclab.vectors.words import nearest_words, train_word_vectors, training_seconds
 
 NO_WORD = -1

@@ -10,7 +10,7 @@ from typing import IO
 import pyarrow as pa
 
 from topiclab.errors import InputError
-from topiclab.reading import limits
+from topiclab.reading import guards
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -127,8 +127,8 @@ class Text:
             piece = rest + piece
             end = piece.rfind(b"\n") + 1
             rest = piece[end:]
-            if len(rest) > limits.ROW_BYTES:
-                raise limits.row_too_long()
+            if len(rest) > guards.ROW_BYTES:
+                raise guards.row_too_long()
             if end:
                 yield piece[:end]
         if rest := rest.rstrip(b"\x1a"):
@@ -138,7 +138,7 @@ class Text:
         """Counted first, since whatever goes through them one by one would take long to meet a limit."""
         count = 0
         for block in self.blocks():
-            limits.check_lines(count := count + block.count(b"\n"))
+            guards.check_lines(count := count + block.count(b"\n"))
         for block in self.blocks():
             yield from block.decode().split("\n")[:-1]
 

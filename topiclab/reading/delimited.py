@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from topiclab.reading import limits, names
+from topiclab.reading import guards, names
 from topiclab.reading.decoding import Text
-from topiclab.reading.layout import SAMPLE_ROWS, Rows, data_columns, find_header, lay_out
+from topiclab.reading.header import SAMPLE_ROWS, Rows, data_columns, find_header, lay_out
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.ragged import Dialect, RaggedReader, RowModel
 from topiclab.reading.table import TEXT, Table, grid, stack
@@ -125,7 +125,7 @@ def _strict_parts(text: Text, dialect: Dialect, model: RowModel) -> Iterator[pa.
         block = rest + block
         end = _end_of_whole_rows(block, dialect, model)
         rest = block[end:]
-        if len(rest) > limits.ROW_BYTES:
+        if len(rest) > guards.ROW_BYTES:
             raise _IrregularError
         if not end:
             continue

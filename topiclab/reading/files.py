@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from topiclab.errors import InputError
-from topiclab.reading import limits
+from topiclab.limits import in_force
+from topiclab.reading import guards
 from topiclab.reading.decoding import Text
 from topiclab.reading.delimited import read_delimited
 from topiclab.reading.frames import read_parquet
@@ -29,7 +30,7 @@ def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
     """The first half of reading: cells under names, before any column is given a role."""
     if not sources:
         raise InputError("No file was given. Choose a file of posts.")
-    allowance, tables, empty = limits.Allowance(), list[Table](), []
+    allowance, tables, empty = guards.Allowance(), list[Table](), []
     for source in sources:
         name = _name(source)
         try:
@@ -39,7 +40,7 @@ def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
             empty.append(name)
             if len(empty) == len(sources):
                 raise
-        limits.check_shape(sum(len(table.cells) for table in tables), 1)
+        guards.check_shape(sum(len(table.cells) for table in tables), 1)
     if empty:
         tables[0].notes.append(f"No posts are in {listed(empty)}.")
     return tables
@@ -47,7 +48,7 @@ def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
 
 def read_lines(source: Source) -> tuple[str, ...]:
     """The lines of a word list, trimmed, without the blank ones. Of a workbook, the rows, with tabs between cells."""
-    allowance = limits.Allowance()
+    allowance = guards.Allowance()
     with _faults_of(_name(source)), contextlib.suppress(NoPostsError):
         file = open_source(source, allowance)
         if kind_of(file) == "text":
@@ -55,8 +56,8 @@ def read_lines(source: Source) -> tuple[str, ...]:
         else:
             cells = _tables(file, ReadOptions(header_row=0), allowance)[0].cells
             lines = map("\t".join, zip(*cells.to_pydict().values(), strict=True))
-        kept = tuple(itertools.islice(filter(None, (line.strip(SPACES) for line in lines)), limits.ROWS + 1))
-        limits.check_shape(len(kept), 1)
+        kept = tuple(itertools.islice(filter(None, (line.strip(SPACES) for line in lines)), in_force().rows + 1))
+        guards.check_shape(len(kept), 1)
         return kept
     return ()
 
@@ -76,10 +77,10 @@ def _faults_of(name: str) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"{name}: The file cannot be read ({error.strerror or error}). Try a fresh copy.") from None
     except MemoryError:
-        raise limits.LimitError(f"{name}: The data is too large for the free memory. Load a part of it.") from None
+        raise guards.LimitError(f"{name}: The data is too large for the free memory. Load a part of it.") from None
 
 
-def _tables(file: File, options: ReadOptions, allowance: limits.Allowance, zipped: bool = False) -> list[Table]:
+def _tables(file: File, options: ReadOptions, allowance: guards.Allowance, zipped: bool = False) -> list[Table]:
     kind = kind_of(file)
     if kind == "workbook":
         return read_workbook(file, options, allowance)
@@ -95,7 +96,7 @@ def _tables(file: File, options: ReadOptions, allowance: limits.Allowance, zippe
     return [read_delimited(file.name, text, options, is_csv=file.suffix in (".csv", ".tsv"))]
 
 
-def _zipped_tables(file: File, options: ReadOptions, allowance: limits.Allowance) -> list[Table]:
+def _zipped_tables(file: File, options: ReadOptions, allowance: guards.Allowance) -> list[Table]:
     tables: list[Table] = []
     with zip_members(file, allowance) as members:
         data = [m for m in members if m.suffix in (*_DATA_SUFFIXES, ".zip") and not _is_readme(m)]
@@ -107,7 +108,7 @@ def _zipped_tables(file: File, options: ReadOptions, allowance: limits.Allowance
             for member in data:
                 with contextlib.suppress(NoPostsError), _faults_of(member.name):
                     found = _tables(member, options, allowance, zipped=True)
-                    limits.check_shape(rows := rows + sum(len(table.cells) for table in found), 1)
+                    guards.check_shape(rows := rows + sum(len(table.cells) for table in found), 1)
                     tables += found
                     used.add(member.name)
     if not tables:
@@ -143,8 +144,8 @@ def _post_per_file(name: str, files: list[File], options: ReadOptions) -> Table:
                 text = Text(file.open, options.encoding)
                 post = ""
                 for piece in text.pieces():
-                    if len(post := post + piece.decode()) > limits.POST_LENGTH:
-                        raise limits.post_too_long("The post")
+                    if len(post := post + piece.decode()) > guards.POST_LENGTH:
+                        raise guards.post_too_long("The post")
             notes.update(dict.fromkeys(_about_some_files(note) for note in text.notes))
             yield post.strip(SPACES), file.name
 

@@ -9,13 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from topiclab.errors import InputError
-from topiclab.reading import limits
+from topiclab.reading import guards
 from topiclab.reading.sources import File
 from topiclab.reading.table import TEXT, NoPostsError, Table, distinct_names, text_array
 
 
 def frame_table(name: str, frame: pd.DataFrame) -> Table:
-    limits.check_shape(*frame.shape)
+    guards.check_shape(*frame.shape)
     if frame.empty:
         raise NoPostsError("The table has no posts. Check where it came from.")
     columns = [_as_text(frame.iloc[:, place]) for place in range(frame.shape[1])]
@@ -37,15 +37,15 @@ def _cell(value: Any) -> str:
     return str(value.tolist() if isinstance(value, np.ndarray) else value)
 
 
-def read_parquet(file: File, allowance: limits.Allowance) -> Table:
+def read_parquet(file: File, allowance: guards.Allowance) -> Table:
     import pyarrow.parquet as pq
 
     try:
         with file.open() as stream:
             parquet = pq.ParquetFile(stream)
             about = parquet.metadata
-            limits.check_shape(about.num_rows, about.num_columns)
-            limits.check_bytes(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
+            guards.check_shape(about.num_rows, about.num_columns)
+            guards.check_bytes(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
             # One stored value can stand for any number of cells, so they are measured before they are kept.
             for batch in parquet.iter_batches(128, use_threads=False):
                 allowance.spend(sum(_plain(column).nbytes for column in batch.columns))

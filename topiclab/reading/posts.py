@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.reading import columns, limits
+from topiclab.reading import columns, guards
 from topiclab.reading.dates import Question, Times, parse_times, time_zone
 from topiclab.reading.files import SOURCE_COLUMN
 from topiclab.reading.options import NO_COLUMN, ReadOptions
@@ -120,9 +120,9 @@ def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
 
 def _check_lengths(table: Table, text: str) -> None:
     posts = table.cells[text]
-    for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > limits.POST_LENGTH).tolist():
-        if len(posts[row].as_py()) > limits.POST_LENGTH:
-            raise limits.post_too_long(f"{table.name}: Post {table.places[row] + 1:,}")
+    for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > guards.POST_LENGTH).tolist():
+        if len(posts[row].as_py()) > guards.POST_LENGTH:
+            raise guards.post_too_long(f"{table.name}: Post {table.places[row] + 1:,}")
 
 
 def _align(part: _Part, text: str, time: str | None) -> None:

@@ -8,8 +8,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from topiclab.reading import limits, names
-from topiclab.reading.layout import Rows, data_columns
+from topiclab.reading import guards, names
+from topiclab.reading.header import Rows, data_columns
 from topiclab.reading.table import counted
 
 _MOST_LINES_IN_A_ROW = 2000
@@ -49,7 +49,7 @@ class RowModel:
     def of(cls, header: Sequence[str], body: Rows, dialect: Dialect, sample: str) -> RowModel:
         widths = Counter(map(len, body))
         width = len(header) or min((n for n in widths if widths[n] >= len(body) / 5), default=max(widths, default=1))
-        limits.check_shape(1, width)
+        guards.check_shape(1, width)
         whole = [row for row in body if len(row) == width] or [row[:width] for row in body]
         lengths: Counter[int] = Counter()
         for row in whole:
@@ -88,7 +88,7 @@ class RaggedReader:
         # Writers that quote but forget to double the marks inside use commas; files with tabs or pipes seldom quote.
         inner = '[^"]*(?:"[^"]*"[^"]*)*?|.*?' if self._separator in ",;" else '(?:[^"]|"")*'
         self._loose_cell = re.compile(rf'(?s){" ?" * dialect.spaced}(?:"({inner})"|([^{mark}]*)){mark}')
-        csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
+        csv.field_size_limit(max(csv.field_size_limit(), guards.ROW_BYTES))
 
     @property
     def notes(self) -> list[str]:
@@ -126,7 +126,7 @@ class RaggedReader:
 
         def feed() -> Iterator[str]:
             length = 0
-            while len(taken) < _MOST_LINES_IN_A_ROW and length < limits.CELL_BYTES:
+            while len(taken) < _MOST_LINES_IN_A_ROW and length < guards.CELL_BYTES:
                 last = taken[-1] + "\n"
                 length += len(last)
                 yield re.sub(r'\\(["\\])', _unescaped, last) if self._dialect.escaped else last

@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 
 from topiclab.errors import InputError
-from topiclab.reading import limits, names
+from topiclab.reading import guards, names
 from topiclab.reading.decoding import Text
-from topiclab.reading.layout import lay_out
+from topiclab.reading.header import lay_out
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.table import NoPostsError, Table, counted, distinct_names, grid, stack, text_array
 
@@ -81,7 +81,7 @@ def _has_a_value_per_line(start: str) -> bool:
 def _line_values(text: Text, bad_lines: list[int]) -> Iterator[Any]:
     count = 0
     for block in text.blocks():
-        limits.check_shape(count := count + block.count(b"\n{"), 1)
+        guards.check_shape(count := count + block.count(b"\n{"), 1)
     for number, line in enumerate(text.lines(), 1):
         position = _skip(_BETWEEN, line, 0)
         try:
@@ -140,10 +140,10 @@ def _check_outline(text: Text) -> None:
         if (depths <= 1).any():
             value_bytes = value_parts = 0
         value_bytes, value_parts = value_bytes + len(piece), value_parts + len(outside)
-        limits.check_shape(items, 1)
-        if depths.max(initial=0) > limits.JSON_DEPTH + 1:
+        guards.check_shape(items, 1)
+        if depths.max(initial=0) > guards.JSON_DEPTH + 1:
             raise _too_deep()
-        limits.check_json_value(value_bytes, value_parts)
+        guards.check_json_value(value_bytes, value_parts)
 
 
 def _extended(buffer: str, pieces: Iterator[str]) -> tuple[str, bool]:
@@ -151,7 +151,7 @@ def _extended(buffer: str, pieces: Iterator[str]) -> tuple[str, bool]:
     parts, length = [buffer], len(buffer)
     for piece in pieces:
         parts.append(piece)
-        limits.check_json_value(length := length + len(piece), 0)
+        guards.check_json_value(length := length + len(piece), 0)
         if length > 2 * len(buffer):
             return "".join(parts), False
     return "".join(parts), True
@@ -162,7 +162,7 @@ def _invalid(reason: str) -> InputError:
 
 
 def _too_deep() -> InputError:
-    return limits.LimitError(f"The JSON is nested deeper than the limit of {limits.JSON_DEPTH} levels. Flatten it.")
+    return guards.LimitError(f"The JSON is nested deeper than the limit of {guards.JSON_DEPTH} levels. Flatten it.")
 
 
 def _records(values: Iterator[Any], notes: dict[str, None]) -> Iterator[Any]:
@@ -209,7 +209,7 @@ def _frame_rows(value: dict[str, Any]) -> Iterable[Any] | None:
     inner = list(value.values())
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
-    by_column = any(names.text_rank(key) < 4 for key in itertools.islice(value, limits.COLUMNS))
+    by_column = any(names.text_rank(key) < 4 for key in itertools.islice(value, guards.COLUMNS))
     if by_column and all(isinstance(v, list) and len(v) == len(inner[0]) > 0 for v in inner):
         if not any(isinstance(v[0], dict) for v in inner):
             return (dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True))
@@ -226,7 +226,7 @@ def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]
         _flat(r) if isinstance(r, dict) else {"text": _cell(r, 1)} for r in itertools.islice(records, 2000)
     ]:
         keys = dict.fromkeys(itertools.chain.from_iterable(batch)) or {"text": None}
-        limits.check_shape(len(batch), len(keys))
+        guards.check_shape(len(batch), len(keys))
         for whole in _WHOLE_TEXTS:
             if whole in keys and "text" in keys:
                 notes[f"Where the platform cut a post short, its whole text was taken from '{whole}'."] = None
@@ -238,7 +238,7 @@ def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]
 
 
 def _flat(record: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[str, str]:
-    if depth > limits.JSON_DEPTH:
+    if depth > guards.JSON_DEPTH:
         raise _too_deep()
     cells = {}
     for key, value in record.items():
@@ -260,7 +260,7 @@ def _cell(value: Any, depth: int) -> str:
         return ""
     level = [value]
     while level := [item for item in level if isinstance(item, list | dict)]:
-        if (depth := depth + 1) > limits.JSON_DEPTH:
+        if (depth := depth + 1) > guards.JSON_DEPTH:
             raise _too_deep()
         level = [item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer)]
     return _ENCODER.encode(value)

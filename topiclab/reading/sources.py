@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
 
 from topiclab.errors import InputError
-from topiclab.reading import limits
+from topiclab.reading import guards
 from topiclab.reading.decoding import detect_encoding
 from topiclab.reading.table import NoPostsError
 
@@ -67,7 +67,7 @@ class File:
             return stream.read(size)
 
 
-def open_source(source: Path | str | Upload, allowance: limits.Allowance) -> File:
+def open_source(source: Path | str | Upload, allowance: guards.Allowance) -> File:
     if isinstance(source, Upload):
         return decompressed(File(source.name, partial(io.BytesIO, source.data)), len(source.data), allowance)
     path = Path(source)
@@ -78,9 +78,9 @@ def open_source(source: Path | str | Upload, allowance: limits.Allowance) -> Fil
     return decompressed(File(path.name, lambda: path.open("rb")), path.stat().st_size, allowance)
 
 
-def decompressed(file: File, size: int, allowance: limits.Allowance) -> File:
+def decompressed(file: File, size: int, allowance: guards.Allowance) -> File:
     """The file with any gzip, bzip2 or xz undone. A large one is only measured here, and unpacked again as read."""
-    limits.check_bytes(size)
+    guards.check_bytes(size)
     start = file.read(8)
     opener = next((opener for mark, opener in _COMPRESSIONS.items() if re.match(mark, start)), None)
     if opener is None:
@@ -127,7 +127,7 @@ def kind_of(file: File) -> Kind:
 
 
 @contextlib.contextmanager
-def zip_members(file: File, allowance: limits.Allowance) -> Iterator[list[File]]:
+def zip_members(file: File, allowance: guards.Allowance) -> Iterator[list[File]]:
     """The files of a zip in name order, without the system's own; of a Twitter archive, only the posts."""
     with file.open() as stream, zipfile.ZipFile(stream) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir() and not _is_litter(entry.filename)]
@@ -138,7 +138,7 @@ def zip_members(file: File, allowance: limits.Allowance) -> Iterator[list[File]]
             raise InputError("The zip uses an unusual compression. Unpack it and load the files inside.")
         # zipfile gives no more of a member than its declared size.
         allowance.spend(files=len(entries))
-        limits.check_bytes(allowance.size + sum(entry.file_size for entry in entries))
+        guards.check_bytes(allowance.size + sum(entry.file_size for entry in entries))
         members = [
             decompressed(File(name, partial(archive.open, entry)), entry.file_size, allowance)
             for name, entry in zip(_member_names(entries), entries, strict=True)

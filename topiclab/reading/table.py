@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.errors import InputError
-from topiclab.reading import limits
+from topiclab.reading import guards
 
 TEXT = pa.large_string()
 _BATCH_ROWS = 10_000
@@ -89,10 +89,10 @@ def stack(parts: Iterable[pa.Table]) -> pa.Table:
         names.update(dict.fromkeys(part.column_names))
         rows += len(part)
         size += part.nbytes - 8 * len(part) * part.num_columns
-        limits.check_shape(rows, len(names))
-        limits.check_bytes(size)
-        if part.nbytes > limits.CELL_BYTES:
-            limits.check_cell(max(pc.max(pc.binary_length(cells)).as_py() or 0 for cells in part.columns))
+        guards.check_shape(rows, len(names))
+        guards.check_bytes(size)
+        if part.nbytes > guards.CELL_BYTES:
+            guards.check_cell(max(pc.max(pc.binary_length(cells)).as_py() or 0 for cells in part.columns))
 
     def widened(part: pa.Table) -> pa.Table:
         own, empty = set(part.column_names), repeated("", len(part))
@@ -112,8 +112,8 @@ def grid(rows: Iterable[Sequence[str]]) -> pa.Table:
         batch: list[Sequence[str]] = []
         length = 0
         for row in rows:
-            if len(row) > limits.COLUMNS:
-                limits.check_shape(1, len(row))
+            if len(row) > guards.COLUMNS:
+                guards.check_shape(1, len(row))
             batch.append(row)
             length += sum(map(len, row))
             if len(batch) == _BATCH_ROWS or length > _BATCH_LENGTH:

@@ -17,8 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.errors import InputError
-from topiclab.reading import limits, names
-from topiclab.reading.layout import lay_out
+from topiclab.limits import in_force
+from topiclab.reading import guards, names
+from topiclab.reading.header import lay_out
 from topiclab.reading.options import ALL_SHEETS, ReadOptions
 from topiclab.reading.sources import File
 from topiclab.reading.table import NoPostsError, Table, grid, listed
@@ -26,7 +27,7 @@ from topiclab.reading.table import NoPostsError, Table, grid, listed
 _FAULTS = {
     "damaged": "The workbook is damaged or incomplete. Download or save it again.",
     # The parser gives one and the same error for both.
-    "damaged ods": f"The workbook is damaged or incomplete, or has more cells than the limit of {limits.CELLS:,}. "
+    "damaged ods": f"The workbook is damaged or incomplete, or has more cells than the limit of {in_force().cells:,}. "
     "Save it again, or save the posts as CSV.",
     "large": "The workbook is past the limit on size once unpacked, as when a stray cell lies far from the table. "
     "Copy the posts to a new workbook, or save them as CSV.",
@@ -45,7 +46,7 @@ class _Contents(NamedTuple):
     """The sheets that have numbers too long to be exact."""
 
 
-def read_workbook(file: File, options: ReadOptions, allowance: limits.Allowance) -> list[Table]:
+def read_workbook(file: File, options: ReadOptions, allowance: guards.Allowance) -> list[Table]:
     """The sheet that was asked for, every sheet, or the one that most looks like posts."""
     sheets, grids, rounded = _parse(file.read(), options.sheet, allowance)
     if not grids and options.sheet:
@@ -90,7 +91,7 @@ def _promise(table: Table, options: ReadOptions) -> tuple[bool, float]:
     return options.text_column in columns, longest * (10 if named else 1)
 
 
-def _parse(data: bytes, sheet: str | None, allowance: limits.Allowance) -> _Contents:
+def _parse(data: bytes, sheet: str | None, allowance: guards.Allowance) -> _Contents:
     unpacked = 4 * len(data)
     if data.startswith(b"PK"):
         try:
@@ -98,7 +99,7 @@ def _parse(data: bytes, sheet: str | None, allowance: limits.Allowance) -> _Cont
         except zipfile.BadZipFile:
             raise InputError(_FAULTS["damaged"]) from None
         allowance.spend(max(0, unpacked - len(data)))
-    cap = min(2**29 + 6 * unpacked, 2**29 + 3 * limits.BYTES)
+    cap = min(2**29 + 6 * unpacked, 2**29 + 3 * in_force().size)
     script = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(script), str(cap), json.dumps(sheet)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -129,7 +130,7 @@ def _collect(messages: Iterator[Any]) -> _Contents:
             case {"rounded": sheet}:
                 contents.rounded.add(sheet)
             case {"sheet": sheet, "rows": rows, "columns": columns}:
-                limits.check_shape(rows, columns)
+                guards.check_shape(rows, columns)
                 contents.grids[sheet] = cells = grid(itertools.islice(messages, rows))
-                limits.check_bytes(size := size + cells.nbytes)
+                guards.check_bytes(size := size + cells.nbytes)
     return contents

@@ -10,8 +10,8 @@ from __future__ import annotations
 import numpy as np
 from numba import njit
 
+from topiclab.kernels.threads import in_threads
 from topiclab.text.tokens import Tokens
-from topiclab.threads import in_threads
 
 FEWEST_WORDS = 6
 """In a post with fewer different words, one changed word may change the subject."""

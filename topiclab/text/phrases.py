@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.text.chinese import HAS_HAN
-from topiclab.text.matching import BARRIER, longest_matches
+from topiclab.text.sequences import BARRIER, longest_matches
 from topiclab.text.tokens import ABSORB, ADJACENT, SENTENCE, Tokens, count_holders, flags, numbered, ranges
 
 MIN_P_SUPPORT = 3

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numba import njit
 
 from topiclab.text.characters import FULL_STOP, HAN, LETTER, SPACE, kinds_of
-from topiclab.text.matching import FREE, INSIDE, longest_matches
+from topiclab.text.sequences import FREE, INSIDE, longest_matches
 from topiclab.text.tokens import ADJACENT, PAUSE, SENTENCE
 
 UNIT, UNIT_END, POST_END = "\x01", "\x02", "\x03"

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topiclab.kernels.threads import in_threads, thread_count
 from topiclab.progress import SILENT, Progress
 from topiclab.text import chinese
 from topiclab.text.characters import code_points, fold, fold_terms
@@ -21,7 +22,6 @@ from topiclab.text.preparation import Preparation
 from topiclab.text.scanning import POST_END, UNIT, UNIT_END, scan
 from topiclab.text.tokens import Tokens, flags, numbered, ranges, starts_of
 from topiclab.text.word_lists import CHINESE_WORDS, listed
-from topiclab.threads import in_threads, thread_count
 
 Output = TypeVar("Output")
 BATCH_BYTES = 1 << 21

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from topiclab.threads import in_blocks
+from topiclab.kernels.threads import in_blocks
 
 # These bound the work, whatever the size of the corpus and the length of its posts.
 _MOST_PAIRS = 12_000_000

@@ -12,12 +12,12 @@ import pyarrow as pa
 
 from topiclab.errors import InputError
 from topiclab.executor import map_tasks, or_raise, run_tasks
-from topiclab.libraries import require
 from topiclab.progress import SILENT, Progress
 from topiclab.vectors.encoder_cache import digests_of, find_vectors, keep_vectors
 from topiclab.vectors.encoder_files import model_folder, text_prefix
 from topiclab.vectors.encoder_notes import has_note, leave_note
 from topiclab.vectors.encoder_torch import TorchEncoder, graphics_card
+from topiclab.vectors.libraries import require
 
 DEFAULT_ENCODER = "paraphrase-multilingual-MiniLM-L12-v2"
 ENCODER_LIBRARIES = "huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers"

@@ -10,7 +10,7 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from topiclab.threads import in_threads
+from topiclab.kernels.threads import in_threads
 from topiclab.vectors.encoder_files import modules_of, read_json
 from topiclab.vectors.encoder_graph import transformer
 

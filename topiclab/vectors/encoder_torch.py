@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from topiclab.errors import InputError
-from topiclab.libraries import is_installed, require
-from topiclab.threads import thread_count
+from topiclab.kernels.threads import thread_count
+from topiclab.vectors.libraries import is_installed, require
 
 
 def graphics_card() -> str | None:

@@ -13,8 +13,8 @@ import numpy as np
 import pyarrow as pa
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.threads import in_blocks
 from topiclab.progress import SILENT, Progress
-from topiclab.threads import in_blocks
 from topiclab.vectors.sphere import unit
 
 TOKENS_TO_TRAIN_ON = 4_000_000

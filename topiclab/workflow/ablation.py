@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from topiclab.analysis.scores import perplexity, score_topics, split_held_out
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
-from topiclab.models.bertopic_teen import BertopicTeen
+from topiclab.features.experiments.ablations import save_ablation
+from topiclab.models.clustering.bertopic_teen import BertopicTeen
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
-from topiclab.store.ablations import save_ablation
+from topiclab.scores.evaluator import perplexity, score_topics, split_held_out
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import agreement, known_categories
 
@@ -34,7 +34,7 @@ def ablate(
 
     If `model` has its dimensions set, they are those of the rows without DDEO.
     """
-    from topiclab.analysis.clusters import cluster_scores, lexical_diversity
+    from topiclab.models.clustering.diagnostics import cluster_scores, lexical_diversity
 
     known_categories(dataset, label_column)
     model.check_corpus(corpus.distinct)

@@ -14,25 +14,25 @@ from typing import Any
 
 import numpy as np
 
-from topiclab.analysis.clusters import cluster_scores, lexical_diversity
-from topiclab.analysis.periods import split_periods
-from topiclab.analysis.scores import category_utility
-from topiclab.analysis.stability import first_words
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.executor import Failure, Locally, cache_here, is_on_cluster, on_cluster, run_tasks
+from topiclab.features.experiments.grid import Trial, check_size
+from topiclab.features.experiments.stability import first_words
+from topiclab.features.experiments.store import Comparison
 from topiclab.models.base import Model
-from topiclab.models.word_source import WordVectorModel
+from topiclab.models.clustering.diagnostics import cluster_scores, lexical_diversity
+from topiclab.models.counts.word_source import WordVectorModel
+from topiclab.periods import split_periods
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.run import RunInfo
-from topiclab.store.comparisons import Comparison
+from topiclab.scores.evaluator import category_utility
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.version import __version__
 from topiclab.workflow.fit import Scoring, fit_prepared, held_out_perplexity, known_categories
-from topiclab.workflow.grid import Trial, check_size
 
 _WORTH_A_POOL = 20
 """Rough seconds of work, under which starting processes costs more than it saves."""

@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from topiclab.analysis.comparison import SCORES, variant_name
-from topiclab.analysis.stability import Topics, topic_stability
-from topiclab.store.comparisons import Comparison
+from topiclab.features.experiments.stability import Topics, topic_stability
+from topiclab.features.experiments.store import Comparison
+from topiclab.features.experiments.summary import SCORES, variant_name
 from topiclab.text import Preparation
 from topiclab.workflow.stability import keep_other_seeds
 

@@ -12,13 +12,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topiclab.analysis import emotion_tables as tables
-from topiclab.analysis.emotion_scores import LABELS, POLARITY_LABELS, EmotionScores, score_texts
-from topiclab.analysis.periods import Periods, split_periods
-from topiclab.analysis.shares import shares_by_group
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.export.tables import write_csv
+from topiclab.features.emotions import tables
+from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores, score_texts
+from topiclab.labels import shares_by_group
+from topiclab.periods import Periods, split_periods
 from topiclab.progress import SILENT, Progress
 from topiclab.store.files import write_json
 from topiclab.store.output import output_folder

@@ -15,21 +15,21 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from topiclab.analysis.scores import nmi, perplexity, score_topics, split_held_out
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.libraries import require
 from topiclab.models import make_model
 from topiclab.models.base import Model
 from topiclab.models.extension import fit_model, model_seconds
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.run import OUTLIER, Run, RunInfo
+from topiclab.scores.evaluator import nmi, perplexity, score_topics, split_held_out
 from topiclab.settings import Settings, param
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.text.subset import was_excluded
+from topiclab.vectors.libraries import require
 from topiclab.version import __version__
 
 _LIBRARIES = (

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from topiclab.analysis.emotion_scores import LABELS, score_texts
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.export.sharing import has_text
 from topiclab.export.tables import write_csv
-from topiclab.judging.design import Source, StudyDesign, topic_items
-from topiclab.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
-from topiclab.judging.results import raw_answers, study_results
-from topiclab.judging.sheet import read_form
-from topiclab.judging.study import KIND, Study
+from topiclab.features.emotions.scoring import LABELS, score_texts
+from topiclab.features.judging.design import Source, StudyDesign, topic_items
+from topiclab.features.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
+from topiclab.features.judging.results import raw_answers, study_results
+from topiclab.features.judging.sheet import read_form
+from topiclab.features.judging.study import KIND, Study
 from topiclab.reading import ReadOptions, Upload, read_table
 from topiclab.run import Run
 from topiclab.store.files import written_aside

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from topiclab.analysis.scores import perplexity, split_held_out
-from topiclab.analysis.windows import posts_between
 from topiclab.corpus import Corpus
 from topiclab.models import make_model
-from topiclab.models.online import OnlineLDA
-from topiclab.models.online_priors import over_words
+from topiclab.models.online.model import OnlineLDA
+from topiclab.models.online.priors import over_words
+from topiclab.models.online.sliding import posts_between
 from topiclab.progress import SILENT, Progress
+from topiclab.scores.evaluator import perplexity, split_held_out
 from topiclab.store.damage import read_or_discard
 from topiclab.store.files import written_aside
 from topiclab.store.runs import read_table

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from topiclab.analysis.periods import split_periods
-from topiclab.analysis.windows import LEAST_POSTS_PER_TOPIC
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.models import make_model
+from topiclab.models.online.sliding import LEAST_POSTS_PER_TOPIC
+from topiclab.periods import split_periods
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
 from topiclab.store.damage import read_record

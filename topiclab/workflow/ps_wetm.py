@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from topiclab.analysis.scores import perplexity, score_topics, split_held_out
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.features.experiments.ablations import save_ablation
 from topiclab.models.ps_wetm import PSWETM
 from topiclab.models.ps_wetm.reader import Reader, piece_starts
 from topiclab.models.ps_wetm.stages import Stages
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
-from topiclab.store.ablations import save_ablation
+from topiclab.scores.evaluator import perplexity, score_topics, split_held_out
 from topiclab.store.workspace import Workspace
 
 VARIANTS: dict[str, dict[str, Any]] = {

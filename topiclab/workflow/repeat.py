@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from topiclab.analysis.matching import best_pairs
 from topiclab.errors import InputError
 from topiclab.export.sharing import has_text, is_whole
 from topiclab.models import make_model
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
+from topiclab.scores.pairing import best_pairs
 from topiclab.text import Preparation
 from topiclab.workflow.fit import fit_dataset, fit_prepared
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from topiclab.analysis.periods import split_periods, suitable_period
 from topiclab.errors import InputError
-from topiclab.export.judged import Judged, judged_in
-from topiclab.export.methods import counted
 from topiclab.export.posts import posts_table
 from topiclab.export.report import Felt, report_html
 from topiclab.export.sharing import MASKED, Sharing, has_text, reduced
-from topiclab.judging.study import KIND, Study
+from topiclab.features.judging.section import Judged, judged_in
+from topiclab.features.judging.study import KIND, Study
+from topiclab.language.prose import counted
+from topiclab.periods import split_periods, suitable_period
 from topiclab.run import Run
 from topiclab.store.files import written_aside
 from topiclab.store.output import check_writable

@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 import pyarrow as pa
 
-from topiclab.analysis.emotion_scores import LABELS, EmotionScores
+from topiclab.features.emotions.scoring import LABELS, EmotionScores
 from topiclab.run import Run
 from topiclab.text.subset import holds_any
 from topiclab.workflow.emotions import find_emotions

@@ -5,9 +5,9 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from topiclab.analysis.stability import Topics, first_words
 from topiclab.corpus import Corpus
 from topiclab.executor import cache_here, map_tasks
+from topiclab.features.experiments.stability import Topics, first_words
 from topiclab.models import make_model
 from topiclab.models.base import Model
 from topiclab.progress import SILENT, Progress

@@ -10,16 +10,16 @@ from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
 
 from tests.downloads import downloaded
-from topiclab.analysis.clusters import keyword_changes, lexical_diversity, seed_noise, size_sweep
 from topiclab.cli import topiclab
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.features.experiments.ablations import saved_ablation
 from topiclab.models import make_model
 from topiclab.models.clustering import space
+from topiclab.models.clustering.diagnostics import keyword_changes, lexical_diversity, seed_noise, size_sweep
 from topiclab.progress import SILENT, Progress
 from topiclab.reading import read_frame
 from topiclab.result import TopicResult
-from topiclab.store.ablations import saved_ablation
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.vectors.encoder import DEFAULT_ENCODER

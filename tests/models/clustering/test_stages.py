@@ -8,14 +8,15 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 from sklearn.metrics import silhouette_score
 
-from topiclab.analysis.scores import nmi
 from topiclab.corpus import Corpus
-from topiclab.models.clustering import keywords, layout
+from topiclab.models.clustering import keywords
+from topiclab.models.clustering import umap_layout as layout
 from topiclab.models.clustering.centroids import mean_cosine_to_centroid, merge_clusters
 from topiclab.models.clustering.density import find_clusters, silhouette
 from topiclab.models.clustering.graph import fuzzy_graph, spectral_start
 from topiclab.models.clustering.neighbours import nearest, originals_by_cosine
 from topiclab.models.clustering.prm import Matcher
+from topiclab.scores.evaluator import nmi
 from topiclab.vectors.sphere import unit
 
 

@@ -4,13 +4,13 @@ import functools
 import numpy as np
 import pytest
 
-from topiclab.analysis.scores import nmi
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.models.ps_wetm import PSWETM
 from topiclab.models.ps_wetm.stages import Stages
 from topiclab.progress import SILENT, Progress
 from topiclab.result import labels_of
+from topiclab.scores.evaluator import nmi
 from topiclab.store.runs import load_result, save_result
 from topiclab.workflow.fit import fit_corpus
 

@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 from topiclab.executor import or_raise, run_tasks
-from topiclab.models.cluster_base import MAX_DIMENSIONS, USUAL_DIMENSIONS, usual_cluster_size
+from topiclab.models.clustering.base import MAX_DIMENSIONS, USUAL_DIMENSIONS, usual_cluster_size
 from topiclab.models.clustering.density import describe, find_clusters
-from topiclab.models.clustering.layout import Layouts
 from topiclab.models.clustering.neighbours import nearest
 from topiclab.models.clustering.space import Clusters, Space
+from topiclab.models.clustering.umap_layout import Layouts
 from topiclab.progress import SILENT, Progress
 
 DIMENSIONS = range(2, MAX_DIMENSIONS + 1)

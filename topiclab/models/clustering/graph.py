@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from topiclab.models.cluster_base import MAX_DIMENSIONS
+from topiclab.models.clustering.base import MAX_DIMENSIONS
 from topiclab.models.clustering.neighbours import Neighbours
 
 

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.models.base import MAX_TOPICS
-from topiclab.models.bertopic import Bertopic
 from topiclab.models.clustering import keywords
+from topiclab.models.clustering.bertopic import Bertopic
 from topiclab.models.clustering.density import clusterer
 from topiclab.models.clustering.outcome import Outcome, require_clusters
 from topiclab.models.clustering.space import Clusters, Space

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from topiclab.threads import in_blocks, in_threads
+from topiclab.kernels.threads import in_blocks, in_threads
 
 _CELL = 512
 _SHARD = 4096

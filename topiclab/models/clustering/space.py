@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from topiclab.corpus import Corpus
-from topiclab.models.cluster_base import ClusterModel
-from topiclab.models.clustering.layout import Layouts
+from topiclab.models.clustering.base import ClusterModel
 from topiclab.models.clustering.neighbours import Neighbours, nearest, originals_by_cosine
+from topiclab.models.clustering.umap_layout import Layouts
 from topiclab.progress import Progress
 from topiclab.vectors.encoder import encode
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
-from topiclab.models.bertopic_teen import BertopicTeen
-from topiclab.models.cluster_base import USUAL_DIMENSIONS
 from topiclab.models.clustering import keywords
+from topiclab.models.clustering.base import USUAL_DIMENSIONS
+from topiclab.models.clustering.bertopic_teen import BertopicTeen
 from topiclab.models.clustering.centroids import sums_by_label
 from topiclab.models.clustering.ddeo import cluster_in, search_dimensions
 from topiclab.models.clustering.outcome import Outcome, topics_from

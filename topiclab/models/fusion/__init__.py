@@ -16,6 +16,8 @@ import pandas as pd
 from scipy import sparse
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.mixture import posterior
+from topiclab.kernels.threads import in_blocks
 from topiclab.models.base import Entry, Model, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
 from topiclab.models.fusion.count import choose_count
@@ -25,9 +27,7 @@ from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.seeds import find_seeds, seed_words_param, seeded_posts
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult, class_tf_idf, counts_by_label, labels_of
-from topiclab.sampling.mixture import posterior
 from topiclab.settings import param
-from topiclab.threads import in_blocks
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
 from topiclab.vectors.encoder import PREFIXED, encode
 from topiclab.vectors.sphere import centres_of, nearest_centre, unit

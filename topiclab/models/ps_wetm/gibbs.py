@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.fold_in import fold_in
+from topiclab.kernels.threads import in_blocks
 from topiclab.models.extension import Extension
-from topiclab.sampling.fold_in import fold_in
-from topiclab.threads import in_blocks
 
 _LEAST_PRIOR = 0.01
 

@@ -16,9 +16,9 @@ from numba import njit
 from scipy import sparse
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.threads import in_blocks
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import TopicResult
-from topiclab.threads import in_blocks
 from topiclab.vectors.sphere import unit
 
 LONGEST_PIECE = 128

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
-from topiclab.libraries import require
+from topiclab.kernels.lda import LdaSampler
 from topiclab.models.base import require_posts
 from topiclab.models.chain import run_chain
 from topiclab.models.extension import Extension, extension_note, learn_extension
@@ -19,7 +19,7 @@ from topiclab.models.ps_wetm.skipgram import WordVectors, train_skipgram
 from topiclab.models.ps_wetm.start import cluster_posts
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
-from topiclab.sampling.lda import LdaSampler
+from topiclab.vectors.libraries import require
 from topiclab.vectors.words import training_seconds
 
 if TYPE_CHECKING:

@@ -1,0 +1,128 @@
+"""Visitors' workspaces, and their turns in the queue."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from topiclab.errors import InputError
+from topiclab.reading import read_frame
+from topiclab.serving import classroom
+from topiclab.serving.jobs import JobQueue
+from topiclab.settings import Settings, param
+from topiclab.store.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithSource(Settings):
+    vectors: str | None = param(None, "Vectors", help="", source="file")
+
+
+def endless_task(workspace, progress):
+    time.sleep(600)
+
+
+def source_task(workspace, progress, vectors):
+    return WithSource().changed({"vectors": vectors}).vectors, os.environ.get("HF_HUB_OFFLINE")
+
+
+def posts(*texts):
+    return read_frame(pd.DataFrame({"text": texts}))
+
+
+def ended(job):
+    deadline = time.monotonic() + 300
+    while job.is_active and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return job
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))  # so that workers find the tasks above
+    return classroom.Classroom(Workspace.open(tmp_path))
+
+
+@pytest.fixture
+def make_queue():
+    queues = []
+    yield lambda *limits: queues.append(JobQueue(*limits)) or queues[-1]
+    for queue in queues:
+        queue.cancel_all()
+
+
+def test_visitors_get_what_is_shared_and_delete_only_their_own(room):
+    shared, private = (room.teacher.add_dataset(posts(text)) for text in ("shared", "private"))
+    ann, bo = room.visitor("ann"), room.visitor("bo")
+    own = ann.add_dataset(posts("Ann's"))
+    room.share({"datasets": [shared]})
+    for visitor in (ann, bo):
+        room.hand_out(visitor)
+    assert (set(ann.datasets()), set(bo.datasets()), bo.recall("dataset")) == ({shared, own}, {shared}, shared)
+    for item in (shared, own, private):
+        bo.delete("datasets", item)
+    with pytest.raises(InputError):
+        bo.delete("datasets", f"../../ann/datasets/{own}")
+    assert [ann.dataset(item).texts.item() for item in (shared, own)] == ["shared", "Ann's"]
+    room.share({})
+    room.hand_out(ann)
+    assert list(ann.datasets()) == [own]
+    room.reset()
+    assert room.visitors() == [] and not room.visitor("ann").datasets()
+    assert [room.teacher.dataset(item).texts.item() for item in (shared, private)] == ["shared", "private"]
+
+
+def test_unsharing_leaves_a_visitors_own_copy_of_the_same_posts(room):
+    ann = room.visitor("ann")
+    item = ann.add_dataset(posts("demo"))
+    for chosen in ([room.teacher.add_dataset(posts("demo"))], []):
+        room.share({"datasets": chosen})
+        room.hand_out(ann)
+    assert list(ann.datasets()) == [item]
+
+
+def test_a_visitors_room_is_limited_and_the_teachers_is_not(room, monkeypatch, make_queue):
+    monkeypatch.setattr(classroom, "MOST_POSTS", 2)
+    monkeypatch.setattr(classroom, "MOST_BYTES", 500)
+    ann = room.visitor("ann")
+    room.teacher.add_dataset(posts("a", "b", "c"))
+    with pytest.raises(InputError, match="can load 2 posts"):
+        ann.add_dataset(posts("a", "b", "c"))
+    ann.add_dataset(posts("a", "b"))
+    with pytest.raises(InputError, match="full"):
+        make_queue().start(ann, "fit", endless_task)
+
+
+def test_one_job_a_visitor_in_order_of_coming_with_the_teacher_first(room, make_queue):
+    queue = make_queue(1)
+    jobs = [queue.start(room.visitor(name), "fit", endless_task) for name in "abc"]
+    with pytest.raises(InputError, match="other work"):
+        queue.start(room.visitor("a"), "compare", endless_task)
+    assert queue.start(room.visitor("b"), "fit", endless_task) is jobs[1]
+    teachers = queue.start(room.teacher, "fit", endless_task)
+    assert [queue.place(job) for job in (*jobs, teachers)] == [0, 2, 3, 1]
+    queue.cancel_all(only_visitors=True)
+    assert [job.state for job in (*jobs, teachers)] == ["cancelled"] * 3 + ["running"]
+
+
+def test_a_visitors_long_job_gives_way_only_when_another_waits(room, make_queue):
+    queue = make_queue(2, 0)
+    teachers, long = (queue.start(own, "fit", endless_task) for own in (room.teacher, room.visitor("a")))
+    while not long.has_had_its_turn:
+        time.sleep(0.01)
+    assert long.state == "running"
+    short = queue.start(room.visitor("b"), "fit", source_task, vectors=None)
+    assert ended(short).result == [None, "1"]
+    assert (teachers.state, long.state) == ("running", "failed") and "others were waiting" in long.error
+
+
+def test_only_the_teachers_jobs_may_name_files(room, make_queue):
+    queue = make_queue()
+    visitors, teachers = (
+        queue.start(own, "fit", source_task, vectors="words.txt") for own in (room.visitor("a"), room.teacher)
+    )
+    assert ended(teachers).result[0] == "words.txt"
+    assert ended(visitors).state == "failed" and "teacher" in visitors.error

@@ -1,1 +1,0 @@
-"""Tables computed from a corpus or a run."""

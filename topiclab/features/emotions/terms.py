@@ -1,0 +1,133 @@
+"""A lexicon and the grammar words as one trie, in the flat arrays that the kernels walk."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclab.features.emotions import kernels
+from topiclab.text.characters import fold_terms
+from topiclab.text.lexicon import EMOTIONS, Lexicon, sections
+
+_ROLES = {
+    "negation": kernels.NEGATION,
+    "cancelling": kernels.CANCELLING,
+    "negation after": kernels.NEGATION_AFTER,
+    "bridge": kernels.BRIDGE,
+    "or": kernels.OR,
+    "degree": kernels.DEGREE,
+    "degree after": kernels.DEGREE_AFTER,
+    "ending": kernels.ENDING,
+    "alone": kernels.ALONE,
+    "plain": 0,
+}
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+_SHORT_CHINESE = re.compile(rf"[\u3400-\u9fff]{{1,{kernels.WHOLE_WORDS - 1}}}")
+_UNICODE = 0x110000
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The W distinct words of a lexicon, and the trie that finds their spellings."""
+
+    words: tuple[str, ...]
+    intensities: np.ndarray
+    """float32, (W, 7)."""
+    trie: kernels.Trie
+
+
+def _variants(spelling: str) -> Iterator[str]:
+    """Other ways to type it, and the regular English forms."""
+    yield spelling.replace("\ufe0f", "")
+    if not (spelling.isascii() and spelling[:1].isalpha()):
+        return
+    yield from (spelling.replace("'", ""), spelling.replace(" ", "-"), spelling.replace("-", " "))
+    if len(spelling) < 3 or not spelling.isalpha():
+        return
+    if re.search("[^aeiou]y$", spelling):
+        yield from (spelling[:-1] + "ies", spelling[:-1] + "ied", spelling + "ing")
+        return
+    yield spelling + ("es" if spelling.endswith(("s", "x", "z", "ch", "sh")) else "s")
+    if re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", spelling):
+        stem = spelling + spelling[-1]
+    else:
+        stem = spelling.removesuffix("e")
+    if len(stem) > 2:  # Not "awing", nor "thing" from "the".
+        yield from (stem + "ed", stem + "ing")
+
+
+@functools.lru_cache(maxsize=4)
+def terms_of(lexicon: Lexicon) -> Terms:
+    numbers: dict[str, int] = {}
+    words: list[str] = []
+    intensities = np.zeros((len(lexicon.entries), len(EMOTIONS)), np.float32)
+    spellings = fold_terms([entry.word for entry in lexicon.entries], simplified=True)
+    for entry, spelling in zip(lexicon.entries, spellings, strict=True):
+        number = numbers.setdefault(_DRAWN_OUT.sub(r"\1\1", spelling), len(words))
+        if number == len(words):
+            words.append(entry.word)
+        if entry.emotion in EMOTIONS and not entry.muted:
+            if not intensities[number].any():
+                words[number] = entry.word  # Of 開心 and 开心, show one that is still to be muted.
+            cell = number, EMOTIONS.index(entry.emotion)
+            intensities[cell] = max(intensities[cell], entry.intensity)
+    grammar = _grammar()
+    for spelling, number in list(numbers.items()):
+        for variant in _variants(spelling):
+            if variant not in grammar:
+                numbers.setdefault(variant, number)
+    numbers.pop("", None)
+    intensities = intensities[: len(words)]
+    return Terms(tuple(words), intensities, _trie(numbers, intensities.sum(axis=1) > 0, grammar))
+
+
+@functools.cache
+def _grammar() -> dict[str, tuple[int, float]]:
+    """Spelling → its roles as bits, and its factor as a degree word."""
+    grammar: dict[str, tuple[int, float]] = {}
+    for heading, word in sections("grammar"):
+        role = _ROLES[" ".join(part for part in heading if part.isalpha())]
+        for spelling in {word, word.replace("'", "")}:
+            roles, factor = grammar.get(spelling, (0, 1.0))
+            grammar[spelling] = roles | role, float(heading[1]) if heading[0] == "degree" else factor
+    return grammar
+
+
+def _trie(numbers: dict[str, int], is_felt: np.ndarray, grammar: dict[str, tuple[int, float]]) -> kernels.Trie:
+    edges, ends = _edges([*numbers, *grammar])
+    n_nodes = len(edges) + 1
+    word, roles = np.full(n_nodes, -1, np.int32), np.zeros(n_nodes, np.int32)
+    factor = np.ones(n_nodes, np.float32)
+    for spelling, number in numbers.items():
+        node = ends[spelling]
+        roles[node] = kernels.TERM
+        if is_felt[number]:
+            word[node] = number
+            roles[node] |= kernels.SHORT_CHINESE if _SHORT_CHINESE.fullmatch(spelling) else 0
+    for spelling, (role, degree) in grammar.items():
+        roles[ends[spelling]] |= role if role == kernels.ALONE else role | kernels.TERM
+        factor[ends[spelling]] = degree
+    keys = np.fromiter(edges, np.int64, len(edges))
+    order = np.argsort(keys)
+    parents, characters = np.divmod(keys[order], _UNICODE)
+    children = (order + 1).astype(np.int32)
+    first = np.zeros(_UNICODE, np.int32)
+    first[characters[parents == 0]] = children[parents == 0]
+    starts = np.searchsorted(parents, np.arange(n_nodes + 1)).astype(np.int32)
+    return kernels.Trie(first, starts, characters.astype(np.uint32), children, word, roles, factor)
+
+
+def _edges(spellings: Iterable[str]) -> tuple[dict[int, int], dict[str, int]]:
+    """(parent, character) as one number → child, with nodes numbered as they are made; and each spelling's node."""
+    edges: dict[int, int] = {}
+    ends = {}
+    for spelling in spellings:
+        node = 0
+        for character in spelling:
+            node = edges.setdefault(node * _UNICODE + ord(character), len(edges) + 1)
+        ends[spelling] = node
+    return edges, ends

@@ -1,0 +1,1 @@
+"""An online model's topics, window by window."""

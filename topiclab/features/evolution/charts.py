@@ -1,0 +1,119 @@
+"""Figures of the online models. A window stands at its last day."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from topiclab.charts.style import GREY, color, new_figure, plain, translucent
+from topiclab.language.translate import t
+from topiclab.models.online.sliding import window_names
+
+_LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+_NOON = pd.Timedelta(hours=12)
+_DASHES = ("dot", "dash", "solid")
+
+
+def _by_window(height: int, **yaxis: Any) -> go.Figure:
+    return new_figure(height, xaxis={"type": "date", "title": t("Last day of the window")}, yaxis=yaxis, legend=_LEGEND)
+
+
+def _add_line(figure: go.Figure, rows: pd.DataFrame, column: str, name: str, form: str, **line: Any) -> None:
+    figure.add_scatter(
+        x=rows["end"] + _NOON,
+        y=rows[column],
+        name=name,
+        mode="lines+markers",
+        line=line,
+        text=window_names(rows),
+        hovertemplate=f"%{{text}}<br>{name}: %{{y:{form}}}<extra></extra>",
+    )
+
+
+def sentiment_counts(windows: pd.DataFrame) -> go.Figure:
+    figure = _by_window(360, title=t("Topics"), rangemode="tozero")
+    _add_line(figure, windows, "positive", t("Positive"), "d", color=color(2))
+    _add_line(figure, windows, "negative", t("Negative"), "d", color=color(3))
+    _add_line(figure, windows, "no_evidence", t("No evidence"), "d", color=GREY, dash="dot")
+    return figure
+
+
+def contribution_curve(windows: pd.DataFrame) -> go.Figure:
+    figure = _by_window(280, title="c", range=[-0.02, max(0.5, windows["c"].fillna(0).max()) + 0.03])
+    _add_line(figure, windows, "c", "c", ".3f", color=color(4))
+    return figure
+
+
+def perplexity_curves(table: pd.DataFrame) -> go.Figure:
+    figure = _by_window(420, title=t("Held-out perplexity"))
+    for place, (model, rows) in enumerate(table.groupby("model", sort=False)):
+        _add_line(figure, rows, "perplexity", str(model), ",.1f", color=color(place), dash=_DASHES[place % 3])
+    return figure
+
+
+def topic_share(table: pd.DataFrame, line_color: str) -> go.Figure:
+    """Of `topic_through_windows`. Windows that do not have the topic are gaps."""
+    figure = _by_window(320, title=t("Share of the window's posts"), tickformat=".1~%", rangemode="tozero")
+    figure.add_scatter(
+        x=table["end"] + _NOON,
+        y=table["share"],
+        mode="lines+markers",
+        line_color=line_color,
+        error_y={
+            "array": table["high"] - table["share"],
+            "arrayminus": table["share"] - table["low"],
+            "color": translucent(line_color, 0.5),
+        },
+        text=[f"{name}<br>{plain(words)}" for name, words in zip(window_names(table), table["words"], strict=True)],
+        hovertemplate="%{text}<br>%{y:.1%}<extra></extra>",
+        showlegend=False,
+    )
+    return figure
+
+
+def word_heat_map(chances: pd.DataFrame, windows: pd.DataFrame, line_color: str) -> go.Figure:
+    figure = new_figure(
+        130 + 22 * len(chances),
+        xaxis={"type": "category", "title": t("Last day of the window")},
+        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False},
+    )
+    figure.add_heatmap(
+        z=chances.to_numpy(),
+        x=windows["end"].dt.strftime("%Y-%m-%d"),
+        y=[plain(word) for word in chances.index],
+        zmin=0,
+        colorscale=[(0, translucent(line_color, 0.06)), (0.25, translucent(line_color, 0.55)), (1, line_color)],
+        colorbar={"tickformat": ".0%", "thickness": 12},
+        xgap=1,
+        ygap=1,
+        hoverongaps=False,
+        hovertemplate="%{y}, %{x}: %{z:.1%}<extra></extra>",
+    )
+    return figure
+
+
+def accuracy_over_weight(table: pd.DataFrame, nearest: int) -> go.Figure:
+    """The combined scoring at one n_w, beside the two that do not depend on w_h."""
+    rows = table[(table["nearest"] == nearest) | (table["scoring"] == "dictionary")]
+    return _accuracy(rows, "weight", t("Dictionary weight (w_h)"))
+
+
+def accuracy_over_nearest(table: pd.DataFrame, weight: float) -> go.Figure:
+    rows = table[(table["weight"] == weight) | (table["scoring"] != "combined")]
+    return _accuracy(rows, "nearest", t("Nearest words (n_w)"))
+
+
+def _accuracy(rows: pd.DataFrame, x: str, title: str) -> go.Figure:
+    figure = new_figure(
+        340, xaxis={"title": title}, yaxis={"title": t("Accuracy"), "tickformat": ".0%"}, legend=_LEGEND
+    )
+    names = {"dictionary": t("Dictionary only"), "similarity": t("Similarity only"), "combined": t("Combined")}
+    for place, (scoring, name) in enumerate(names.items()):
+        own = rows[rows["scoring"] == scoring]
+        if len(own) == 1:
+            own = pd.concat([own, own]).assign(**{x: [rows[x].min(), rows[x].max()]})
+        line = {"color": color(2 - place), "dash": _DASHES[place]}
+        figure.add_scatter(x=own[x], y=own["accuracy"], name=name, mode="lines", line=line)
+    return figure

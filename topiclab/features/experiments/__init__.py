@@ -1,0 +1,1 @@
+"""Fitting variants of a model, and comparing them."""

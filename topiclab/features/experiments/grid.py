@@ -1,0 +1,122 @@
+"""Which fits a comparison holds."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from topiclab.errors import InputError
+from topiclab.limits import in_force
+from topiclab.models import make_model
+from topiclab.models.base import Model
+from topiclab.settings import Setting
+from topiclab.text import Preparation
+
+_AUTOMATIC = "auto"
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One fit. All of it is plain JSON."""
+
+    model: str
+    settings: Mapping[str, Any]
+    """Every setting of the model, the number of topics and the seed among them."""
+    varied: Mapping[str, Any] = field(default_factory=dict)
+    """The settings, of the model or the preparation, that tell it from the model's other trials."""
+    preparation: Mapping[str, Any] = field(default_factory=dict)
+    """Its changes to the comparison's preparation."""
+    period: str = ""
+
+    def make(self) -> Model:
+        return make_model(self.model, self.settings)
+
+
+def cross(
+    models: Sequence[str],
+    topics: Sequence[int | None] = (None,),
+    seeds: Sequence[int] = (0,),
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    settings: Mapping[str, Mapping[str, Any]] | None = None,
+) -> list[Trial]:
+    """Every model at every number of topics, seed and combination of the values in `vary`.
+
+    A number of None leaves it to the model. A model that lacks a varied setting is fitted without it. `settings`
+    holds each model's fixed changes, by its name. A wrong name or value is refused here, before any work.
+    """
+    if not models or not topics or not seeds:
+        raise InputError("There is nothing to compare. Choose at least one model, number of topics and seed.")
+    vary, defaults = vary or {}, {name: make_model(name, (settings or {}).get(name, {})) for name in models}
+    _check_varied(vary, models)
+    own = {name: {key: known for key, known in variable_settings(name).items() if key in vary} for name in defaults}
+    variants = sum(math.prod(len(vary[key]) for key in own[name]) for name in defaults)
+    check_size(variants * len(topics) * len(seeds))
+    trials, preparing = [], Preparation().as_dict()
+    for name, model in defaults.items():
+        axes = [[_value(setting, value) for value in vary[key]] for key, setting in own[name].items()]
+        for values, count, seed in itertools.product(itertools.product(*axes), topics, seeds):
+            varied = dict(zip(own[name], values, strict=True))
+            preparation = {key: value for key, value in varied.items() if key in preparing}
+            Preparation().changed(preparation)
+            changes = {key: value for key, value in varied.items() if key not in preparing} | {"seed": seed}
+            changes |= {} if count is None else {"topics": count}
+            trials.append(Trial(name, model.changed(changes).as_dict(), varied, preparation))
+    return list({repr(trial): trial for trial in trials}.values())
+
+
+def variable_settings(model: str) -> dict[str, Setting]:
+    """What a grid can vary besides the number of topics and the seed. Lists of words are not among them."""
+    described = (*make_model(model, {}).describe(), *Preparation.describe())
+    return {s.name: s for s in described if s.name not in ("topics", "seed") and s.kind is not tuple}
+
+
+def check_size(fits: int) -> None:
+    if fits > (limit := in_force().fits):
+        raise InputError(f"That makes {fits:,} fits, and the limit is {limit:,}. Try fewer models, values or seeds.")
+
+
+def split_list(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[,，;；、]", text) if part.strip()]
+
+
+def parse_topics(text: str) -> list[int | None]:
+    """'5, 10', a range with its step such as '10-50:10', or 'auto' for each model's own choice or default."""
+    counts: list[int | None] = []
+    for part in " ".join(split_list(text)).split() or [_AUTOMATIC]:
+        found = re.fullmatch(r"(\d{1,4})(?:-(\d{1,4})(?::([1-9]\d{0,3}))?)?", part)
+        if found and int(found[1]) <= int(found[2] or found[1]):
+            counts += range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))
+        elif part == _AUTOMATIC:
+            counts.append(None)
+        else:
+            raise InputError(
+                f"'{part}' is not a number of topics. Give whole numbers such as 5,10,20, a range and its step such "
+                "as 10-50:10, or auto."
+            )
+    return sorted(set(counts), key=lambda count: count or 0)
+
+
+def _check_varied(vary: Mapping[str, Sequence[Any]], models: Sequence[str]) -> None:
+    known = {name: None for model in models for name in variable_settings(model)}
+    for name, values in vary.items():
+        if name not in known:
+            raise InputError(f"'{name}' cannot be varied for these models. What can: {', '.join(known)}.")
+        if not len(values):
+            raise InputError(f"There are no values to try for '{name}'. Give some, with commas between them.")
+
+
+def _value(setting: Setting, value: Any) -> Any:
+    """Typed text becomes the setting's kind. What is not of that kind is left for the setting to refuse."""
+    if isinstance(value, str):
+        if setting.optional and value == _AUTOMATIC:
+            return None
+        try:
+            value = _TRUTHS[value.lower()] if setting.kind is bool else setting.kind(value)
+        except (KeyError, ValueError):
+            return setting.accept(value)
+    return setting.accept(value)

@@ -1,0 +1,90 @@
+"""How far judges agree."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from topiclab.features.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION
+from topiclab.features.judging.ratings import Ratings, answered
+
+_RESAMPLES = 500
+_FEWEST_FOR_INTERVAL = 10
+
+
+def krippendorff_alpha(values: np.ndarray) -> float:
+    """Alpha for nominal (units, judges) values, with NaN for missing ones.
+
+        alpha = 1 − (n − 1) · Σ_u (m_u² − Σ_c n_uc²) / (m_u − 1)  /  (n² − Σ_c n_c²)
+
+    Unit u has m_u ≥ 2 values, n_uc of them in category c; n and n_c are their sums over such units.
+    NaN if there is no such unit, or if all values are the same.
+    """
+    return float(_alpha(_unit_terms(values).sum(axis=0)))
+
+
+def judged_units(ratings: Ratings) -> dict[str, np.ndarray]:
+    """Each kind of question as (items, units of an item, judges)."""
+    topics = ratings.only(PRECISION)
+    units = {"topic_verdict": topics.choices[:, None], "word_mark": topics.marks}
+    units |= {task: _rotated(ratings.only(task))[:, None] for task in (WORD_INTRUSION, TOPIC_INTRUSION)}
+    units[EMOTION] = ratings.only(EMOTION).choices[:, None]
+    return {question: values for question, values in units.items() if values.size}
+
+
+def alpha_table(ratings: Ratings) -> pd.DataFrame:
+    """The interval is a bootstrap over items, so that a topic's words stay together."""
+    rows = []
+    for question, values in judged_units(ratings).items():
+        units = values.reshape(-1, values.shape[2])
+        terms = _unit_terms(units).reshape(*values.shape[:2], -1).sum(axis=1)
+        terms = terms[terms[:, 1:].any(axis=1)]
+        alpha, low, high = float(_alpha(terms.sum(axis=0))), np.nan, np.nan
+        if len(terms) >= _FEWEST_FOR_INTERVAL and alpha < 1:
+            draws = np.random.default_rng(0).multinomial(len(terms), [1 / len(terms)] * len(terms), _RESAMPLES)
+            low, high = np.nanpercentile(_alpha(draws @ terms), [2.5, 97.5])
+        pairable = {"units": np.sum(answered(units, 1) > 1), "values": int(terms[:, 1:].sum())}
+        rows.append({"question": question, "alpha": alpha, "low": low, "high": high, **pairable})
+    return pd.DataFrame(rows)
+
+
+def agreement_with_rest(ratings: Ratings) -> dict[str, np.ndarray]:
+    """By question and judge: the share of others' answers to the same units that equal theirs, and of how many."""
+    columns = {}
+    for question, values in judged_units(ratings).items():
+        units = values.reshape(-1, values.shape[2])
+        given, counts = ~np.isnan(units), _counts(units)
+        alike = np.take_along_axis(counts, np.nan_to_num(units).astype(int), 1) - 1
+        pairs = np.sum(given * (counts.sum(axis=1, keepdims=True) - 1), 0)
+        columns[question] = np.sum(given * alike, 0) / np.where(pairs > 0, pairs, np.nan)
+        columns[f"{question}_pairs"] = pairs
+    return columns
+
+
+def _rotated(asked: Ratings) -> np.ndarray:
+    """Options numbered so that the intruder takes each number in turn.
+
+    As stored it is always the last, and alpha would put it down to chance that judges agree on it.
+    """
+    sizes = np.array([len(item.options) for item in asked.items])
+    return (asked.choices + np.arange(len(sizes))[:, None]) % sizes[:, None]
+
+
+def _counts(values: np.ndarray) -> np.ndarray:
+    """(units, categories), for categories numbered from 0."""
+    categories = range(int(np.nan_to_num(values).max(initial=0)) + 1)
+    return np.stack([np.sum(values == category, 1) for category in categories], axis=1)
+
+
+def _unit_terms(values: np.ndarray) -> np.ndarray:
+    """For each unit, its term of the observed disagreement and then its n_uc; all 0 if it has a single value."""
+    counts = _counts(values)
+    counts[counts.sum(axis=1) < 2] = 0
+    sizes = counts.sum(axis=1)
+    return np.column_stack([(sizes**2 - np.sum(counts**2, 1)) / np.maximum(sizes - 1, 1), counts])
+
+
+def _alpha(summed: np.ndarray) -> np.ndarray:
+    observed, totals = summed[..., 0], summed[..., 1:]
+    expected = totals.sum(axis=-1) ** 2 - np.sum(totals**2, -1)
+    return 1 - (totals.sum(axis=-1) - 1) * observed / np.where(expected > 0, expected, np.nan)

@@ -1,0 +1,127 @@
+"""The form as a spreadsheet, for judges who cannot reach the server."""
+
+from __future__ import annotations
+
+import io
+import re
+import unicodedata
+from typing import Any
+
+import pandas as pd
+
+from topiclab.errors import InputError
+from topiclab.features.judging.items import BAD, EMOTION, GOOD, PRECISION, Answer, Item, Judge, marks_of
+from topiclab.features.judging.study import Study
+from topiclab.features.judging.wording import LANGUAGES, wording
+
+_WIDTHS = (14, 34, 70, 10, 18, 18)
+
+
+def sheet_form(study: Study, judge: Judge, language: str) -> bytes:
+    """An Excel file with this judge's questions in their order. It holds no link, model or key."""
+    import xlsxwriter
+
+    words, buffer = wording(language), io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        form, help = book.add_worksheet(words["sheet"]["form"]), book.add_worksheet(words["help"])
+        # As text cells, or Excel would turn "4,8" into a number and "4-8" into a date.
+        cell = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#cccccc", "num_format": "@"}
+        shown, to_fill = book.add_format(cell), book.add_format({**cell, "bg_color": "#fff6cc"})
+        form.write_row(0, 0, words["sheet"]["columns"], book.add_format({**cell, "bold": True}))
+        form.freeze_panes(1, 0)
+        for column, width in enumerate(_WIDTHS):
+            form.set_column(column, column, width)
+        for row, item_id in enumerate(judge.order(study.items), 1):
+            item = study.items[item_id]
+            cells = judge.code(item_id), *_question(item, judge.option_order(item_id, item), words)
+            for column, text in enumerate(cells):
+                form.write_string(row, column, text, shown)
+            form.write_row(row, len(cells), [None] * (3 if item.task == PRECISION else 1), to_fill)
+            form.set_row(row, 6 + 15 * max(map(_lines, cells, _WIDTHS)))
+        help.set_column(0, 0, 110)
+        for row, text in enumerate(_instructions(study, words)):
+            help.write_string(row, 0, text, shown)
+            help.set_row(row, 10 + 15 * _lines(text, 110))
+    return buffer.getvalue()
+
+
+def read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answer]]:
+    """Whose form this is, and its answers. `table` holds the cells as text; its rows may be in any order."""
+    judges, items = study.judges(), study.items
+    rows = [[*(cell.strip() for cell in row), *[""] * len(_WIDTHS)] for row in table.itertuples(index=False)]
+    codes = {judge.code(item_id): (judge, item_id) for judge in judges for item_id in range(len(items))}
+    owners = {codes[row[0]][0] for row in rows if row[0] in codes}
+    if len(owners) != 1:
+        fault = "belong to several judges" if owners else "are not this study's"
+        raise InputError(
+            f"This is not one judge's form for this study: the codes in its first column {fault}. "
+            "Choose the study that the form came from, and import each judge's file as they filled it in."
+        )
+    answers: dict[int, Answer] = {}
+    faults = []
+    for code, _, _, given, wrong, unsure, *_ in rows:
+        if not (given or wrong or unsure) or code == "code":
+            continue
+        try:
+            if code not in codes or codes[code][1] in answers:
+                raise ValueError("the code was changed or is there twice")
+            judge, item_id = codes[code]
+            order = judge.option_order(item_id, items[item_id])
+            answers[item_id] = _answer(items[item_id], order, given, wrong, unsure)
+        except ValueError as error:
+            faults.append(f"In the row with the code '{code}', {error}.")
+    if faults:
+        more = f" There are {len(faults) - 5} more such rows." if len(faults) > 5 else ""
+        raise InputError(f"Nothing was imported. {' '.join(faults[:5])}{more} Correct the file and import it again.")
+    return owners.pop(), answers
+
+
+def _question(item: Item, order: list[int], words: dict[str, Any]) -> tuple[str, str]:
+    options = [words["emotions"][name] for name in item.options] if item.task == EMOTION else item.options
+    between = "\n" if item.shares else "    "
+    listed = between.join(f"({place})\u00a0{options[option]}" for place, option in enumerate(order, 1))
+    how = words["sheet"]["rate" if item.task == PRECISION else "choose"]
+    # Quoted, so that a post is no formula even when the form is saved as CSV and opened again.
+    return f"{words['tasks'][item.task]['question']}\n{how}", f"“{item.text}”\n\n{listed}" if item.text else listed
+
+
+def _instructions(study: Study, words: dict[str, Any]) -> list[str]:
+    lines = [words["sheet"]["how"]]
+    for name, task in words["tasks"].items():
+        if any(item.task == name for item in study.items):
+            options = "    ".join(f"({place}) {option}" for place, option in enumerate(task["options"], 1))
+            picked = " ".join(str(place + 1) for place in task["picked"])
+            example = f"{words['example']}: {task.get('post', '')}\n{options}\n→ {picked}. {task['why']}"
+            lines.append(f"{task['name']}\n{task['how']}\n{example}")
+    return lines
+
+
+def _lines(text: str, width: int) -> int:
+    return sum(len(line.encode("gb18030", "replace")) // (width - 4) + 1 for line in text.split("\n"))
+
+
+def _answer(item: Item, order: list[int], given: str, wrong: str, unsure: str) -> Answer:
+    if item.task != PRECISION:
+        picked = _numbers(given, len(order))
+        if len(picked) != 1 or wrong or unsure:
+            raise ValueError(f"the answer must be one number from 1 to {len(order)}, in the column for answers")
+        return Answer(order[picked[0]])
+    names = {"good": GOOD, "bad": BAD}
+    verdicts = {wording(language)[name].casefold(): names[name] for language in LANGUAGES for name in names}
+    if given.casefold() not in verdicts:
+        raise ValueError(f"the answer must be good or bad (好 or 差), not '{given}'")
+    if verdicts[given.casefold()] == BAD:
+        return Answer(BAD)
+    if not wrong:
+        return Answer(GOOD, finished=False)
+    return Answer(GOOD, marks_of(len(order), _numbers(wrong, len(order)), _numbers(unsure, len(order))))
+
+
+def _numbers(cell: str, most: int) -> list[int]:
+    """Places from 0. A lone 0 says that there are none."""
+    parts = re.findall(r"[^\s,;、()]+", unicodedata.normalize("NFKC", cell))
+    if parts == ["0"]:
+        return []
+    if not all(part.isdecimal() and len(part) < 3 and 1 <= int(part) <= most for part in parts):
+        raise ValueError(f"'{cell}' is not a list of numbers from 1 to {most}")
+    return [int(part) - 1 for part in parts]

@@ -1,0 +1,1 @@
+"""Values by place, on a map."""

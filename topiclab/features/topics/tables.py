@@ -1,0 +1,39 @@
+"""Reading a run's topics."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from topiclab.run import Run
+from topiclab.scores.evaluator import coherence, top_word_lists
+
+
+def topic_table(run: Run) -> pd.DataFrame:
+    """A row per topic: its posts, their share of all posts with a topic, its first words and their NPMI."""
+    result = run.result
+    return pd.DataFrame(
+        {
+            "topic": run.numbers,
+            "name": run.names,
+            "theme": run.themes,
+            "posts": result.sizes,
+            "share": result.sizes / max(result.sizes.sum(), 1),
+            "words": [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)],
+            "npmi": coherence(top_word_lists(result), run.fitted.corpus.distinct)["npmi"],
+        }
+    )
+
+
+def typical_rows(run: Run, topic: int) -> np.ndarray:
+    """The dataset positions of a topic's distinct posts, most typical first.
+
+    Typical is the post's share of the topic times the cosine between its set of words and the topic's ranked words.
+    """
+    corpus, result = run.corpus, run.result
+    posts = np.flatnonzero((result.labels == topic) & corpus.is_original)
+    holds = corpus.counts[posts] > 0
+    weights = np.zeros(corpus.n_words)
+    weights[result.top_words[topic]] = np.sqrt(result.top_weights[topic])
+    typicality = result.post_topic[posts, topic] * (holds @ weights) / np.sqrt(np.diff(holds.indptr))
+    return corpus.rows[posts[np.argsort(-typicality, kind="stable")]]

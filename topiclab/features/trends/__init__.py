@@ -1,0 +1,1 @@
+"""Words and shares over time, and what is laid over them."""

@@ -1,0 +1,101 @@
+"""Event markers and an outside series, laid over a figure whose x axis is time."""
+
+from __future__ import annotations
+
+import textwrap
+from itertools import count
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from topiclab.charts.style import plain
+from topiclab.features.trends.overlays import Series
+
+Span = tuple[pd.Timestamp, pd.Timestamp]
+
+_DAY = pd.Timedelta(days=1)
+_INK = "#77808a"
+_LABEL_LENGTH = 24
+_LABEL_ROWS = 4
+
+
+def time_span(figure: go.Figure, data: pd.DataFrame | None = None) -> Span | None:
+    """From the start of the figure's first day to the end of its last; by `data`'s start and end, if it has them."""
+    if data is not None and {"start", "end"} <= set(data.columns):
+        times = pd.concat([data["start"], data["end"]])
+    else:
+        times = pd.Series(pd.to_datetime([x for trace in figure.data if trace.x is not None for x in trace.x]))
+    return (times.min().normalize(), times.max().normalize() + _DAY) if times.notna().any() else None
+
+
+def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
+    """A line at noon of each event's day. Those outside the span are left off. Returns how many are drawn."""
+    inside = events[events["date"].between(*span, inclusive="left")]
+    shapes, labels = list[dict](), list[dict]()
+    for day, own in inside.groupby("date")["label"]:
+        noon, text = (day + _DAY / 2).isoformat(), "; ".join(own)
+        line = {"color": _INK, "width": 1, "dash": "dash"}
+        shapes.append({"type": "line", "x0": noon, "x1": noon, "y0": 0, "y1": 1, "yref": "paper", "line": line})
+        labels.append(
+            {
+                "x": noon,
+                "y": 1,
+                "yref": "paper",
+                "xanchor": "right" if day - span[0] > 0.8 * (span[1] - span[0]) else "left",
+                "yanchor": "top",
+                "yshift": -19 * (len(labels) % _LABEL_ROWS),
+                "bgcolor": "rgba(240,242,244,0.85)",
+                "showarrow": False,
+                "font": {"size": 12, "color": "#30363c"},
+                "text": plain(text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…") or " ",
+                "hovertext": "<br>".join([f"{day:%Y-%m-%d}", *map(plain, textwrap.wrap(text, 50, max_lines=8))]),
+            }
+        )
+    figure.layout.shapes += tuple(shapes)
+    figure.layout.annotations += tuple(labels)
+    return len(inside)
+
+
+def add_series(figure: go.Figure, series: Series, span: Span) -> int:
+    """A line with its own axis at the right. Points outside the span are left off. Returns how many are drawn."""
+    points = series.points.assign(middle=_middles(series.points["time"]))
+    points = points[points["middle"].between(*span, inclusive="left") | points["time"].between(*span, inclusive="left")]
+    if points.empty:
+        return 0
+    axis = next(number for number in count(2) if f"yaxis{number}" not in figure.layout.to_plotly_json())
+    figure.layout[f"yaxis{axis}"] = {
+        "title": plain(series.name),
+        "overlaying": "y",
+        "anchor": "x",
+        "side": "right",
+        "showgrid": False,
+        "zeroline": False,
+        "tickmode": "auto",
+        "automargin": True,
+    }
+    figure.add_scatter(
+        x=points["middle"],
+        y=points["value"],
+        yaxis=f"y{axis}",
+        name=plain(series.name),
+        mode="lines+markers" if len(points) < 40 else "lines",
+        line={"color": _INK, "width": 1.3},
+        marker_symbol="diamond",
+        text=points["time"].astype("str"),
+        hovertemplate="%{text}: %{y:,}<extra>%{fullData.name}</extra>",
+        showlegend=True,
+    )
+    if figure.layout.legend.orientation is None:
+        figure.layout.legend.update(orientation="h", y=1.02, yanchor="bottom")
+    return len(points)
+
+
+def _middles(times: pd.Series) -> pd.Series:
+    """The charts put a period's point at its middle. At its start, a monthly series would seem to lead them."""
+    if (times != times.dt.normalize()).any():
+        return times
+    months = np.gcd.reduce(np.diff(times.dt.year * 12 + times.dt.month), initial=0)
+    if not months or not (times.dt.day == 1).all():
+        return times + _DAY / 2
+    return times + (times + pd.DateOffset(months=int(months) if months in (3, 12) else 1) - times) / 2

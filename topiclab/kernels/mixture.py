@@ -1,0 +1,226 @@
+"""The collapsed Gibbs sampler for one topic per post (Yin and Wang, 2014), with an optional pull towards each topic.
+
+p(z_d = k | rest) ∝ (m_k + α) · Π_w rise(n_kw + β_w, c_dw) / rise(n_k + Σβ, N_d) · exp(pull_dk)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from topiclab.kernels.polya import log_polya
+from topiclab.kernels.threads import in_blocks, in_threads
+
+Pull = Callable[[slice], np.ndarray]
+"""Gives pull_dk, (posts, K), for a slice of the posts. A block at a time, so that no (D, K) array is needed."""
+
+_BLOCK = 2048
+
+
+class MixtureSampler:
+    """One Markov chain over the topic of every post of a (D, V) count matrix.
+
+    In a large corpus each shard of posts is swept against its own copy of the counts, and the changes are then added.
+    """
+
+    def __init__(
+        self,
+        counts: sparse.csr_array,
+        labels: np.ndarray,
+        n_topics: int,
+        *,
+        alpha: float,
+        beta: float | np.ndarray,
+        seed: int,
+        shards: int | None = None,
+    ) -> None:
+        self._posts = _flat(counts)
+        self.labels, self.alpha, self.beta = labels.astype(np.int32), alpha, np.full(counts.shape[1], beta, float)
+        shards = shards or (1 if counts.nnz < 100_000 else 2 if counts.nnz < 2_000_000 else 4)
+        self._cuts = np.linspace(0, len(labels), shards + 1).astype(int)
+        self._streams = np.random.default_rng(seed).spawn(shards)
+        self.word_topic = np.zeros((counts.shape[1], n_topics), np.float32)
+        self._totals, self.sizes = np.zeros(n_topics), np.zeros(n_topics)
+        _move(*self._posts, np.full(len(labels), -1, np.int32), self.labels, self.word_topic, self._totals, self.sizes)
+
+    def sweep(self, pull: Pull | None = None, *, greedy: bool = False) -> None:
+        """Redraw every post's topic once or, if `greedy`, give it its likeliest."""
+        counts = self.word_topic, self._totals, self.sizes
+        before = self.labels.copy()
+        in_threads(partial(self._sweep_shard, pull, greedy), range(len(self._streams)))
+        if len(self._streams) > 1:
+            _move(*self._posts, before, self.labels, *counts)
+
+    def _sweep_shard(self, pull: Pull | None, greedy: bool, shard: int) -> None:
+        counts = [self.word_topic, self._totals, self.sizes]
+        if len(self._streams) > 1:
+            counts = [array.copy() for array in counts]
+        for first in range(self._cuts[shard], self._cuts[shard + 1], _BLOCK):
+            posts = slice(first, min(first + _BLOCK, self._cuts[shard + 1]))
+            length = posts.stop - first
+            self._redraw(posts, counts, np.full(length, -1.0) if greedy else self._streams[shard].random(length), pull)
+
+    def _redraw(self, posts: slice, counts: list[np.ndarray], draws: np.ndarray, pull: Pull | None = None) -> None:
+        starts, words, amounts = self._posts
+        chances = _start_chances(pull, posts, len(self.sizes))
+        _weigh(
+            starts[posts.start :], words, amounts, self.labels[posts], *counts, self.alpha, self.beta, chances, draws
+        )
+
+    def log_likelihood(self) -> float:
+        """log p(words, topics) per token, with θ and φ integrated out."""
+        sizes = log_polya(self.sizes[None], self.alpha)
+        return (log_polya(self.word_topic.T, self.beta) + sizes) / float(self._totals.sum())
+
+
+def posterior(
+    counts: sparse.csr_array,
+    topic_counts: np.ndarray,
+    sizes: np.ndarray,
+    *,
+    alpha: float,
+    beta: float | np.ndarray,
+    pull: Pull | None = None,
+) -> np.ndarray:
+    """p(z_d = k), (D, K), of new posts under fixed n_kw, (K, V), and m_k. Each post is weighed alone."""
+    if topic_counts.shape != (len(sizes), counts.shape[1]):  # the kernel checks no bounds
+        raise ValueError(f"Counts of shape {topic_counts.shape} do not fit these topics and words.")
+    starts, words, amounts = _flat(counts)
+    word_topic = np.ascontiguousarray(topic_counts.T, np.float32)
+    fixed = (
+        word_topic,
+        word_topic.sum(axis=0, dtype=float),
+        sizes.astype(float),
+        alpha,
+        np.full(len(word_topic), beta, float),
+    )
+    shares = np.empty((counts.shape[0], len(sizes)), np.float32)
+
+    def weigh(posts: slice) -> None:
+        chances = _start_chances(pull, posts, len(sizes))
+        chances = chances.reshape(posts.stop - posts.start, len(sizes))
+        unplaced = np.full(len(chances), -1, np.int32)
+        _weigh(starts[posts.start :], words, amounts, unplaced, *fixed, chances, np.empty(0))
+        shares[posts] = chances / chances.sum(axis=1, keepdims=True)
+
+    in_blocks(weigh, len(shares), _BLOCK)
+    return shares
+
+
+def _flat(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data.astype(np.int32)
+
+
+def _start_chances(pull: Pull | None, posts: slice, n_topics: int) -> np.ndarray:
+    if pull is None:
+        return np.ones((posts.stop - posts.start, n_topics))
+    pulls = pull(posts)
+    return np.exp(pulls - pulls.max(axis=1, keepdims=True)).astype(np.float64)
+
+
+@njit(cache=True, nogil=True)
+def _move(
+    starts: np.ndarray,
+    words: np.ndarray,
+    amounts: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    word_topic: np.ndarray,
+    totals: np.ndarray,
+    sizes: np.ndarray,
+) -> None:
+    for post in range(len(after)):
+        if before[post] != after[post]:
+            _tally(starts[post], starts[post + 1], words, amounts, before[post], -1, word_topic, totals, sizes)
+            _tally(starts[post], starts[post + 1], words, amounts, after[post], 1, word_topic, totals, sizes)
+
+
+@njit(inline="always")
+def _tally(
+    begin: int,
+    end: int,
+    words: np.ndarray,
+    amounts: np.ndarray,
+    topic: int,
+    sign: int,
+    word_topic: np.ndarray,
+    totals: np.ndarray,
+    sizes: np.ndarray,
+) -> None:
+    if topic >= 0:
+        sizes[topic] += sign
+        for entry in range(begin, end):
+            word_topic[words[entry], topic] += sign * amounts[entry]
+            totals[topic] += sign * amounts[entry]
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _weigh(
+    starts: np.ndarray,
+    words: np.ndarray,
+    amounts: np.ndarray,
+    labels: np.ndarray,
+    word_topic: np.ndarray,
+    totals: np.ndarray,
+    sizes: np.ndarray,
+    alpha: float,
+    beta: np.ndarray,
+    chances: np.ndarray,
+    draws: np.ndarray,
+) -> None:
+    """Multiply each post's row of `chances` by its conditional. Given `draws`, uniform or negative for the likeliest
+    topic, also move the post."""
+    n_topics, prior_mass = word_topic.shape[1], 0.0
+    for prior in beta:
+        prior_mass += prior
+    for post in range(len(labels)):
+        begin, end = starts[post], starts[post + 1]
+        _tally(begin, end, words, amounts, labels[post], -1, word_topic, totals, sizes)
+        chance = chances[post]
+        for k in range(n_topics):
+            chance[k] *= sizes[k] + alpha
+        seen = 0
+        for entry in range(begin, end):
+            word = words[entry]
+            for repeat in range(amounts[entry]):
+                above, below = beta[word] + repeat, prior_mass + seen
+                for k in range(n_topics):
+                    chance[k] *= (word_topic[word, k] + above) / (totals[k] + below)
+                seen += 1
+                if seen % 12 == 0:
+                    _rescale(chance)
+        if len(draws):
+            labels[post] = _pick(chance, draws[post])
+            _tally(begin, end, words, amounts, labels[post], 1, word_topic, totals, sizes)
+
+
+@njit(inline="always")
+def _rescale(chance: np.ndarray) -> None:
+    """Keep a long product within range. The floor stays clear of subnormal numbers, which are slow."""
+    total = 0.0
+    for k in range(len(chance)):
+        total += chance[k]
+    for k in range(len(chance)):
+        chance[k] = max(chance[k] / total, 1e-150)
+
+
+@njit(inline="always")
+def _pick(chance: np.ndarray, draw: float) -> int:
+    total, best = 0.0, 0
+    if draw < 0:
+        for k in range(len(chance)):
+            if chance[k] > chance[best]:
+                best = k
+        return best
+    for k in range(len(chance)):
+        total += chance[k]
+    left = draw * total
+    for k in range(len(chance) - 1):
+        left -= chance[k]
+        if left < 0:
+            return k
+    return len(chance) - 1

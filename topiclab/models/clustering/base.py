@@ -1,0 +1,110 @@
+"""What the models that cluster sentence vectors share. Their stages are in `clustering`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclab.corpus import Corpus
+from topiclab.errors import InputError
+from topiclab.models.base import Model, require_posts, topics_param
+from topiclab.models.saved_arrays import SavedArrays
+from topiclab.result import TopicResult
+from topiclab.settings import param
+from topiclab.vectors.encoder import DEFAULT_ENCODER, ENCODER_LIBRARIES, PREFIXED, encode
+from topiclab.vectors.libraries import require
+
+USUAL_DIMENSIONS = 5
+MAX_DIMENSIONS = 40
+
+
+def usual_cluster_size(posts: int) -> int:
+    """The source's 100 at 64,000 posts; 27 at 10,000; 12 at 3,000."""
+    return max(5, round(100 * (posts / 64_000) ** 0.7))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterModel(Model):
+    topics: int | None = topics_param(
+        None, "If not set, each cluster is a topic. If set, the most alike clusters are merged down to this number."
+    )
+    min_cluster_size: int | None = param(
+        None,
+        "Minimum posts per cluster",
+        help="Larger gives fewer, broader topics. If not set: 12 at 3,000 posts, 27 at 10,000 and 100 at 64,000.",
+        range=(2, 1000),
+        basic=True,
+    )
+    encoder: str = param(
+        DEFAULT_ENCODER,
+        "Sentence encoder",
+        help="A sentence-transformers model, by its name on huggingface.co or its folder. It is downloaded once.",
+        source="model",
+    )
+    dimensions: int | None = param(
+        None,
+        "UMAP dimensions",
+        help="The dimensions in which posts are clustered. If not set: DDEO's choice, or 5 without DDEO.",
+        range=(2, MAX_DIMENSIONS),
+    )
+    umap_neighbours: int | None = param(
+        None,
+        "UMAP neighbours",
+        help="More keeps the broad structure, fewer the fine. If not set: 30, and fewer under 300 posts.",
+        range=(3, 200),
+    )
+    duplicate_cosine: float = param(
+        0.98,
+        "Cosine of near duplicates",
+        help="A post this close in meaning to an earlier one is not clustered, and gets that post's topic. "
+        "At 1, only posts with the same vector count.",
+        range=(0.8, 1.0),
+    )
+    mmr_relevance: float = param(
+        0.9,
+        "Keyword relevance (MMR λ)",
+        help="Lower prefers keywords that are unlike those already chosen. At 1, the heaviest words are the keywords.",
+        range=(0.0, 1.0),
+    )
+
+    def cluster_size(self, posts: int) -> int:
+        return self.min_cluster_size or usual_cluster_size(posts)
+
+    def neighbour_count(self, posts: int) -> int:
+        return min(self.umap_neighbours or min(30, max(5, posts // 10)), posts - 1)
+
+    def check_size(self, posts: int) -> None:
+        """Refuse posts that cannot form two clusters."""
+        needed = max(2 * self.cluster_size(posts), 10)
+        if posts < needed:
+            remedy = "Lower 'Minimum posts per cluster' (--min-cluster-size), load" if needed > 10 else "Load"
+            raise InputError(
+                f"Clustering needs at least {needed:,} posts that are not copies or near duplicates of each other, "
+                f"and there are {posts:,}. {remedy} more posts, or use the model 'fusion'."
+            )
+
+    def check_corpus(self, corpus: Corpus) -> None:
+        """All that can be refused before anything is downloaded, imported or encoded."""
+        require(*self.libraries())
+        require_posts(corpus, self.topics or 1)
+        self.check_size(len(corpus))
+
+    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+        from topiclab.models.clustering.labelling import label_new_posts
+
+        return label_new_posts(
+            result, corpus, encode(corpus.texts, self.encoder, corpus.cache, prefixed=PREFIXED in result.arrays)
+        )
+
+    def libraries(self) -> tuple[str, ...]:
+        return (*ENCODER_LIBRARIES, "hdbscan")
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        from topiclab.models.clustering.labelling import check_kept
+
+        check_kept(saved)
+
+    def encoding_seconds(self, posts: int, tokens: int) -> float:
+        """The encoder reads about 2.5 pieces for each word that is kept, and 128 at most."""
+        return 2 + min(2.5 * tokens + 2 * posts, 128 * posts) * 6e-5

@@ -1,0 +1,1 @@
+"""The models that work from counts of words."""

@@ -1,0 +1,76 @@
+"""Latent Dirichlet allocation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclab.corpus import Corpus
+from topiclab.kernels.fold_in import fold_in
+from topiclab.kernels.lda import LdaSampler
+from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
+from topiclab.models.extension import CountModel
+from topiclab.models.seeds import Seeds, find_seeds, seed_words_param, seeded_posts
+from topiclab.progress import Progress
+from topiclab.result import TopicResult
+
+
+@dataclass(frozen=True, kw_only=True)
+class LDA(CountModel):
+    """Latent Dirichlet allocation by collapsed Gibbs sampling (Griffiths and Steyvers, 2004)."""
+
+    topics: int = topics_param(20)
+    alpha: float = alpha_param(0.1)
+    beta: float = beta_param(0.01)
+    sweeps: int = sweeps_param(500)
+    seed_words: tuple[str, ...] = seed_words_param()
+
+    def sampler(self, corpus: Corpus, weights: np.ndarray | None = None) -> LdaSampler:
+        return LdaSampler(
+            corpus.words,
+            corpus.starts,
+            corpus.n_words,
+            self.topics,
+            alpha=self.alpha,
+            beta=self.beta,
+            seed=self.seed,
+            weights=weights,
+        )
+
+    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
+        require_posts(corpus, self.topics)
+        seeds = find_seeds(self.seed_words, corpus, self.topics)
+        sampler = self._seeded_sampler(corpus, seeds) if len(seeds) else self.sampler(corpus)
+        trace = run_chain(sampler, self.sweeps, progress.part(0, 0.95))
+        topic_word = sampler.word_counts() + self.beta
+        topic_word = (topic_word / topic_word.sum(axis=1, keepdims=True)).astype(np.float32)
+        return TopicResult.ranked_by(
+            topic_word * (sampler.word_counts() > 0),
+            topic_word=topic_word,
+            post_topic=fold_in(corpus.counts, topic_word, self.alpha),
+            tables={**seeds.tables, "convergence": trace},
+            notes=seeds.notes,
+        )
+
+    def _seeded_sampler(self, corpus: Corpus, seeds: Seeds) -> LdaSampler:
+        """A seed's prior in its topic is its count in the corpus, and the posts that hold it start in that topic."""
+        beta = np.full((self.topics, corpus.n_words), self.beta)
+        beta[: len(seeds)] += seeds.words * corpus.word_counts
+        held = seeded_posts(corpus, seeds.words)
+        of_token = np.repeat(np.where(held.any(axis=1), held.argmax(axis=1), -1), corpus.lengths)
+        first = np.where(
+            of_token < 0, np.random.default_rng(self.seed).integers(self.topics, size=len(of_token)), of_token
+        )
+        posts = corpus.words, corpus.starts, corpus.n_words
+        return LdaSampler(*posts, self.topics, alpha=self.alpha, beta=beta, seed=self.seed, first_topics=first)
+
+    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+        return fold_in(corpus.counts, result.topic_word, self.alpha)
+
+    def rough_seconds(self, posts: int, tokens: int) -> float:
+        return 0.5 + tokens * self.sweeps * (8 + self.topics / 8) * 1e-9
+
+
+ENTRIES = [Entry("lda", "The classic that reviewers know. A post can mix topics, so it suits longer posts.", LDA(), 20)]

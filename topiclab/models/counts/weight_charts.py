@@ -1,0 +1,46 @@
+"""Figures of the `word_weights` table of term-weighted LDA."""
+
+from __future__ import annotations
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from topiclab.charts.style import GREY, color, new_figure, plain
+from topiclab.language.translate import t
+
+_WORD_AXIS = {"type": "category", "autorange": "reversed", "dtick": 1}
+_LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1}
+
+
+def raised_and_lowered(table: pd.DataFrame, limit: int = 12) -> go.Figure:
+    """The words whose total count moved most, as bars from 1 to their weight."""
+    change = table["count"] * (table["weight"] - 1)
+    raised, lowered = change[change > 0].nlargest(limit).index, change[change < 0].nsmallest(limit).index
+    height = 110 + 22 * (len(raised) + len(lowered))
+    figure = new_figure(height, xaxis={"title": t("Weight")}, yaxis=_WORD_AXIS, legend=_LEGEND, barmode="overlay")
+    for name, rows, bar_color in ((t("Raised"), raised, color(0)), (t("Lowered"), lowered, color(1))):
+        words = table.loc[rows].sort_values("weight", ascending=False)
+        figure.add_bar(
+            x=words["weight"] - 1,
+            y=[plain(word) for word in words["word"]],
+            base=1,
+            customdata=words[["weight", "count"]],
+            orientation="h",
+            name=name,
+            marker_color=bar_color,
+            hovertemplate="%{y}: %{customdata[1]:,} × %{customdata[0]:.2f}<extra></extra>",
+        )
+    return figure
+
+
+def repeated_words(table: pd.DataFrame, limit: int = 12) -> go.Figure:
+    """The words that lead most topics. Picked by both fits, as picking by the pilot alone would flatter the other."""
+    led = table[["topics_in_pilot", "topics_now"]]
+    words = table.loc[led[led.max(axis=1) > 1].sum(axis=1).nlargest(limit).index]
+    step = 1 + int(led.to_numpy().max(initial=0)) // 12
+    topic_axis = {"title": t("Topics"), "dtick": step}
+    figure = new_figure(110 + 30 * len(words), xaxis=topic_axis, yaxis=_WORD_AXIS, legend=_LEGEND)
+    for name, column, bar_color in ((t("Plain LDA"), "topics_in_pilot", GREY), (t("This fit"), "topics_now", color(0))):
+        names = [plain(word) for word in words["word"]]
+        figure.add_bar(x=words[column], y=names, orientation="h", name=name, marker_color=bar_color)
+    return figure

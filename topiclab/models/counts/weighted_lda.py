@@ -1,0 +1,143 @@
+"""LDA in which telling words count for more than general ones."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from topiclab.corpus import Corpus
+from topiclab.kernels.fold_in import fold_in
+from topiclab.kernels.lda import LdaSampler
+from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.chain import alpha_param, run_chain, sweeps_param
+from topiclab.models.counts.lda import LDA
+from topiclab.models.counts.term_weights import NEEDS_PILOT, Weighting, term_weights
+from topiclab.models.extension import CountModel
+from topiclab.models.saved_arrays import SavedArrays
+from topiclab.progress import Progress
+from topiclab.result import TopicResult
+from topiclab.settings import param
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeightedLDA(CountModel):
+    """Fit plain LDA, weigh each word by how well it tells those topics apart, and fit again with the weights."""
+
+    topics: int = topics_param(20)
+    weighting: Weighting = param(  # noqa: RUF009
+        "category-utility",
+        "Weighting",
+        help="How words are weighed. bdc, tf-bdc and tf-idf are for comparison, and none is the control.",
+        basic=True,
+    )
+    alpha: float = alpha_param(0.1)
+    beta: float | None = param(
+        None,
+        "Beta",
+        help="Lower gives each topic fewer words. If not set: 0.1, or less where there is little text per topic.",
+        range=(0.0001, 10.0),
+    )
+    pilot_sweeps: int = param(
+        300, "Pilot sweeps", help="Passes of the plain fit from which the weights come.", range=(1, 100_000)
+    )
+    sweeps: int = sweeps_param(1000)
+
+    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
+        require_posts(corpus, self.topics)
+        beta = self.beta or suitable_beta(corpus, self.topics)
+        plain = LDA(topics=self.topics, alpha=self.alpha, beta=beta, sweeps=self.pilot_sweeps, seed=self.seed)
+        split = 0.97 * self._pilot_sweeps / (self._pilot_sweeps + self.sweeps)
+        pilot = plain.fit(corpus, progress.part(0, split)) if self._pilot_sweeps else None
+        scores, weights = term_weights(self.weighting, corpus, pilot)
+        chain = _Averaging(plain.sampler(corpus, weights[corpus.words]), self.sweeps)
+        trace = run_chain(chain, self.sweeps, progress.part(split, 0.97))
+
+        # Weighted counts label posts. What is shown and scored is counted in the words that people wrote.
+        counts = chain.mean_counts()
+        weighted, written = _rows_to_one(counts + beta).astype(np.float32), counts / weights
+        result = TopicResult.ranked_by(
+            _excess(written),
+            topic_word=_rows_to_one(written + beta),
+            post_topic=fold_in(corpus.counts, weighted, self.alpha, weights),
+            by_topic={"weighted_topic_word": weighted},
+            arrays={"word_weights": weights},
+            tables={"convergence": trace},
+            notes=() if self.beta else (f"Beta was set to {beta:g} for these posts.",),
+        )
+        if self.weighting == "none":
+            return result
+        words = pd.DataFrame(
+            {"word": corpus.vocabulary, "count": corpus.word_counts, "score": scores, "weight": weights}
+        )
+        if pilot is not None:
+            words = words.assign(topics_in_pilot=_topics_led(pilot), topics_now=_topics_led(result))
+        words = words[words["count"] > 0].reset_index(drop=True)
+        return dataclasses.replace(result, tables={"word_weights": words, **result.tables})
+
+    @property
+    def _pilot_sweeps(self) -> int:
+        return self.pilot_sweeps if self.weighting in NEEDS_PILOT else 0
+
+    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+        weighted = result.by_topic["weighted_topic_word"]
+        return fold_in(corpus.counts, weighted, self.alpha, result.arrays["word_weights"])
+
+    def word_ranking(self, counts: np.ndarray) -> np.ndarray:
+        return _excess(counts)
+
+    def check_arrays(self, saved: SavedArrays) -> None:
+        saved.weights("weighted_topic_word", saved.topics, saved.words)
+        saved.weights("word_weights", saved.words)
+
+    def rough_seconds(self, posts: int, tokens: int) -> float:
+        sweeps = LDA(topics=self.topics, sweeps=self.sweeps).rough_seconds(posts, tokens)
+        return sweeps * (1 + self._pilot_sweeps / self.sweeps)
+
+
+class _Averaging:
+    """The sampler, with its counts averaged over the last fifth of the chain, which steadies the word lists."""
+
+    def __init__(self, sampler: LdaSampler, sweeps: int) -> None:
+        self._sampler, self._done = sampler, 0
+        self._kept = set(np.linspace(0.8 * sweeps, sweeps, 20).round().astype(int).tolist())
+        self._sum = np.zeros((sampler.n_topics, sampler.n_words))
+        self.log_likelihood = sampler.log_likelihood
+
+    def sweep(self) -> None:
+        self._sampler.sweep()
+        self._done += 1
+        if self._done in self._kept:
+            self._sum += self._sampler.word_counts()
+
+    def mean_counts(self) -> np.ndarray:
+        return self._sum / len(self._kept)
+
+
+def suitable_beta(corpus: Corpus, topics: int) -> float:
+    """0.1, unless the prior would then weigh more than a fifth of a mean topic's tokens."""
+    beta = 0.2 * len(corpus.words) / (topics * np.count_nonzero(corpus.word_counts))
+    return float(f"{min(max(beta, 0.01), 0.1):.2g}")
+
+
+def _excess(counts: np.ndarray) -> np.ndarray:
+    """p(w | topic) − p(w). Words that are no commoner in the topic than elsewhere keep a trace of p(w | topic)."""
+    inside = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return np.maximum(inside - counts.sum(axis=0) / counts.sum(), 0.01 * inside)
+
+
+def _rows_to_one(values: np.ndarray) -> np.ndarray:
+    return values / values.sum(axis=1, keepdims=True)
+
+
+def _topics_led(result: TopicResult) -> np.ndarray:
+    """(V,): in how many topics each word is among the first ten."""
+    leading = result.top_words[:, :10][result.top_weights[:, :10] > 0]
+    return np.bincount(leading, minlength=result.topic_word.shape[1])
+
+
+ENTRIES = [
+    Entry("weighted-lda", "LDA for posts in which the same general words crowd every topic.", WeightedLDA(), 30),
+]

@@ -1,0 +1,101 @@
+"""LDA whose topics also draw on word vectors. Our own design, after the idea of WETM."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclab.corpus import Corpus
+from topiclab.kernels.fold_in import fold_in
+from topiclab.kernels.lda import LdaSampler
+from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
+from topiclab.models.counts.word_source import WordVectorModel
+from topiclab.progress import Progress
+from topiclab.result import TopicResult
+from topiclab.settings import param
+from topiclab.vectors.sphere import unit
+
+_SWEEPS_PER_ROUND = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class WETM(WordVectorModel):
+    """Gibbs LDA in which a word's prior leans to the topics that its vector is close to.
+
+    β_kw = β + weight · softmax_k(sharpness · cos(v_w, t_k)), where t_k is the mean vector of topic k's tokens.
+    """
+
+    topics: int = topics_param(20)
+    alpha: float = alpha_param(0.1)
+    beta: float = beta_param(0.01)
+    vector_weight: float = param(
+        10.0, "Weight of word vectors", help="How many occurrences a word's vector is worth.", range=(0.0, 1000.0)
+    )
+    sharpness: float = param(
+        10.0, "Sharpness", help="Higher gives more of that weight to the one nearest topic.", range=(0.0, 100.0)
+    )
+    sweeps: int = sweeps_param(500)
+
+    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
+        require_posts(corpus, self.topics)
+        tokens = len(corpus.words)
+        split = 0.98 * self.vector_seconds(tokens) / self.rough_seconds(len(corpus), tokens)
+        vectors, note = self.vectors(corpus, progress.part(0, split))
+        chain = _Chain(self, corpus, vectors)
+        trace = run_chain(chain, self.sweeps, progress.part(split, 0.98))
+        topic_word = chain.lda.topic_word().astype(np.float32)
+        return TopicResult.ranked_by(
+            chain.lda.word_counts() / np.maximum(chain.lda.word_counts().sum(axis=1, keepdims=True), 1),
+            topic_word=topic_word,
+            post_topic=fold_in(corpus.counts, topic_word, self.alpha),
+            tables={"convergence": trace},
+            notes=(note,),
+        )
+
+    def word_priors(self, counts: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        """β_kw, (K, V), from the counts n_kw. A word without a vector has β alone."""
+        closeness = self.sharpness * (unit(counts.astype(np.float32) @ vectors) @ vectors.T).astype(np.float64)
+        leaning = np.exp(closeness - closeness.max(axis=0))
+        return self.beta + self.vector_weight * vectors.any(axis=1) * leaning / leaning.sum(axis=0)
+
+    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+        return fold_in(corpus.counts, result.topic_word, self.alpha)
+
+    def rough_seconds(self, posts: int, tokens: int) -> float:
+        return self.vector_seconds(tokens) + tokens * self.sweeps * (16 + self.topics / 8) * 1e-9
+
+
+class _Chain:
+    """The LDA sampler, given new priors after every round of sweeps."""
+
+    def __init__(self, model: WETM, corpus: Corpus, vectors: np.ndarray) -> None:
+        self._model, self._corpus, self._vectors = model, corpus, vectors
+        self._rng, self._sweeps = np.random.default_rng(model.seed), 0
+        self.lda = self._sampler(model.beta + model.vector_weight / model.topics, None)
+
+    def _sampler(self, beta: float | np.ndarray, first_topics: np.ndarray | None) -> LdaSampler:
+        return LdaSampler(
+            self._corpus.words,
+            self._corpus.starts,
+            self._corpus.n_words,
+            self._model.topics,
+            alpha=self._model.alpha,
+            beta=beta,
+            seed=int(self._rng.integers(2**63)),
+            first_topics=first_topics,
+        )
+
+    def sweep(self) -> None:
+        if self._sweeps and self._sweeps % _SWEEPS_PER_ROUND == 0:
+            priors = self._model.word_priors(self.lda.word_counts(), self._vectors)
+            self.lda = self._sampler(priors, self.lda.token_topics())
+        self.lda.sweep()
+        self._sweeps += 1
+
+    def log_likelihood(self) -> float:
+        return self.lda.log_likelihood()
+
+
+ENTRIES = [Entry("wetm-like", "LDA helped by word vectors, which place the words that are seldom used.", WETM(), 90)]

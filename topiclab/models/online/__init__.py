@@ -1,0 +1,1 @@
+"""LDA in a window that slides through time."""

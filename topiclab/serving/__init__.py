@@ -1,0 +1,1 @@
+"""Who may connect, the classroom, and the queue of jobs."""

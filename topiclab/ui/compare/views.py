@@ -1,0 +1,274 @@
+"""Reading a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from topiclab.features.experiments.charts import score_curves
+from topiclab.features.experiments.grid import variable_settings
+from topiclab.features.experiments.presets import PRESETS
+from topiclab.features.experiments.stability import side_by_side
+from topiclab.features.experiments.store import KIND, Comparison
+from topiclab.features.experiments.summary import MAIN_SCORES, NEED_DIVERSITY, SCORES, curves, readable, summarise
+from topiclab.features.experiments.topic_count import recommendations
+from topiclab.features.topics.tables import topic_table
+from topiclab.language.translate import t
+from topiclab.run import Run
+from topiclab.store.workspace import Workspace
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.frame import page
+from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell.visitor import is_owner, may_name_sources, workspace
+from topiclab.ui.widgets.common import download_csv, explain, page_of, show_chart
+from topiclab.ui.widgets.forms import settings_form
+from topiclab.ui.widgets.stability import show_stability_table
+from topiclab.ui.widgets.table_downloads import download_table
+from topiclab.workflow import comparison_results as results
+from topiclab.workflow.compare import resume_task
+from topiclab.workflow.edits import edited_run
+
+_MOST_REASONS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    comparison: Comparison
+    scores: pd.DataFrame
+
+    @property
+    def finished(self) -> pd.DataFrame:
+        return self.scores[self.scores["error"] == ""]
+
+    @property
+    def cautions(self) -> list[str]:
+        return [t(sentence, **values) for sentence, values in results.cautions(self.comparison, self.scores)]
+
+    def fit_titles(self) -> dict[int, str]:
+        return {
+            fit["fit"]: t("{variant}, {topics_found} topics, seed {seed}", **fit)
+            + (f" · {fit['period']}" if "period" in fit else "")
+            + f" · #{fit['fit']}"
+            for fit in self.finished.to_dict("records")
+        }
+
+    def run(self, number: int) -> Run:
+        return edited_run(_run(workspace().root, self.comparison.item, number), (), state.glossary())
+
+
+def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
+    """The current comparison, with controls to pick another, to delete it, and to finish it."""
+    saved = sorted(comparisons, key=lambda comparison: comparison.plan["created"], reverse=True)
+    titles = {comparison.item: _title(comparison) for comparison in saved}
+    current = workspace().recall("comparison")
+    current = current if current in titles else saved[0].item
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        item = st.selectbox(t("Comparison"), list(titles), list(titles).index(current), titles.__getitem__)
+        with st.popover(t("Delete"), disabled=work.is_busy("compare"), key=f"ask.{item}"):
+            st.write(t("Delete this comparison and its fits? Those that you opened as runs are kept."))
+            st.button(t("Yes, delete"), on_click=workspace().delete, args=(KIND, item))
+    if item != current:
+        workspace().remember(comparison=item)
+        st.rerun()
+    comparison = Comparison(workspace(), item)
+    done = sum(comparison.is_done(fit["key"]) for fit in comparison.plan["fits"])
+    shown = Shown(comparison, _scores(workspace().root, item, comparison.plan["created"], done, comparison.failures()))
+    _unfinished(shown)
+    return shown
+
+
+def scores_view(shown: Shown) -> None:
+    summary = summarise(shown.finished)
+    everything = st.toggle(t("All scores"))
+    table = readable(summary, list(SCORES) if everything else MAIN_SCORES).rename(columns=t)
+    # Not st.dataframe, which would offer to sort these numbers as text.
+    st.table(table[page_of(len(table), 40, "compared")].map(literal), hide_index=True)
+    with st.container(horizontal=True):
+        explain(
+            t(
+                "Mean ± standard deviation over seeds. NPMI and UMass rise when a topic's words occur together; read "
+                "them with diversity, since copies of one good topic also score well. Lower perplexity predicts unseen "
+                "posts better. Stability is the share of top words that come back with another seed. A gap no larger "
+                "than the spread may be chance."
+            )
+        )
+        download_table(summary, table, "comparison", [t("Period"), t("Model")], shown.cautions)
+        download_csv(shown.scores, "scores", t("Every fit"))
+    for caution in shown.cautions:
+        st.caption(literal(caution))
+
+
+def curves_view(shown: Shown) -> None:
+    summary, varied = summarise(shown.finished), results.varied_settings(shown.comparison)
+    preset = PRESETS.get(shown.comparison.plan["preset"])
+    labels = {name: s.label for model in summary["model"].unique() for name, s in variable_settings(model).items()}
+    axes = {"topics": t("Number of topics"), **{name: t(labels[name]) for name in varied if name in labels}}
+    offered = [name for name in SCORES if name in summary]
+    usual = preset.coherence if preset else "npmi", "diversity", "perplexity", "stability"
+    with st.container(horizontal=True):
+        if "period" in summary:
+            summary = summary[summary["period"] == st.selectbox(t("Period"), summary["period"].unique(), width=200)]
+        along, start = "topics", int(summary["topics"].nunique() < 2)
+        if len(axes) > 1:
+            along = st.selectbox(t("Along"), list(axes), start, axes.__getitem__, width=260)
+        wanted = st.multiselect(
+            t("Scores"), offered, [name for name in usual if name in offered], lambda name: t(SCORES[name].title)
+        )
+    if NEED_DIVERSITY & set(wanted) and "diversity" not in wanted:
+        wanted.insert(1, "diversity")
+    advice = recommendations(summary) if along == "topics" else []
+    with st.expander(t("Recommended numbers of topics")) if len(advice) > _MOST_REASONS else st.container():
+        for item in advice:
+            headline = t("{name}: {count} topics.", name=item.variant, count=item.topics)
+            reason = " ".join(t(sentence, **values) for sentence, values in item.reasons)
+            st.markdown(f"**{literal(headline)}** {literal(reason)}")
+    if along == "topics" and not advice:
+        st.caption(t("For a recommended number of topics, compare three numbers or more."))
+    points = curves(summary, along, varied)
+    if wanted and len(points):
+        show_chart(
+            score_curves(points, wanted, axes[along], {item.variant: item.topics for item in advice}),
+            "score_curves",
+            t(
+                "Points are means over seeds, and bars one standard deviation. A ring marks a recommended number. "
+                "Coherence always comes with diversity. Scores narrow the choice; read the topics before you settle."
+            ),
+            points.drop(columns=["x", "line"]),
+        )
+    for caution in shown.cautions:
+        st.caption(literal(caution))
+
+
+def fit_view(shown: Shown) -> None:
+    titles = shown.fit_titles()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        number = st.selectbox(t("Fit"), list(titles), format_func=titles.__getitem__)
+        if st.button(t("Open as a run"), help=t("Add this fit to the saved runs, with all their views.")):
+            results.open_as_run(shown.comparison, number)
+            st.switch_page(page("topics"))
+    run = shown.run(number)
+    if others := results.other_seeds_of(shown.comparison, number):
+        show_stability_table(run, others)
+    else:
+        names = {"topic": t("Topic"), "posts": t("Posts"), "words": t("Words")}
+        st.dataframe(topic_table(run), hide_index=True, column_order=list(names), column_config=names)
+        st.caption(t("To see how stable each topic is, compare with two seeds or more."))
+    for note in run.info.notes:
+        st.caption(literal(t(note)))
+
+
+def side_by_side_view(shown: Shown | None) -> None:
+    """Any two of this comparison's fits and the saved runs."""
+    titles: dict[int | str, str] = dict(shown.fit_titles().items()) if shown else {}
+    titles |= {item: state.run_title(info) for item, info in workspace().runs().items()}
+    if len(titles) < 2:
+        st.info(t("Two fits or saved runs are needed to set their topics side by side."))
+        return
+    starts = 0, list(titles).index(_counterpart(shown.finished)) if shown and len(shown.finished) > 1 else 1
+    runs: list[Any] = []
+    for column, label, start in zip(st.columns(2), (t("Left"), t("Right")), starts, strict=True):
+        chosen = column.selectbox(label, list(titles), start, titles.__getitem__)
+        runs.append(shown.run(chosen) if shown and isinstance(chosen, int) else state.run(str(chosen)))
+    table, number, text = side_by_side(*runs), st.column_config.NumberColumn, st.column_config.TextColumn
+    columns: dict[str, Any] = {
+        "first_topic": number(t("Left"), width=45),
+        "first_words": text(t("Words"), width=380),
+        "similarity": st.column_config.ProgressColumn(t("Similarity"), format="%.2f", max_value=1.0, width=110),
+        "second_topic": number(t("Right"), width=45),
+        "second_words": text(t("Words"), width=380),
+        "shared_words": number(t("Shared"), width=55),
+    }
+    st.dataframe(
+        table, hide_index=True, column_order=list(columns), column_config=columns, placeholder="", row_height=66
+    )
+    with st.container(horizontal=True):
+        explain(
+            t(
+                "Topics are paired one to one so that the pairs are as alike as can be, and those left over come last. "
+                "Similarity is 1 for the same words in the same proportions, and 0 for none in common. Shared counts "
+                "the top 10 words that both have."
+            )
+        )
+        download_table(table, table[list(columns)].round(2), "side_by_side", ["first_words", "second_words"])
+
+
+def judges_view(shown: Shown) -> None:
+    from topiclab.workflow.judging import StudyDesign
+
+    st.write(t("Let people rate these topics blind. Each model is judged on its first seed, not its best."))
+    names = results.first_seeds(shown.scores)
+    chosen = st.multiselect(t("Fits to judge"), list(names), list(names), names.__getitem__)
+    design = settings_form(StudyDesign(), "compare.study", without=["emotion_posts"])
+    topics = shown.finished.set_index("fit")["topics_found"][chosen].clip(upper=design.topics_per_run)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        asked = st.button(t("Make the study"), type="primary", disabled=not chosen)
+        st.caption(t("Each judge will see {count:,} topics.", count=int(topics.sum())))
+    if asked:
+        with st.spinner(t("Making the questions…")):
+            results.hand_to_judges(shown.comparison, {fit: names[fit] for fit in chosen}, design.as_dict())
+        st.switch_page(page("judges"))
+
+
+def views(shown: Shown) -> dict[str, Any]:
+    tabs = {
+        t("Scores"): scores_view,
+        t("Curves"): curves_view,
+        t("One fit"): fit_view,
+        t("Side by side"): side_by_side_view,
+    }
+    return tabs | ({t("Hand to judges"): judges_view} if is_owner() else {})
+
+
+def _counterpart(finished: pd.DataFrame) -> int:
+    """What one would first set beside the first fit: another model with as many topics."""
+    first, others = finished.iloc[0], finished.iloc[1:]
+    gap = (others["topics_found"] - first["topics_found"]).abs()
+    ranked = others.assign(same=others["variant"] == first["variant"], gap=gap).sort_values(["same", "gap", "fit"])
+    return int(ranked["fit"].iloc[0])
+
+
+def _unfinished(shown: Shown) -> None:
+    missing = shown.scores[shown.scores["error"] != ""]
+    if missing.empty:
+        return
+    failed = missing[missing["error"] != results.NOT_YET]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counts = {"done": len(shown.finished), "all": len(shown.scores), "failed": len(failed)}
+        st.warning(t("{done} of the {all} fits are done, and {failed} failed.", **counts))
+        label = t("Go on") if len(failed) < len(missing) else t("Try again")
+        if st.button(label, disabled=work.is_busy("compare")):
+            scheduler = st.session_state.get("scheduler", "").strip() if may_name_sources() else ""
+            work.start_job("compare", resume_task, comparison=shown.comparison.item, scheduler=scheduler or None)
+    if len(failed):
+        with st.expander(t("Why they failed"), expanded=shown.finished.empty):
+            for error, fits in failed.groupby("error", sort=False):
+                names = fits["period"] + " " + fits["variant"] if "period" in fits else fits["variant"]
+                st.text(f"{', '.join(names.unique())} ({len(fits)}): {t(str(error))}")
+
+
+def _title(comparison: Comparison) -> str:
+    plan = comparison.plan
+    models = ", ".join({fit["trial"]["model"]: None for fit in plan["fits"]})
+    return t(
+        "{name} · {fits} fits · {dataset} · {created:%Y-%m-%d %H:%M:%S}",
+        name=t(PRESETS[plan["preset"]].title) if plan["preset"] in PRESETS else models,
+        fits=len(plan["fits"]),
+        dataset=plan["dataset"],
+        created=datetime.fromisoformat(plan["created"]),
+    )
+
+
+@st.cache_data(max_entries=20, show_spinner=False)
+def _scores(root: Path, item: str, created: str, done: int, failures: dict[str, str]) -> pd.DataFrame:
+    return results.score_table(Comparison(Workspace(root), item))
+
+
+@st.cache_resource(max_entries=3, show_spinner=False)
+def _run(root: Path, item: str, number: int) -> Run:
+    return Comparison(Workspace(root), item).run(number)

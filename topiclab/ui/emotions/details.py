@@ -1,0 +1,157 @@
+"""The words and posts behind a point of an emotion chart."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from topiclab.export.tables import csv_bytes
+from topiclab.features.emotions import tables
+from topiclab.features.emotions.charts import titles
+from topiclab.language.translate import t
+from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.shell import state
+from topiclab.ui.shell.plain import literal
+from topiclab.ui.widgets.common import page_of
+from topiclab.workflow.emotions import Emotions
+
+CLICKABLE: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
+_POSTS_A_PAGE = 5
+
+
+def show_behind(
+    emotions: Emotions,
+    event: Any,
+    categories: Sequence[str],
+    key: str,
+    bins: tuple[str, Sequence[str], np.ndarray] | None = None,
+) -> None:
+    """`event` is the chart's answer, whose points carry their bin and category. `bins` is what the chart's periods,
+    topics or groups are called, their names, and each post's position among them."""
+    st.subheader(t("The words and posts behind it"))
+    clicked = next((point["customdata"] for point in event.selection.points if _names_a_cell(point)), (None, None))
+    names, key = titles(), f"{key}.behind"
+    # The click is in the keys, so that a new click overrules an earlier choice here.
+    mark = f"{clicked[0]}.{clicked[1]}"
+    posts = np.ones(len(emotions.dataset), bool)
+    with st.container(horizontal=True):
+        at_first = next((place for place, name in enumerate(categories) if names[name] == clicked[1]), 0)
+        category = st.selectbox(
+            t("Emotion"), categories, at_first, names.__getitem__, key=f"{key}.{categories[0]}.{mark}", width=220
+        )
+        if bins is not None:
+            label, places, of_post = bins
+            options = [None, *places]
+            place = st.selectbox(
+                label,
+                options,
+                options.index(clicked[0]) if clicked[0] in options else 0,
+                lambda name: t("All") if name is None else name,
+                key=f"{key}.place.{mark}",
+                width=360,
+            )
+            posts = of_post >= 0 if place is None else of_post == options.index(place) - 1
+    posts = posts & tables.posts_in(emotions.scores, category)
+    words_column, posts_column = st.columns([2, 3], gap="large")
+    with words_column:
+        _show_words(tables.words_of_category(emotions.scores, posts, category), key)
+    with posts_column:
+        _show_posts(emotions, posts, key)
+
+
+def show_summary(emotions: Emotions) -> None:
+    """What was read and with what, and any word that decides an emotion alone."""
+    sentences = [
+        t(
+            "{count:,} posts of {dataset}, read with the lexicon “{lexicon}”. A lexicon misses irony and unspoken "
+            "feeling, so changes are more reliable than levels.",
+            count=len(emotions.dataset),
+            dataset=emotions.dataset.name,
+            lexicon=emotion_state.lexicon_title(emotions.lexicon.name),
+        )
+    ]
+    if emotions.silent_posts:
+        sentences.append(t("{count:,} bare reposts and links have no emotion.", count=emotions.silent_posts))
+        if not emotions.reposted_text and emotions.silent_posts > len(emotions.dataset) / 100:
+            sentences.append(t("So those who repost much look calm: the Lexicon tab can read reposted text too."))
+    if muted := emotions.lexicon.muted:
+        sentences.append(t("Muted: {words}.", words=", ".join(muted[:10]) + ("…" if len(muted) > 10 else "")))
+    if not emotions.dataset.is_dated:
+        sentences.append(t("The posts have no dates, so there are no charts over time."))
+    st.caption(literal(" ".join(sentences)))
+    for row in emotions.deciding_words.itertuples():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text = t(
+                "“{word}” alone gives {share:.0%} of {emotion}. If it only names your subject, mute it.",
+                word=row.word,
+                share=row.share,
+                emotion=titles()[row.emotion],
+            )
+            st.warning(literal(text))
+            st.button(t("Mute"), f"deciding.{row.Index}", on_click=emotion_state.mute, args=([row.word],))
+
+
+def download_posts(emotions: Emotions, posts: np.ndarray | slice, label: str, key: str) -> None:
+    """The table is built only on a click."""
+    st.download_button(
+        label,
+        lambda: csv_bytes(emotions.posts()[posts]),
+        "emotion_posts.csv",
+        "text/csv",
+        key=key,
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def _names_a_cell(point: Any) -> bool:
+    """Bars of post counts and overlaid series can be clicked too."""
+    cell = point.get("customdata")
+    return isinstance(cell, list) and len(cell) > 1
+
+
+def _show_words(words: pd.DataFrame, key: str) -> None:
+    if words.empty:
+        st.caption(t("No emotion words here."))
+        return
+    displayed = state.displayed(words["word"])
+    shown = words.assign(
+        word=displayed.mask(words["negated"], tables.NEGATED_MARK + displayed),
+        emotion=words["emotion"].map(titles()),
+    )
+    st.dataframe(
+        shown,
+        hide_index=True,
+        column_order=["word", "emotion", "posts", "share"],
+        column_config={
+            "word": t("Word"),
+            "emotion": t("Emotion"),
+            "posts": t("Posts"),
+            "share": st.column_config.NumberColumn(t("Share of the score"), format="percent"),
+        },
+    )
+    st.caption(t("¬ marks a word that was negated, as in “not happy”."))
+    with st.form(f"{key}.mute", clear_on_submit=True, border=False):
+        chosen = st.multiselect(t("Words that are not to count"), words["word"].unique())
+        if st.form_submit_button(t("Mute")) and chosen:
+            emotion_state.mute(chosen)
+            st.rerun()
+
+
+def _show_posts(emotions: Emotions, posts: np.ndarray, key: str) -> None:
+    texts = emotions.dataset.texts
+    rows = tables.clearest_first(emotions.scores, posts, texts.str.len().to_numpy())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.caption(t("{count:,} posts, the clearest first.", count=len(rows)))
+        shown = rows[page_of(len(rows), _POSTS_A_PAGE, f"{key}.page")]
+        download_posts(emotions, posts, t("These posts"), f"{key}.csv")
+    for row, words in zip(shown, tables.words_by_post(emotions.scores, shown, titles()), strict=True):
+        with st.container(border=True, height=220 if len(texts.iloc[row]) > 500 else "content"):
+            when = emotions.dataset.times[row]
+            st.caption(literal(" · ".join(filter(None, ["" if np.isnat(when) else str(when)[:10], words]))))
+            st.text(texts.iloc[row])

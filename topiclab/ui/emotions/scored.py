@@ -1,0 +1,73 @@
+"""The visitor's lexicon, and their posts as it scores them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import streamlit as st
+
+from topiclab.dataset import Dataset
+from topiclab.features.emotions import saved_lexicons as saved
+from topiclab.language.translate import t
+from topiclab.store.workspace import Workspace
+from topiclab.text.lexicon import BUILT_IN, Lexicon
+from topiclab.ui.shell.visitor import workspace
+from topiclab.workflow.emotions import Emotions, find_emotions, texts_to_read
+
+
+def lexicon_title(name: str) -> str:
+    return t("built-in") if name == BUILT_IN else name
+
+
+def lexicon_id() -> str:
+    item = workspace().recall("lexicon")
+    return item if item in saved.lexicon_names(workspace()) else BUILT_IN
+
+
+def lexicon() -> Lexicon:
+    item = lexicon_id()
+    return _lexicon(workspace().root, item, json.dumps(saved.edits_of(workspace(), item)))
+
+
+def save_lexicon(edited: Lexicon) -> None:
+    saved.save_edits(workspace(), lexicon_id(), edited)
+
+
+def mute(words: list[str]) -> None:
+    save_lexicon(lexicon().muting(words))
+
+
+def reads_reposted_text() -> bool:
+    return bool(workspace().recall("emotions.reposted_text", False))
+
+
+def emotions(dataset: Dataset, item: str) -> Emotions:
+    """`item` is the id of the dataset, or of the run that holds it."""
+    score = scoring(dataset, item)
+    with st.spinner(t("Reading the emotions…")):
+        return score()
+
+
+def scoring(dataset: Dataset, item: str) -> Callable[[], Emotions]:
+    """The cached work behind `emotions`, bound to this visitor, so that another thread can do it beforehand."""
+    current = lexicon()
+    return partial(_emotions, (str(workspace().root), item), reads_reposted_text(), current.digest, dataset, current)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _lexicon(root: Path, item: str, edits: str) -> Lexicon:
+    return saved.load_lexicon(Workspace(root), item)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _texts(key: tuple[str, str], reposted_text: bool, _dataset: Dataset) -> pa.Array:
+    return texts_to_read(_dataset, reposted_text)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _emotions(key: tuple[str, str], reposted_text: bool, digest: str, _dataset: Dataset, _lexicon: Lexicon) -> Emotions:
+    return find_emotions(_dataset, _lexicon, reposted_text=reposted_text, texts=_texts(key, reposted_text, _dataset))

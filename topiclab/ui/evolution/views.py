@@ -1,0 +1,178 @@
+"""The tabs of the Evolution page that read an online model's windows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from topiclab.charts.style import color
+from topiclab.features.evolution import charts
+from topiclab.features.evolution.tables import topic_through_windows, word_chances
+from topiclab.language.translate import t
+from topiclab.models import registry
+from topiclab.models.online.sliding import window_names
+from topiclab.run import Run
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.common import download_csv, explain, show_chart
+from topiclab.ui.widgets.forms import settings_form
+from topiclab.ui.widgets.timechart import show_time_chart
+from topiclab.workflow.online import ONLINE_MODELS, saved_side_by_side, side_by_side_task
+
+
+def first_fit() -> None:
+    """For a visitor whose run has no windows."""
+    dataset = state.require_dataset()
+    if not dataset.is_dated:
+        st.info(t("These posts have no dates. If the file has them, choose its time column on the Data page."))
+        return
+    st.write(t("These models find topics in a window that slides through time, and follow them as they change."))
+    st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
+    name = st.selectbox(
+        t("Model"), ONLINE_MODELS[::-1], format_func=lambda name: f"{name}: {t(registry()[name].good_for)}"
+    )
+    model = settings_form(registry()[name].defaults, f"evolution.{name}")
+    if st.button(t("Fit"), type="primary", disabled=work.is_busy("fit"), width=120):
+        work.start_fit(name, model.as_dict())
+
+
+def sentiment(run: Run) -> None:
+    windows = run.result.tables["windows"]
+    for note in run.info.notes:
+        st.caption(literal(t(note)))
+    st.subheader(t("Positive and negative topics"))
+    show_time_chart(
+        charts.sentiment_counts(windows),
+        "topic_sentiment",
+        t(
+            "A topic is positive or negative by the polarity of its top 15 words. Those with no evidence either way "
+            "are drawn apart, but count as positive in c. A change of two or three topics is often chance."
+        ),
+        windows,
+    )
+    st.subheader(t("Contribution factor"))
+    show_time_chart(
+        charts.contribution_curve(windows),
+        "contribution",
+        t(
+            "c is how much a window's word prior takes from the past. PSOLDA keeps it at 0.5 while the number of "
+            "positive topics is steady, and lowers it when a pilot fit finds that number changed. One topic that "
+            "changes sign by chance is enough for a dip, so a dip alone is no evidence of a turn. In the other two "
+            "models c is fixed."
+        ),
+        windows[["window", "start", "end", "pilot_not_negative", "c"]],
+    )
+    st.subheader(t("The topics of one window"))
+    topics = run.result.tables["window_topics"]
+    names = window_names(windows)
+    window = st.selectbox(t("Window"), range(len(names)), len(names) - 1, names.__getitem__)
+    _show_topics(topics[topics["window"] == window + 1].sort_values("posts", ascending=False), ["window"])
+    download_csv(topics, "window_topics", t("The topics of all windows"))
+
+
+def one_topic(run: Run) -> None:
+    topic = st.selectbox(t("Topic"), range(run.result.n_topics), format_func=run.topic_name)
+    table = topic_through_windows(run, topic)
+    show_time_chart(
+        charts.topic_share(table, color(topic)),
+        "topic_by_window",
+        t(
+            "A dot is the topic's share of the window's distinct posts, with its 95% interval. Neighbouring windows "
+            "share posts. There is no dot where a window does not have the topic."
+        ),
+        table,
+    )
+    chances = word_chances(run, topic)
+    show_chart(
+        charts.word_heat_map(chances, table, color(topic)),
+        "topic_words_by_window",
+        t("The stronger the colour, the more of the topic is this word. Words that peak early are at the top."),
+        chances.rename_axis("word").reset_index(),
+    )
+    st.dataframe(
+        table.dropna()[["window", "start", "end", "count", "words"]], hide_index=True, column_config=_columns()
+    )
+
+
+def new_topics(run: Run) -> None:
+    windows, topics = run.result.tables["windows"], run.result.tables["window_topics"]
+    shown = ["new", "surges", "regrouped", "returns"] if st.toggle(t("Also lesser changes")) else ["new"]
+    table = topics[topics["status"].isin(shown)].merge(windows[["window", "start", "end"]])
+    table = table.sort_values(["window", "growth"], ascending=[True, False])
+    if len(table):
+        _show_topics(table, [] if len(shown) > 1 else ["status"])
+    else:
+        st.info(t("No window has a new topic."))
+    with st.container(horizontal=True):
+        explain(
+            t(
+                "A topic is **new** if it is unlike every earlier one and its words are at least three times as common "
+                "as in the window before. One that **surges** has such growth but keeps its number. A **regrouped** "
+                "one is unlike the others, but of words that were there before. One that **returns** was missing "
+                "from the last window."
+            )
+        )
+        download_csv(table, "new_topics")
+
+
+def side_by_side(run: Run) -> None:
+    item = str(state.run_id())
+    work.follow_job("side_by_side")
+    table = saved_side_by_side(workspace(), item)
+    if table is None:
+        st.write(t("Fit all three models with this run's settings on nine tenths of the posts, and score the rest."))
+        if st.button(t("Compare the three"), type="primary", disabled=work.is_busy("side_by_side")):
+            work.start_job("side_by_side", side_by_side_task, run=item)
+        return
+    show_time_chart(
+        charts.perplexity_curves(table),
+        "perplexity_by_window",
+        t(
+            "Lower is better. Compare the models within a window, where they are scored on the same posts; windows "
+            "differ in size and words. This is one seed: with a few hundred held-out posts, another can reverse a gap "
+            "of 5%."
+        ),
+        table,
+    )
+    with st.container(horizontal=True):
+        for model, rows in table.groupby("model", sort=False):
+            mean = np.exp(np.log(rows["perplexity"]).mean())
+            st.metric(str(model), f"{mean:,.0f}", help=t("The geometric mean over the windows."))
+
+
+def _show_topics(table: pd.DataFrame, without: list[str]) -> None:
+    statuses = {
+        "first": t("first"),
+        "continues": t("continues"),
+        "new": t("new"),
+        "surges": t("surges"),
+        "regrouped": t("regrouped"),
+        "returns": t("returns"),
+    }
+    st.dataframe(
+        table.assign(status=table["status"].map(statuses), words=state.displayed(table["words"])),
+        hide_index=True,
+        height=min(38 + 35 * len(table), 740),
+        column_order=[name for name in _columns() if name in table and name not in without],
+        column_config=_columns(),
+    )
+
+
+def _columns() -> dict[str, Any]:
+    number, date = st.column_config.NumberColumn, st.column_config.DateColumn
+    return {
+        "window": number(t("Window"), width=65),
+        "start": date(t("From"), width=85),
+        "end": date(t("To"), width=85),
+        "topic": number(t("Topic"), width=50),
+        "status": st.column_config.TextColumn(t("Status"), width=80),
+        "posts": number(t("Posts"), width=55, format="localized"),
+        "count": number(t("Posts"), width=55, format="localized"),
+        "sentiment": number("S", width=55, format="%+.2f", help=t("Above 0 is positive, and below 0 negative.")),
+        "growth": number(t("Growth"), width=65, format="%.1f×", help=t("How much commoner its top words have become.")),
+        "words": st.column_config.TextColumn(t("Words"), width=600),
+    }

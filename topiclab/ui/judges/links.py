@@ -1,0 +1,104 @@
+"""Reaching the judges: the server, their links, and spreadsheet forms."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import streamlit as st
+
+from topiclab.addresses import EVERYWHERE, LOOPBACK, is_loopback
+from topiclab.features.judging.items import Judge
+from topiclab.features.judging.sheet import sheet_form
+from topiclab.features.judging.study import Study
+from topiclab.features.judging.web import serving
+from topiclab.features.judging.web.background import BackgroundServer
+from topiclab.features.judging.web.cards import cards_page, qr_image
+from topiclab.features.judging.wording import LANGUAGES
+from topiclab.language.translate import t
+from topiclab.reading import Upload
+from topiclab.ui.judges.studies import describe
+from topiclab.ui.shell.plain import literal, show_errors
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.common import page_of
+from topiclab.workflow.judging import IMPORTED, import_form
+
+SERVER = BackgroundServer()
+
+
+def invite(study: Study) -> None:
+    describe(study)
+    with st.container(border=True):
+        address = _server()
+    if address is None:
+        return
+    judges = study.judges()
+    with st.container(horizontal=True):
+        cards = partial(cards_page, address, judges)
+        st.download_button(t("QR codes to print"), cards, "cards.html", on_click="ignore", icon=":material/qr_code:")
+        st.button(t("Add a judge"), on_click=study.add_judges, icon=":material/person_add:")
+    for judge in judges[page_of(len(judges), 15, "judges")]:
+        _judge_row(study, judge, serving.link(address, judge))
+
+
+def spreadsheets(study: Study) -> None:
+    st.write(t("For judges who cannot reach the server. Each form belongs to one judge, so send each their own."))
+    judges = {judge.id: judge for judge in study.judges()}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        number = st.selectbox(t("Judge"), list(judges), format_func=lambda number: judges[number].name)
+        language = st.selectbox(t("Language of the form"), list(LANGUAGES), format_func=LANGUAGES.__getitem__)
+        form = partial(sheet_form, study, judges[number], language)
+        st.download_button(t("Download the form"), form, f"judge-{number}.xlsx", on_click="ignore")
+    with st.form("filled_forms", clear_on_submit=True):
+        files = st.file_uploader(t("Filled forms"), accept_multiple_files=True)
+        is_sent = st.form_submit_button(t("Import"))
+    for file in files if is_sent else ():
+        with show_errors():
+            st.success(literal(t(IMPORTED, **import_form(study, Upload(file.name, file.getvalue())))))
+
+
+def _server() -> str | None:
+    """The controls of the server. Returns its address if it runs."""
+    host, port = serving.last_place(workspace())
+    if not serving.is_serving(workspace()):
+        st.write(t("Start the judges' server to get their links. It shows each judge their own form and nothing else."))
+        reach = {LOOPBACK: t("This machine only"), EVERYWHERE: t("Phones and laptops on this network")}
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            host = st.radio(t("Open to"), list(reach), int(not is_loopback(host)), reach.__getitem__, horizontal=True)
+            port = st.number_input(t("Port"), 1024, 65535, max(port, 1024), width=130)
+            if st.button(t("Start the server"), type="primary"):
+                with st.spinner(t("Starting…")):
+                    SERVER.start(workspace(), host, port)
+                st.rerun()
+        return None
+    addresses = serving.addresses(workspace())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        address = st.selectbox(
+            t("The server is open to this machine only") if is_loopback(host) else t("The server is open at"),
+            addresses,
+            accept_new_options=True,
+            help=t("The links begin with this. Choose or type another if judges cannot reach it."),
+        )
+        if SERVER.is_running:
+            st.button(t("Stop the server"), on_click=SERVER.stop)
+    return address
+
+
+def _judge_row(study: Study, judge: Judge, link: str) -> None:
+    key = f"{study.folder.name}.{judge.id}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(judge.name, width=110)
+        if link:
+            st.code(link, None)
+            with st.popover(t("QR code"), key=f"qr.{key}"):
+                st.image(qr_image(link))
+        else:
+            st.caption(t("The link is revoked."), width="stretch")
+        with st.popover(t("Manage"), key=f"manage.{key}"), show_errors():
+            name = st.text_input(t("Name"), judge.name, key=f"name.{key}.{judge.name}")
+            counted = st.checkbox(t("Count their answers"), judge.counted, key=f"counted.{key}.{judge.counted}")
+            st.button(t("Revoke the link"), f"revoke.{key}", on_click=study.revoke, args=(judge,), disabled=not link)
+            st.button(t("Make a new link"), f"renew.{key}", on_click=study.renew, args=(judge,))
+            if (name.strip(), counted) != (judge.name, judge.counted):
+                study.set_counted(judge, counted)
+                study.rename(judge, name)
+                st.rerun()

@@ -1,0 +1,138 @@
+"""The parts of the Places page."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from topiclab.features.places.charts import Outline, outlines_of, value_map
+from topiclab.features.places.geojson import Areas, read_geojson
+from topiclab.features.places.joining import Scale, class_breaks, likeliest_join, suitable_scale
+from topiclab.features.places.values import PlacedValues, place_values
+from topiclab.features.trends import overlays
+from topiclab.language.translate import t
+from topiclab.reading import ReadOptions, Upload, read_table
+from topiclab.reading.values import ValueOptions, with_dates_in_rows
+from topiclab.store.workspace import Workspace
+from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.common import download_csv, show_chart
+from topiclab.ui.widgets.value_tables import pick_columns, reading_controls, show_notes
+
+
+def ask_files() -> tuple[str | None, str | None]:
+    """The ids of the saved map and table."""
+    parts: dict[overlays.MapPart, str] = {
+        "areas": t("A map, as GeoJSON"),
+        "values": t("A table of places and values, with or without dates"),
+    }
+    ids = [overlays.map_file_id(workspace(), part) for part in parts]
+    with st.expander(t("Files"), expanded=not all(ids)):
+        for column, (part, label), item in zip(st.columns(2), parts.items(), ids, strict=True):
+            key = f"map.{part}.{item}"  # so that the field is empty again once its file is kept
+            column.file_uploader(label, key=key, on_change=_keep, args=(part, key))
+            if item:
+                with column.container(horizontal=True, vertical_alignment="center"):
+                    st.text(overlays.map_file(workspace(), part, item)[0])
+                    st.button(t("Remove"), f"remove.{part}", on_click=workspace().delete, args=(f"map-{part}", item))
+    return ids[0], ids[1]
+
+
+def _keep(part: overlays.MapPart, key: str) -> None:
+    if file := st.session_state[key]:
+        overlays.keep_map_file(workspace(), part, file.name, file.getvalue())
+
+
+def show_places(areas_id: str, table_id: str) -> None:
+    root, key = workspace().root, f"places.{areas_id}.{table_id}"
+    areas, outlines = _areas(root, areas_id)
+    columns = st.container()
+    reading, options = reading_controls(key)
+    table, (place, name) = _table(root, areas_id, table_id, reading.as_dict())
+    with columns:
+        left, middle, right = st.columns([1, 1, 2])
+        place = left.selectbox(t("Place column"), table.columns, table.columns.get_loc(place), key=f"{key}.place")
+        known = areas.properties.columns
+        name = middle.selectbox(t("Its names on the map"), known, known.get_loc(name), key=f"{key}.name")
+        with right:
+            value, date = pick_columns(table, key, place)
+    names = areas.properties[name]
+    placed = _placed(key, name, place, value, date, options.as_dict(), reading.as_dict(), table, names)
+    others = [t("Features of the map that are not areas: {count:,}.", count=areas.others)] if areas.others else []
+    show_notes(placed.notes + others)
+    _unmatched(placed.unmatched, names[~names.isin(placed.values["place"])])
+    if len(placed.values):
+        _map(placed.values, outlines, names.tolist(), value, key)
+
+
+def _unmatched(unmatched: pd.DataFrame, unused: pd.Series) -> None:
+    if not len(unmatched):
+        return
+    text = t(
+        "Places that are not on the map: {places:,}, with {rows:,} rows. The first are: {examples}",
+        places=len(unmatched),
+        rows=unmatched["rows"].sum(),
+        examples=", ".join(place[:30] or t("(empty)") for place in unmatched["place"].iloc[:5]),
+    )
+    st.warning(literal(text))
+    with st.expander(t("Unmatched places, and areas without values")):
+        left, right = st.columns(2)
+        left.dataframe(unmatched, hide_index=True, column_config={"place": t("In the table only"), "rows": t("Rows")})
+        right.dataframe({t("On the map only"): unused.unique()}, hide_index=True)
+        download_csv(unmatched, "unmatched_places")
+
+
+def _map(values: pd.DataFrame, outlines: list[Outline], names: list[str], title: str, key: str) -> None:
+    every, dates = values["value"].to_numpy(), sorted(values["date"].dropna().dt.date.unique())
+    scales: dict[Scale, str] = {
+        "equal steps": t("Equal steps"),
+        "equal counts": t("Equal counts"),
+        "powers of ten": t("Powers of ten"),
+    }
+    left, middle, right = st.columns([4, 2, 1], gap="large", vertical_alignment="bottom")
+    day = left.select_slider(t("Date"), dates, dates[-1]) if len(dates) > 1 else next(iter(dates), None)
+    scale = middle.selectbox(t("Colour classes"), scales, list(scales).index(suitable_scale(every)), scales.__getitem__)
+    show_names = right.toggle(t("Names"), len(names) <= 60, key=f"{key}.names")
+    shown = values[values["date"] == pd.Timestamp(day)] if day else values
+    by_name = dict(zip(shown["place"], shown["value"], strict=True))
+    title = f"{title}, {day}" if day else title
+    show_chart(
+        value_map(outlines, names, by_name, class_breaks(every, scale), every, title, show_names),
+        "places",
+        t(
+            "The darker the area, the higher its value. A colour means the same on every date. Grey is no row for this "
+            "date, which is not the same as 0. Large areas catch the eye, whatever their population."
+        ),
+        values,
+    )
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _areas(root: Path, item: str) -> tuple[Areas, list[Outline]]:
+    areas = read_geojson(Upload(*overlays.map_file(Workspace(root), "areas", item)))
+    return areas, outlines_of(areas)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _table(root: Path, areas_id: str, item: str, reading: dict[str, Any]) -> tuple[pd.DataFrame, tuple[str, str]]:
+    upload = Upload(*overlays.map_file(Workspace(root), "values", item))
+    table = with_dates_in_rows(read_table(upload, ReadOptions(**reading)))
+    return table, likeliest_join(table, _areas(root, areas_id)[0].properties)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _placed(
+    key: str,
+    name: str,
+    place: str,
+    value: str,
+    date: str | None,
+    options: dict[str, Any],
+    reading: dict[str, Any],
+    _cells: pd.DataFrame,
+    _names: pd.Series,
+) -> PlacedValues:
+    return place_values(_cells, _names, place, value, date, ValueOptions(**options), ReadOptions(**reading))

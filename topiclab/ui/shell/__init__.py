@@ -1,0 +1,1 @@
+"""The frame around every page, and what the visitor is working on."""

@@ -1,0 +1,65 @@
+"""The frame around every page."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from topiclab.bundled import APP_FOLDER, ASSETS
+from topiclab.language.translate import t
+from topiclab.serving import access
+from topiclab.ui.shell.choices import show_lost_choices
+from topiclab.ui.shell.language import is_ready_for_page, show_language_control, take_up_language
+from topiclab.ui.shell.plain import show_errors
+
+# A table's own CSV button saves only the rows that are shown, and leaves formulas live.
+_STYLE = """<style>
+[data-testid=stMainBlockContainer] { padding: 3.5rem min(3rem, 4vw); max-width: 1500px }
+[data-testid=stElementToolbarButton]:has(button[aria-label="Download as CSV"]) { display: none }
+</style>"""
+
+
+def page_titles() -> dict[str, tuple[str, str]]:
+    """Each page's file name, title and icon, in the order of the work."""
+    return {
+        "home": (t("Home"), "home"),
+        "data": (t("Data"), "upload_file"),
+        "model": (t("Model"), "tune"),
+        "topics": (t("Topics"), "bubble_chart"),
+        "edit": (t("Edit topics"), "edit"),
+        "search": (t("Search posts"), "search"),
+        "over_time": (t("Over time"), "timeline"),
+        "evolution": (t("Evolution"), "alt_route"),
+        "emotions": (t("Emotions"), "mood"),
+        "places": (t("Places"), "map"),
+        "compare": (t("Compare"), "balance"),
+        "judges": (t("Judges"), "how_to_vote"),
+        "label": (t("Label new posts"), "new_label"),
+        "export": (t("Export"), "download"),
+        "classroom": (t("Classroom"), "school"),
+    }
+
+
+def page(name: str) -> st.Page:
+    title, icon = page_titles()[name]
+    return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "home")
+
+
+def show_app() -> None:
+    st.set_page_config(page_title="topiclab", page_icon=str(ASSETS / "icon.svg"), layout="wide")
+    take_up_language()
+    is_teacher = access.is_teacher(st.context.cookies)
+    names = [name for name in page_titles() if name != "classroom" or is_teacher]
+    current = st.navigation([page(name) for name in names], expanded=True)
+    show_language_control()
+    # Tables are drawn on a canvas, which does not wait for a font: this unseen character loads it beforehand.
+    st.sidebar.html('<span aria-hidden="true" style="opacity:0;position:absolute">中</span>')
+    st.html(_STYLE)
+    with show_errors():
+        show_lost_choices()
+        if access.is_classroom() and not is_teacher:
+            from topiclab.ui.shell.visitor import receive_shared
+
+            st.sidebar.caption(t("Your work is kept for this browser, on the teacher's machine. Others cannot see it."))
+            receive_shared()
+        if is_ready_for_page():
+            current.run()

@@ -1,0 +1,55 @@
+"""What the web server does beside showing pages."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import click
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from topiclab.addresses import web_addresses
+from topiclab.charts.font import FONT_URL, cjk_font
+from topiclab.charts.plotly_script import PLOTLY_URL, plotly_script
+from topiclab.limits import impose
+from topiclab.serving import access, policy
+from topiclab.serving.gate import Gate
+
+
+def _font(request: Request) -> FileResponse:
+    return FileResponse(cjk_font(), media_type="font/otf", headers={"Cache-Control": "max-age=31536000"})
+
+
+def _plotly(request: Request) -> FileResponse:
+    return FileResponse(plotly_script(), media_type="text/javascript")
+
+
+ROUTES = [Route(FONT_URL, _font), Route(PLOTLY_URL, _plotly)]
+MIDDLEWARE = [Middleware(Gate, listening=lambda: st.get_option("server.address"))]
+
+
+def app_addresses() -> list[str]:
+    return web_addresses(st.get_option("server.address"), st.get_option("server.port"))
+
+
+def _announce_classroom() -> None:
+    addresses = app_addresses()
+    click.echo(f"For the class:  {'  or  '.join(addresses[:-1] or addresses)}")
+    click.echo(f"For you alone:  {addresses[-1]}/teacher?key={access.TEACHER_KEY}")
+    click.echo("Whoever has the second link sees your own workspace. Keep it off the projector.")
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    if access.is_classroom():
+        impose(policy.SERVER_LIMITS)
+        _announce_classroom()
+    yield
+    # Otherwise closing the app would wait for its fits.
+    if work := sys.modules.get("topiclab.ui.shell.work"):
+        work.QUEUE.cancel_all()

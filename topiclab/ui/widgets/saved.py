@@ -1,0 +1,63 @@
+"""The lists of saved runs and datasets."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from topiclab.language.translate import t
+from topiclab.store.workspace import Listing
+from topiclab.ui.shell import state
+from topiclab.ui.shell.frame import page
+from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.common import page_of
+
+
+def saved_runs() -> None:
+    saved = workspace().runs()
+    show_unreadable("runs", saved)
+    if not (runs := list(saved.items())):
+        return
+    st.subheader(t("Saved runs"))
+    for item, info in runs[page_of(len(runs), 10, "runs")]:
+        if _row("runs", item, state.run_title(info), t("Delete this run for good?")):
+            workspace().remember(run=item)
+            st.switch_page(page("topics"))
+
+
+def saved_datasets() -> None:
+    datasets = workspace().datasets()
+    show_unreadable("datasets", datasets)
+    if not datasets:
+        return
+    with st.expander(t("Posts loaded earlier")):
+        for item, facts in sorted(datasets.items(), key=lambda pair: pair[1]["name"]):
+            title = t("{name}: {posts:,} posts, text in '{text_column}'", **facts)
+            question = t("Delete these posts? Runs, comparisons and studies keep their own copies.")
+            if _row("datasets", item, title, question):
+                workspace().remember(dataset=item)
+                st.rerun()
+
+
+def show_unreadable(kind: str, saved: Listing[Any]) -> None:
+    for item, why in saved.unreadable.items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(literal(t(why)))
+            _delete(kind, item, t("Delete it for good?"))
+
+
+def _row(kind: str, item: str, title: str, question: str) -> bool:
+    """Returns whether the user asked to open it."""
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.text(title, width="stretch")
+        opened = st.button(t("Open"), key=f"open.{item}")
+        _delete(kind, item, question)
+    return opened
+
+
+def _delete(kind: str, item: str, question: str) -> None:
+    with st.popover(t("Delete"), key=f"ask.{item}"):
+        st.write(question)
+        st.button(t("Yes, delete"), key=f"delete.{item}", on_click=workspace().delete, args=(kind, item))
