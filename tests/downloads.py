@@ -5,8 +5,8 @@ import functools
 import pytest
 
 from topiclab.progress import SILENT
-from topiclab.vectors.encoder_files import model_folder
-from topiclab.vectors.encoder_hub import DownloadFailed
+from topiclab.vectors.encoder.files import model_folder
+from topiclab.vectors.encoder.hub import DownloadFailed
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -9,7 +9,7 @@ import pytest
 import topiclab
 from topiclab.store.files import written_aside
 from topiclab.store.workspace import Workspace
-from topiclab.vectors.encoder_cache import digests_of, keep_vectors
+from topiclab.vectors.encoder.cache import digests_of, keep_vectors
 
 KILLED_WHILE_SAVING = """
 import os, sys, numpy

@@ -13,10 +13,10 @@ import topiclab
 from tests.downloads import SMALL_ENCODER, downloaded
 from topiclab.errors import InputError
 from topiclab.progress import Progress
-from topiclab.vectors import encoder, encoder_graph
-from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
-from topiclab.vectors.encoder_files import model_folder
-from topiclab.vectors.encoder_torch import graphics_card
+from topiclab.vectors import encoder
+from topiclab.vectors.encoder import DEFAULT_ENCODER, encode, graph
+from topiclab.vectors.encoder.files import model_folder
+from topiclab.vectors.encoder.in_torch import graphics_card
 
 TEXTS = [
     "Flu shots arrive early this year",
@@ -51,7 +51,7 @@ def test_eight_bits_say_what_the_library_says(name, monkeypatch):
     cosines = (usual * expected).sum(axis=1)
     assert cosines.min() > 0.985 and cosines.mean() > 0.99
 
-    make_options, saturates = onnxruntime.SessionOptions, encoder_graph.saturates()
+    make_options, saturates = onnxruntime.SessionOptions, graph.saturates()
 
     def exact_on_any_processor():
         options = make_options()
@@ -59,7 +59,7 @@ def test_eight_bits_say_what_the_library_says(name, monkeypatch):
         return options
 
     monkeypatch.setattr(onnxruntime, "SessionOptions", exact_on_any_processor)
-    monkeypatch.setattr(encoder_graph, "saturates", lambda: not saturates)
+    monkeypatch.setattr(graph, "saturates", lambda: not saturates)
     monkeypatch.setattr(encoder, "_load", encoder._load.__wrapped__)
     assert (encode(pa.array(TEXTS), name) * expected).sum(axis=1) == pytest.approx(cosines, abs=1e-3)
 

@@ -17,7 +17,7 @@ FILES = {"config.json": b"{}", "modules.json": b"[]", "model.safetensors": b"wei
 DOWNLOAD = """
 from topiclab import InputError
 from topiclab.progress import SILENT
-from topiclab.vectors.encoder_files import model_folder
+from topiclab.vectors.encoder.files import model_folder
 try:
     print(len((model_folder("owner/tiny", SILENT) / "model.safetensors").read_bytes()), "bytes")
 except InputError as error:

@@ -14,7 +14,7 @@ from topiclab.models.clustering.prm import Matcher
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.vectors.encoder import PREFIXED
-from topiclab.vectors.encoder_cache import digests_of
+from topiclab.vectors.encoder.cache import digests_of
 
 
 def one_hot(labels: np.ndarray, n_topics: int) -> np.ndarray:

@@ -17,7 +17,7 @@ from topiclab.models.ps_wetm.network import Batch, Network
 from topiclab.models.ps_wetm.reader import piece_starts
 from topiclab.models.ps_wetm.skipgram import ADDED_SHARE, keep_chances, noise_table
 from topiclab.progress import Progress
-from topiclab.vectors.encoder_torch import graphics_card
+from topiclab.vectors.encoder.in_torch import graphics_card
 
 _BATCH_TOKENS = 2048
 _SHARED_NEGATIVES = 32

@@ -23,7 +23,7 @@ def model_folder(name: str, progress: Progress) -> Path:
     """The folder that holds the encoder `name`, which is downloaded if need be."""
     folder = Path(os.path.expanduser(name))  # noqa: PTH111  (Path.expanduser raises for an unknown user)
     if not (name.strip() and os.path.isdir(folder)):  # noqa: PTH112  (Path.is_dir raises for an overlong name)
-        from topiclab.vectors.encoder_hub import from_hub
+        from topiclab.vectors.encoder.hub import from_hub
 
         folder = from_hub(name, progress)
     if not any((folder / file).is_file() for file in ("config.json", "modules.json")):

@@ -20,7 +20,7 @@ from tqdm import tqdm
 
 from topiclab.errors import InputError, explained
 from topiclab.progress import Progress
-from topiclab.vectors.encoder_notes import has_note, leave_note
+from topiclab.vectors.encoder.notes import has_note, leave_note
 
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _SETTINGS_AND_VOCABULARIES = (".json", ".txt", ".model")

@@ -13,10 +13,10 @@ import pyarrow as pa
 from topiclab.errors import InputError
 from topiclab.executor import map_tasks, or_raise, run_tasks
 from topiclab.progress import SILENT, Progress
-from topiclab.vectors.encoder_cache import digests_of, find_vectors, keep_vectors
-from topiclab.vectors.encoder_files import model_folder, text_prefix
-from topiclab.vectors.encoder_notes import has_note, leave_note
-from topiclab.vectors.encoder_torch import TorchEncoder, graphics_card
+from topiclab.vectors.encoder.cache import digests_of, find_vectors, keep_vectors
+from topiclab.vectors.encoder.files import model_folder, text_prefix
+from topiclab.vectors.encoder.in_torch import TorchEncoder, graphics_card
+from topiclab.vectors.encoder.notes import has_note, leave_note
 from topiclab.vectors.libraries import require
 
 DEFAULT_ENCODER = "paraphrase-multilingual-MiniLM-L12-v2"
@@ -127,7 +127,7 @@ def _back_end(name: str, *_: object) -> str:
     """How this machine runs the model."""
     if device := graphics_card():
         return device
-    from topiclab.vectors.encoder_int8 import is_supported
+    from topiclab.vectors.encoder.in_int8 import is_supported
 
     folder = model_folder(name, SILENT)
     measured = name.removeprefix("sentence-transformers/") in _MEASURED_IN_INT8 and not Path(name).is_dir()
@@ -139,7 +139,7 @@ def _back_end(name: str, *_: object) -> str:
 @functools.cache
 def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
     """Whether 8 bits say what sentence-transformers says. Tried once for a model, and noted in the user's cache."""
-    from topiclab.vectors.encoder_int8 import Int8Encoder
+    from topiclab.vectors.encoder.in_int8 import Int8Encoder
 
     note = f"{fingerprint}-{_INT8}"
     for verdict in (True, False):
@@ -161,7 +161,7 @@ def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
 @functools.lru_cache(maxsize=1)
 def _load(folder: Path, fingerprint: str, back_end: str) -> Callable[[Sequence[str]], np.ndarray]:
     if back_end == _INT8:
-        from topiclab.vectors.encoder_int8 import Int8Encoder
+        from topiclab.vectors.encoder.in_int8 import Int8Encoder
 
         return Int8Encoder(folder)
     return TorchEncoder(folder, back_end)

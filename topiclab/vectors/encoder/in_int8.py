@@ -11,8 +11,8 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from topiclab.kernels.threads import in_threads
-from topiclab.vectors.encoder_files import modules_of, read_json
-from topiclab.vectors.encoder_graph import transformer
+from topiclab.vectors.encoder.files import modules_of, read_json
+from topiclab.vectors.encoder.graph import transformer
 
 _TOKENS_PER_BATCH = 384  # small enough for the widest layer to stay in the processor's cache
 _TEXTS_PER_TASK = 128
