@@ -38,6 +38,14 @@ class RunInfo:
     seconds: Mapping[str, float]
     versions: Mapping[str, str]
     notes: tuple[str, ...]
+    has_text: bool = True
+    """False in a copy that was shared without the posts' text and the order of their words."""
+    is_masked: bool = False
+    """True in a copy that was shared with stand-ins for its handles."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.has_text and not self.is_masked
 
 
 @dataclass(frozen=True, eq=False)

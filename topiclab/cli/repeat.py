@@ -10,7 +10,6 @@ import click
 from topiclab.cli._bundle_options import bundle_argument, source_options
 from topiclab.cli._options import out_option, progress_bar
 from topiclab.export.run_folder import write_run_folder
-from topiclab.export.sharing import has_text, is_whole
 from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import read_bundle, with_sources
@@ -42,8 +41,8 @@ def command(bundle: Path, out: Path | None, **sources: Any) -> None:
         )
         for name, (then, now) in repeat.other_versions.items():
             click.echo(f"The run was made with {name!r} {then!r}, and this is {now!r}.")
-    if not is_whole(run):
-        lack = "has its handles masked" if has_text(run) else "has no text and no word order"
+    if not run.info.is_whole:
+        lack = "has its handles masked" if run.info.has_text else "has no text and no word order"
         click.echo(f"The bundle {lack}, so the fit was repeated from its prepared words, and the preparation was not.")
     if not repeat.is_same:
         raise click.exceptions.Exit(1)

@@ -19,7 +19,7 @@ from topiclab.export.consistency import check_consistent
 from topiclab.limits import in_force
 from topiclab.run import Run
 from topiclab.store.damage import read_json
-from topiclab.store.runs import FORMAT, load_run, save_run
+from topiclab.store.runs import FORMAT, READABLE_FORMATS, load_run, save_run
 
 _MARK = b"topiclab bundle"
 _README = "README.txt"
@@ -68,7 +68,7 @@ def unpack(file: Path | BinaryIO, scratch: Path) -> Run:
         with zipfile.ZipFile(file) as bundle:
             _extract(bundle, scratch)
         _check_unpacked_size(scratch)
-        if (found := read_json(scratch / "run.json")["format"]) != FORMAT:
+        if (found := read_json(scratch / "run.json")["format"]) not in READABLE_FORMATS:
             raise _Refusal(f"This bundle has format {found!s:.20}, and this topiclab reads {FORMAT}. Update topiclab.")
         run = load_run(scratch)
         check_consistent(run)

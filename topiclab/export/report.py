@@ -24,7 +24,6 @@ from topiclab.export.figures import on_paper
 from topiclab.export.methods import date_span, methods_of
 from topiclab.export.pages import render, script
 from topiclab.export.references import cited_in
-from topiclab.export.sharing import MASKED, has_text
 from topiclab.export.tables import csv_bytes
 from topiclab.features.emotions import charts as emotion_charts
 from topiclab.features.emotions import tables as emotion_tables
@@ -82,8 +81,8 @@ def report_html(run: Run, periods: Periods | None, felt: Felt | None, studies: S
         references=cited_in(" ".join(methods)),
         hidden=int(run.topics.hidden_posts.sum()) if run.topics else 0,
         settings=_settings(run),
-        masked=MASKED in run.info.notes,
-        has_text=has_text(run),
+        masked=run.info.is_masked,
+        has_text=run.info.has_text,
         color=color,
     )
     code = [plotly_script().read_text("utf-8"), script("saving.js") + script("report.js")] if drawn else []
@@ -107,7 +106,7 @@ def _csv(table: pd.DataFrame) -> str:
 
 def _cards(run: Run, table: pd.DataFrame, trends: pd.DataFrame | None) -> Iterator[dict[str, Any]]:
     for topic in sorted(np.argsort(-run.result.sizes, kind="stable")[:MOST_CARDS].tolist()):
-        texts = run.dataset.texts.iloc[typical_rows(run, topic)[:_QUOTES]] if has_text(run) else []
+        texts = run.dataset.texts.iloc[typical_rows(run, topic)[:_QUOTES]] if run.info.has_text else []
         yield {
             **table.iloc[topic],
             "title": run.topic_name(topic).partition(". ")[2],

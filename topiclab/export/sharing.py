@@ -22,8 +22,8 @@ from topiclab.models import make_model
 from topiclab.run import Run, RunInfo
 from topiclab.settings import Settings, param
 
-MASKED = "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
-WITHOUT_TEXT = "This copy of the run holds neither the text of the posts nor the order of their words."
+_MASKED = "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
+_WITHOUT_TEXT = "This copy of the run holds neither the text of the posts nor the order of their words."
 
 Mask = Callable[[Sequence[str]], list[str]]
 
@@ -42,14 +42,6 @@ class Sharing(Settings):
     keep_columns: tuple[str, ...] = param(
         (), "Columns to keep", help="Columns to share all the same. Name the group column to keep the groups' names."
     )
-
-
-def has_text(run: Run) -> bool:
-    return WITHOUT_TEXT not in run.info.notes
-
-
-def is_whole(run: Run) -> bool:
-    return has_text(run) and MASKED not in run.info.notes
 
 
 def reduced(run: Run, sharing: Sharing) -> tuple[Run, tuple[Edit, ...], Glossary]:
@@ -132,11 +124,15 @@ def _info(info: RunInfo, shared: Dataset, sharing: Sharing, mask: Mask) -> RunIn
             source = settings.get(setting.name) if setting.source else None
             if source and (setting.source == "file" or source.count("/") > 1 or "\\" in source):
                 settings[setting.name] = mask([PureWindowsPath(source).name])[0]
-    marks = {MASKED: sharing.mask_handles, WITHOUT_TEXT: not sharing.text}
-    notes = mask([note for note in info.notes if note not in marks])
-    notes += [mark for mark, applies in marks.items() if applies or mark in info.notes]
+    news = {_MASKED: sharing.mask_handles and not info.is_masked, _WITHOUT_TEXT: info.has_text and not sharing.text}
     return dataclasses.replace(
-        info, dataset=shared.name, settings=settings, preparation=preparation, notes=tuple(notes)
+        info,
+        dataset=shared.name,
+        settings=settings,
+        preparation=preparation,
+        notes=(*mask(info.notes), *(note for note, applies in news.items() if applies)),
+        has_text=info.has_text and sharing.text,
+        is_masked=info.is_masked or sharing.mask_handles,
     )
 
 

@@ -21,8 +21,10 @@ from topiclab.store.damage import RESTORE, read_json, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
 from topiclab.store.files import write_json
 from topiclab.store.output import settle
+from topiclab.store.upgrade import from_format_1
 
-FORMAT = 1
+FORMAT = 2
+READABLE_FORMATS = 1, FORMAT
 
 _FIT_AGAIN = "Copy the run again, or fit again."
 _DATASET_FACTS = ("name", "text_column", "time_column", "group_column", "skipped", "notes")
@@ -30,10 +32,10 @@ _CORPUS_ARRAYS = ("words", "starts", "opens_sentence", "times", "rows", "origina
 _RESULT_ARRAYS = ("topic_word", "post_topic", "top_words", "top_weights")
 
 
-def check_format(found: Any, folder: Path) -> None:
-    if found != FORMAT:
+def check_format(found: Any, readable: tuple[int, ...], folder: Path) -> None:
+    if found not in readable:
         raise InputError(
-            f"'{folder}' was saved in format {found}, and this topiclab reads format {FORMAT}. Update topiclab."
+            f"'{folder}' was saved in format {found}, and this topiclab reads format {readable[-1]}. Update topiclab."
         )
 
 
@@ -122,7 +124,8 @@ def save_run_info(info: RunInfo, folder: Path) -> None:
 def load_run_info(folder: Path) -> RunInfo:
     with reading(folder / "run.json", _FIT_AGAIN):
         saved = read_json(folder / "run.json")
-        check_format(saved.pop("format"), folder)
+        check_format(found := saved.pop("format"), READABLE_FORMATS, folder)
+        saved = from_format_1(saved) if found == 1 else saved
         return RunInfo(**{**saved, "notes": tuple(saved["notes"])})
 
 

@@ -26,6 +26,8 @@ from topiclab.store.scratch import clear_abandoned, clear_abandoned_below, scrat
 
 Facts = TypeVar("Facts")
 
+_FORMAT = 1
+"""Of the folder's layout. Each run and study in it states its own."""
 _OUTPUT_PLACES = "output_places"
 _MOST_PLACES = 50
 _LOAD_AGAIN = "Load the posts again from their file."
@@ -55,10 +57,10 @@ class Workspace:
         root = root.expanduser().resolve()
         marker = root / "workspace.json"
         try:
-            runs.check_format(read_record(marker, "format")["format"], root)
-        except Damaged:  # or missing. Each run states its own format too.
+            runs.check_format(read_record(marker, "format")["format"], (_FORMAT,), root)
+        except Damaged:  # or missing
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_json(marker, {"format": runs.FORMAT})
+            write_json(marker, {"format": _FORMAT})
         _tidy_once(root)
         return cls(root)
 

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from topiclab.errors import InputError
 from topiclab.export.bundle import is_bundle, pack, refusing_damage, unpack
-from topiclab.export.sharing import Sharing, has_text, is_whole, reduced
+from topiclab.export.sharing import Sharing, reduced
 from topiclab.glossary import Glossary
 from topiclab.models import make_model
 from topiclab.run import Run
@@ -51,8 +51,8 @@ def what_it_holds(sharing: Sharing) -> str:
 
 def make_bundle(run: Run, workspace: Workspace, sharing: Sharing = WHOLE) -> bytes:
     shared, file = edited_run(*reduced(run, sharing)), io.BytesIO()
-    held = Sharing(mask_handles=not is_whole(shared), text=has_text(shared))
     info = shared.info
+    held = Sharing(mask_handles=info.is_masked, text=info.has_text)
     readme = _README.format(topics=info.topics, model=info.model, posts=info.posts, contents=what_it_holds(held))
     with workspace.scratch() as folder:
         pack(shared, readme, file, folder)
@@ -111,9 +111,9 @@ def keep_run(run: Run, workspace: Workspace) -> str:
         own = load_glossary(workspace.root)
         show = own.show if own.entries else run.glossary.show
         save_glossary(Glossary({**run.glossary.entries, **own.entries}, show), workspace.root)
-    if has_text(run):
+    if run.info.has_text:
         dataset = workspace.add_dataset(run.dataset)
         workspace.remember(dataset=dataset)
-        if is_whole(run) and workspace.recall(f"preparation.{dataset}") is None:
+        if run.info.is_whole and workspace.recall(f"preparation.{dataset}") is None:
             workspace.remember(**{f"preparation.{dataset}": dict(run.info.preparation)})
     return item

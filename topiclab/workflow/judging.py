@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.export.sharing import has_text
 from topiclab.export.tables import write_csv
 from topiclab.features.emotions.scoring import LABELS, score_texts
 from topiclab.features.judging.design import Source, StudyDesign, topic_items
@@ -51,7 +50,7 @@ def create_study(
     The lexicon check samples `posts`, by default those of the first source.
     """
     design, named = design or StudyDesign(), _named(sources)
-    if design.intrusion_posts and not all(has_text(source) for source in sources if isinstance(source, Run)):
+    if design.intrusion_posts and not all(source.info.has_text for source in sources if isinstance(source, Run)):
         raise InputError(
             "A run came in a bundle without the posts' text, which topic intrusion needs. Leave that task out."
         )

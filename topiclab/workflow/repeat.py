@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from topiclab.errors import InputError
-from topiclab.export.sharing import has_text, is_whole
 from topiclab.models import make_model
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
@@ -48,12 +47,12 @@ def repeat_run(run: Run, progress: Progress = SILENT, cache: Path | None = None)
     """From the text of the posts if the run is whole, and else from their prepared words."""
     first, info = run.fitted, run.info
     preparation = Preparation().changed(info.preparation)
-    if is_whole(run):
+    if run.info.is_whole:
         return Repeat(
             first, fit_dataset(run.dataset, info.model, info.settings, preparation, progress=progress, cache=cache)
         )
     model = make_model(info.model, info.settings)
-    if not has_text(run) and getattr(model, "encoder", None) and not hasattr(model, "word_vectors"):
+    if not run.info.has_text and getattr(model, "encoder", None) and not hasattr(model, "word_vectors"):
         raise InputError(
             f"This run of {info.model} reads the posts' text with an encoder, and the text was left out of the "
             "bundle. Ask for a bundle with the text."

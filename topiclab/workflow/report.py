@@ -11,7 +11,7 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
 from topiclab.export.report import Felt, report_html
-from topiclab.export.sharing import MASKED, Sharing, has_text, reduced
+from topiclab.export.sharing import Sharing, reduced
 from topiclab.features.judging.section import Judged, judged_in
 from topiclab.features.judging.study import KIND, Study
 from topiclab.language.prose import counted
@@ -31,7 +31,7 @@ def labelled_table(
     run: Run, lexicon: Lexicon | None = None, *, reposted_text: bool = False, rows: int | None = None
 ) -> pd.DataFrame:
     """The user's table, or its first rows, with each post's topic, name, theme, shares and emotion."""
-    if not has_text(run):
+    if not run.info.has_text:
         return posts_table(run, None, rows)
     posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
     return posts_table(run, find_emotions(posts, lexicon, reposted_text=reposted_text).scores, rows)
@@ -51,12 +51,12 @@ def make_report(
     dataset = run.dataset
     periods = split_periods(dataset.times, period or suitable_period(dataset.times)) if dataset.is_dated else None
     shared, felt = edited_run(*reduced(run, sharing)), None
-    if has_text(run):
+    if run.info.has_text:
         found = find_emotions(dataset, lexicon, reposted_text=reposted_text)
         # A lexicon is named after its file.
         name = "that the analyst supplied" if sharing.mask_handles else found.lexicon.name
         felt = Felt(found.scores, _lexicon_name(found.lexicon, name), found.lexicon.muted, reposted_text)
-    subject = counted(len(dataset), "post") if MASKED in shared.info.notes else shared.info.dataset
+    subject = counted(len(dataset), "post") if shared.info.is_masked else shared.info.dataset
     studies = _studies(run, workspace) if workspace else []
     page = report_html(shared, periods, felt, studies, title or f"The topics of {subject}").encode()
     return page + _seal(page)

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.export.sharing import Sharing, has_text
+from topiclab.export.sharing import Sharing
 from topiclab.export.tables import check_fits_excel, csv_bytes, xlsx_bytes
 from topiclab.language.translate import t
 from topiclab.periods import split_periods
@@ -122,7 +122,7 @@ def _sharing(run: Run, usual: Sharing, key: str) -> Sharing:
         return st.toggle(label, value, key=f"{key}.{name}.{possible}", help=help, disabled=not possible)
 
     with st.container(horizontal=True, gap="large"):
-        sharing = Sharing(mask_handles=toggle("mask_handles"), text=toggle("text", has_text(run)))
+        sharing = Sharing(mask_handles=toggle("mask_handles"), text=toggle("text", run.info.has_text))
     dataset, kept = run.dataset, []
     group = dataset.group_column if dataset.group_column != dataset.text_column else None
     if group and sharing.mask_handles and st.toggle(t("Keep the groups' names"), key=f"{key}.groups"):

@@ -14,7 +14,6 @@ import streamlit as st
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.export.sharing import has_text
 from topiclab.glossary import Glossary
 from topiclab.language.translate import t
 from topiclab.progress import SILENT
@@ -117,7 +116,7 @@ def require_run(*, with_text: bool = False) -> Run:
         workspace().remember(run=chosen)
         st.rerun()
     shown = _edited(workspace().root, chosen, run_key(chosen))
-    if with_text and not has_text(shown):
+    if with_text and not shown.info.has_text:
         raise InputError("This run came in a bundle without the posts' text, which this view needs.")
     return shown
 

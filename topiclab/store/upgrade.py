@@ -1,0 +1,12 @@
+"""Bringing what an earlier version saved up to date. It is done in memory at each reading, and changes no file."""
+
+from typing import Any
+
+# As format 1 stored them. They are data here, and must never be reworded or translated.
+_MASKED = "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
+_WITHOUT_TEXT = "This copy of the run holds neither the text of the posts nor the order of their words."
+
+
+def from_format_1(info: dict[str, Any]) -> dict[str, Any]:
+    """A run.json of format 1 said only in its notes what had been taken out of a shared run."""
+    return {**info, "has_text": _WITHOUT_TEXT not in info["notes"], "is_masked": _MASKED in info["notes"]}
