@@ -14,7 +14,7 @@ from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.progress import SILENT, Progress
-from topiclab.text import phrases
+from topiclab.text import phrases, reasons
 from topiclab.text.characters import fold_terms
 from topiclab.text.cleaning import clean, own_comment
 from topiclab.text.duplicates import exact_originals, near_originals
@@ -51,7 +51,7 @@ def prepare(
     progress(0.8, "Finding phrases")
     learned = _learn_phrases(tokens, is_original, rules)
     tokens = _topic_words(tokens, rules, learned)
-    posts.leave_out("only stop words", tokens.lengths == 0)
+    posts.leave_out(reasons.STOP_WORDS, tokens.lengths == 0)
 
     progress(0.95, "Counting words")
     distinct = tokens.select(is_original)
@@ -60,9 +60,8 @@ def prepare(
     vocabulary, keys = _choose_vocabulary(distinct, rules, posts)
     learned["keys"] = {word: key for word, key in zip(vocabulary, keys, strict=True) if word != key}
     tokens = _over_vocabulary(tokens, rules, vocabulary, learned)
-    posts.leave_out(
-        "only rare words" if preparation.max_post_share == 1 else "only rare or very common words", tokens.lengths == 0
-    )
+    reason = reasons.RARE_WORDS if preparation.max_post_share == 1 else reasons.RARE_OR_COMMON_WORDS
+    posts.leave_out(reason, tokens.lengths == 0)
     return posts.corpus(tokens, vocabulary, originals, learned, cache)
 
 
@@ -74,9 +73,9 @@ def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> 
     rules = WordRules(preparation)
     posts = _Posts(dataset)
     tokens = _topic_words(_meaningful(posts.read(rules, SILENT, None), rules), rules, fitted.learned)
-    posts.leave_out("only stop words", tokens.lengths == 0)
+    posts.leave_out(reasons.STOP_WORDS, tokens.lengths == 0)
     tokens = _over_vocabulary(tokens, rules, fitted.vocabulary, fitted.learned)
-    posts.leave_out("no word that the topics know", tokens.lengths == 0)
+    posts.leave_out(reasons.UNKNOWN_WORDS, tokens.lengths == 0)
     return posts.corpus(tokens, fitted.vocabulary, np.arange(len(tokens)), fitted.learned, fitted.cache)
 
 
@@ -108,8 +107,8 @@ class _Posts:
         self.texts = pa.concat_arrays(in_batches(clean, self.texts, progress.part(0, 0.25), "Cleaning text"))
         # The whole dataset is segmented, so that one cache entry serves every subset.
         tokens = cached_tokens(rules.tokeniser, self.texts, progress.part(0.25, 1), cache)
-        self.leave_out("a repost without a comment", is_repost & (tokens.lengths == 0))
-        self.leave_out("only links, handles or symbols", tokens.lengths == 0)
+        self.leave_out(reasons.BARE_REPOST, is_repost & (tokens.lengths == 0))
+        self.leave_out(reasons.NO_WORDS, tokens.lengths == 0)
         return tokens.emptied(~self.kept)
 
     def corpus(

@@ -13,19 +13,12 @@ import pyarrow.compute as pc
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.text import reasons
 from topiclab.text.preparation import Preparation
 from topiclab.text.tokens import flags
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _KEYWORDS_PER_PATTERN = 200
-_REASONS = _UNDATED, _EARLY, _LATE, _NO_KEYWORD, _BAD_KEYWORD, _OTHER_ROWS = (
-    "no date",
-    "before the chosen dates",
-    "after the chosen dates",
-    "none of the chosen keywords",
-    "an excluded keyword",
-    "not among the chosen rows",
-)
 
 
 def excluded(dataset: Dataset, texts: pa.Array, preparation: Preparation) -> Iterator[tuple[str, np.ndarray]]:
@@ -33,22 +26,22 @@ def excluded(dataset: Dataset, texts: pa.Array, preparation: Preparation) -> Ite
     if preparation.from_date or preparation.to_date:
         if not dataset.is_dated:
             raise InputError("These posts have no dates to choose by. Clear 'From date' and 'To date'.")
-        yield _UNDATED, np.isnat(dataset.times)
+        yield reasons.UNDATED, np.isnat(dataset.times)
     if preparation.from_date:
-        yield _EARLY, dataset.times < _date(preparation.from_date, "'From date' (--from-date)")
+        yield reasons.TOO_EARLY, dataset.times < _date(preparation.from_date, "'From date' (--from-date)")
     if preparation.to_date:
-        yield _LATE, dataset.times >= _date(preparation.to_date, "'To date' (--to-date)") + 1
+        yield reasons.TOO_LATE, dataset.times >= _date(preparation.to_date, "'To date' (--to-date)") + 1
     if keywords := [keyword for keyword in preparation.keywords if keyword.strip()]:
-        yield _NO_KEYWORD, ~holds_any(texts, keywords)
+        yield reasons.NO_KEYWORD, ~holds_any(texts, keywords)
     if keywords := [keyword for keyword in preparation.without_keywords if keyword.strip()]:
-        yield _BAD_KEYWORD, holds_any(texts, keywords)
+        yield reasons.EXCLUDED_KEYWORD, holds_any(texts, keywords)
     if preparation.where:
-        yield _OTHER_ROWS, ~_meets(dataset.table, preparation.where)
+        yield reasons.OTHER_ROWS, ~_meets(dataset.table, preparation.where)
 
 
 def was_excluded(reason: str) -> bool:
     """Whether a reason in `Corpus.left_out` means that the user left the post out."""
-    return reason in _REASONS
+    return reason in reasons.OUTSIDE_SUBSET
 
 
 def _date(text: str, setting: str) -> np.datetime64:
