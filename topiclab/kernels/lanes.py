@@ -1,8 +1,7 @@
-"""Sixteen float32 numbers as one value inside numba kernels.
+"""Sixteen or eight float32 numbers as one value inside numba kernels.
 
-Numba vectorises plain loops, but not a running sum across lanes, and a sampler that draws without branches needs one.
-LLVM fits these values to whatever vector registers the processor has. Numba's cache does not notice a change here:
-after one, delete the __pycache__ folder beside this file.
+Numba vectorises long, plain loops only: not a running sum across lanes, which a sampler needs to draw without branches,
+nor a row of 2 to 40 coordinates. LLVM fits these values to whatever vector registers the processor has.
 """
 
 from __future__ import annotations
@@ -17,120 +16,165 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 16
+WIDE, NARROW = 16, 8
 _INT = ir.IntType(32)
-_FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
-_ZEROS = ir.Constant(_FLOATS, None)
 
 
 class _Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, width: int, *flags: str) -> None:
+        super().__init__(f"Lanes{width}")
+        self.vector, self.flags = ir.VectorType(ir.FloatType(), width), flags
 
 
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _FLOATS)
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        super().__init__(manager, lanes, lanes.vector)
 
 
-_V = _Lanes()
+# Only narrow lanes may fuse a product with a sum, which rounds differently from one processor to another.
+_WIDE, _NARROW = _Lanes(WIDE), _Lanes(NARROW, "contract")
 _ARRAY = types.float32[::1]
 
 
 def aligned_zeros(length: int) -> np.ndarray:
     """float32, starting on a cache line, so that no load straddles two."""
-    spare = np.zeros(length + LANES, np.float32)
-    return spare[-spare.ctypes.data // 4 % LANES :][:length]
+    spare = np.zeros(length + WIDE, np.float32)
+    return spare[-spare.ctypes.data // 4 % WIDE :][:length]
 
 
-def _instruction(signature: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a function of (context, builder, up to three LLVM values) callable in kernels."""
+def _instruction(output: Any, *inputs: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make a function of (builder, up to three LLVM values) callable in kernels. An array arrives as its address.
+
+    Among the types, `_Lanes` stands for lanes of the width that the kernel passes.
+    """
 
     def decorate(emit: Callable[..., Any]) -> Any:
-        typed = signature, lambda context, builder, _, values: emit(context, builder, *values)
-        by_arity = [lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed]
-        return intrinsic(by_arity[len(signature.args) - 1])
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            if inputs[0] is _ARRAY:
+                values = context.make_array(_ARRAY)(context, builder, values[0]).data, *values[1:]
+            return emit(builder, *values)
+
+        def typed(*given: Any) -> Any:
+            lanes: Any = next((kind for kind in given if isinstance(kind, _Lanes)), None)
+            returned, *taken = (lanes if kind is _Lanes else kind for kind in (output, *inputs))
+            return returned(*taken), generate
+
+        by_arity = [lambda _, a: typed(a), lambda _, a, b: typed(a, b), lambda _, a, b, c: typed(a, b, c)]
+        return intrinsic(by_arity[len(inputs) - 1])
 
     return decorate
 
 
-def _address(context: Any, builder: Any, array: Any, start: Any) -> Any:
-    data = context.make_array(_ARRAY)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [start]), _FLOATS.as_pointer())
+def _at(builder: Any, array: Any, start: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(array, [start]), kind.as_pointer())
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    empty = ir.Constant(ir.VectorType(value.type, LANES), None)
-    return builder.shuffle_vector(builder.insert_element(empty, value, _INT(0)), empty, ir.Constant(_INTS, None))
+def _numbers(numbers: Any) -> Any:
+    return ir.Constant(ir.VectorType(_INT, len(numbers)), list(map(_INT, numbers)))
 
 
-@_instruction(_V(_ARRAY, types.intp))
-def load(context: Any, builder: Any, array: Any, start: Any) -> Any:
-    return builder.load(_address(context, builder, array, start), align=4)
+def _picked(builder: Any, lanes: Any, picks: list[int]) -> Any:
+    """The lanes with these numbers. A number past the last lane gives 0."""
+    return builder.shuffle_vector(lanes, lanes.type(None), _numbers(picks))
 
 
-@_instruction(types.void(_ARRAY, types.intp, _V))
-def store(context: Any, builder: Any, array: Any, start: Any, lanes: Any) -> Any:
-    builder.store(lanes, _address(context, builder, array, start), align=4)
-    return context.get_dummy_value()
+def _spread(builder: Any, value: Any, width: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, width)(None), value, _INT(0))
+    return _picked(builder, first, [0] * width)
 
 
-@_instruction(types.void(_ARRAY, types.intp))
-def prefetch(context: Any, builder: Any, array: Any, start: Any) -> Any:
-    address = builder.bitcast(_address(context, builder, array, start), cgutils.voidptr_t)
-    kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
-    builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *map(_INT, (1, 3, 1))]
+def _loader(lanes: _Lanes) -> Any:
+    return _instruction(lanes, _ARRAY, types.intp)(
+        lambda builder, array, start: builder.load(_at(builder, array, start, lanes.vector), align=4)
     )
-    return context.get_dummy_value()
 
 
-@_instruction(_V(types.float32))
-def everywhere(context: Any, builder: Any, value: Any) -> Any:
-    return _spread(builder, value)
+load_wide, load_narrow = _loader(_WIDE), _loader(_NARROW)
+"""The lanes from `array[start]` on, unchecked."""
 
 
-@_instruction(_V(types.int32, types.float32))
-def only_at(context: Any, builder: Any, lane: Any, value: Any) -> Any:
+@_instruction(types.void, _ARRAY, types.intp, _Lanes)
+def store(builder: Any, array: Any, start: Any, lanes: Any) -> None:
+    builder.store(lanes, _at(builder, array, start, lanes.type), align=4)
+
+
+@_instruction(types.void, _ARRAY, types.intp)
+def prefetch(builder: Any, array: Any, start: Any) -> None:
+    address = _at(builder, array, start, ir.IntType(8))
+    kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, *map(_INT, (1, 3, 1))])
+
+
+@_instruction(_WIDE, types.float32)
+def everywhere(builder: Any, value: Any) -> Any:
+    return _spread(builder, value, WIDE)
+
+
+@_instruction(_WIDE, types.int32, types.float32)
+def only_at(builder: Any, lane: Any, value: Any) -> Any:
     """`value` in that lane, if it is one from 0 to 15, and 0 in the others."""
-    chosen = builder.icmp_signed("==", ir.Constant(_INTS, list(map(_INT, range(LANES)))), _spread(builder, lane))
-    return builder.select(chosen, _spread(builder, value), _ZEROS)
+    chosen = builder.icmp_signed("==", _numbers(range(WIDE)), _spread(builder, lane, WIDE))
+    return builder.select(chosen, _spread(builder, value, WIDE), _WIDE.vector(None))
 
 
-@_instruction(_V(_V))
-def at_least_zero(context: Any, builder: Any, lanes: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", lanes, _ZEROS), lanes, _ZEROS)
+@_instruction(_Lanes, _Lanes)
+def at_least_zero(builder: Any, lanes: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", lanes, lanes.type(None)), lanes, lanes.type(None))
 
 
-@_instruction(_V(_V))
-def running_sum(context: Any, builder: Any, lanes: Any) -> Any:
-    for shift in (1, 2, 4, 8):
-        picks = ir.Constant(_INTS, [_INT(LANES + lane - shift) for lane in range(LANES)])
-        lanes = builder.fadd(lanes, builder.shuffle_vector(_ZEROS, lanes, picks))
+@_instruction(_Lanes, _Lanes, types.float32)
+def clipped(builder: Any, lanes: Any, limit: Any) -> Any:
+    """Each value held between −limit and limit."""
+    for side, bound in (("<", limit), (">", builder.fneg(limit))):
+        bounds = _spread(builder, bound, lanes.type.count)
+        lanes = builder.select(builder.fcmp_ordered(side, lanes, bounds), lanes, bounds)
     return lanes
 
 
-@_instruction(_V(_V))
-def last_everywhere(context: Any, builder: Any, lanes: Any) -> Any:
-    return builder.shuffle_vector(lanes, _ZEROS, ir.Constant(_INTS, [_INT(LANES - 1)] * LANES))
+@_instruction(_WIDE, _WIDE)
+def running_sum(builder: Any, lanes: Any) -> Any:
+    for shift in (1, 2, 4, 8):
+        lanes = builder.fadd(lanes, _picked(builder, lanes, [WIDE] * shift + list(range(WIDE - shift))))
+    return lanes
 
 
-@_instruction(types.intp(_V))
-def count_positive(context: Any, builder: Any, lanes: Any) -> Any:
-    mask = builder.bitcast(builder.fcmp_ordered(">", lanes, _ZEROS), ir.IntType(LANES))
-    return builder.ctpop(builder.zext(mask, context.get_value_type(types.intp)))
+@_instruction(types.float32, _NARROW)
+def total(builder: Any, lanes: Any) -> Any:
+    for step in (4, 2, 1):
+        lanes = builder.fadd(lanes, _picked(builder, lanes, [lane ^ step for lane in range(NARROW)]))
+    return builder.extract_element(lanes, _INT(0))
+
+
+@_instruction(_WIDE, _WIDE)
+def last_everywhere(builder: Any, lanes: Any) -> Any:
+    return _picked(builder, lanes, [WIDE - 1] * WIDE)
+
+
+@_instruction(types.int64, _WIDE)
+def count_positive(builder: Any, lanes: Any) -> Any:
+    mask = builder.bitcast(builder.fcmp_ordered(">", lanes, lanes.type(None)), ir.IntType(WIDE))
+    return builder.ctpop(builder.zext(mask, ir.IntType(64)))
 
 
 def _define(operation: Callable[..., Any], name: str) -> None:
-    apply = _instruction(_V(_V, _V))(lambda _, builder, a, b: getattr(builder, name)(a, b))
-    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _V else None)
+    """Lanes on the left; lanes or one number on the right."""
+
+    @overload(operation)
+    def choose(left, right):  # type: ignore[no-untyped-def]  # numba wants the very signature of the lambda
+        if not isinstance(left, _Lanes):
+            return None
+
+        @_instruction(left, left, left if right == left else types.float32)
+        def apply(builder: Any, a: Any, b: Any) -> Any:
+            b = b if right == left else _spread(builder, b, a.type.count)
+            return getattr(builder, name)(a, b, flags=left.flags)
+
+        return lambda left, right: apply(left, right)
 
 
-for _operation, _name in {
-    operator.add: "fadd",
-    operator.sub: "fsub",
-    operator.mul: "fmul",
-    operator.truediv: "fdiv",
-}.items():
-    _define(_operation, _name)
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

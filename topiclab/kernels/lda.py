@@ -16,19 +16,20 @@ import numpy as np
 from numba import njit
 
 from topiclab.kernels.lanes import (
-    LANES,
+    WIDE,
     aligned_zeros,
     at_least_zero,
     count_positive,
     everywhere,
     last_everywhere,
-    load,
+    load_wide,
     only_at,
     prefetch,
     running_sum,
     store,
 )
 from topiclab.kernels.polya import log_polya
+from topiclab.kernels.random_bits import next_bits
 from topiclab.kernels.threads import in_threads
 
 _BATCH = 32
@@ -64,7 +65,7 @@ class LdaSampler:
         self._shards = shards = shards or shards_for(len(words))
         self._sweeps = 0
         rng = np.random.default_rng(seed)
-        width = -(-n_topics // LANES) * LANES
+        width = -(-n_topics // WIDE) * WIDE
 
         # A word shard's rows are contiguous, so that threads do not write to the same cache lines.
         by_count = np.argsort(-np.bincount(words, minlength=n_words), kind="stable")
@@ -116,7 +117,7 @@ class LdaSampler:
             self.n_topics,
             self._batch,
             self._streams[shard],
-            aligned_zeros(2 * len(totals) + 2 * LANES),
+            aligned_zeros(2 * len(totals) + 2 * WIDE),
         )
         return totals - self._totals
 
@@ -215,25 +216,24 @@ def _sweep(
             coming = np.uint64(min(first + place + batch, len(topics) - 1))
             coming_post, coming_row = posts[coming] * width, rows[coming] * width
             by_lane = everywhere(0)
-            for block in range(0, width, LANES):
+            for block in range(0, width, WIDE):
                 prefetch(post_topic, coming_post + block)
                 prefetch(word_topic, coming_row + block)
                 own = only_at(old - block, weight)
-                of_post = at_least_zero(load(post_topic, post * width + block) - own)
-                of_word = at_least_zero(load(word_topic, row * width + block) - own)
-                weighed = (of_post + load(alpha, post * alpha_step + block)) * (of_word + everywhere(beta))
-                by_lane = by_lane + weighed / (load(scratch, block) - own)
+                of_post = at_least_zero(load_wide(post_topic, post * width + block) - own)
+                of_word = at_least_zero(load_wide(word_topic, row * width + block) - own)
+                weighed = (of_post + load_wide(alpha, post * alpha_step + block)) * (of_word + beta)
+                by_lane = by_lane + weighed / (load_wide(scratch, block) - own)
                 store(scratch, mass + block, by_lane)
 
-            # A 64-bit linear congruential stream (Knuth's constants), of which only the top 24 bits are used.
-            stream = stream * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            draw = np.float32(np.int32(stream >> np.uint64(40)) + 1) * np.float32(2.0**-24)
+            stream, bits = next_bits(stream, 24)
+            draw = np.float32(np.int32(bits) + 1) * np.float32(2.0**-24)
             running = running_sum(by_lane)
-            beyond = everywhere(draw) * last_everywhere(running) - running
+            beyond = last_everywhere(running) * draw - running
             store(scratch, left, beyond + by_lane)
             new = lane = count_positive(beyond)
-            for block in range(0, width - LANES, LANES):
-                new += LANES * (scratch[np.uint64(mass + block + lane)] < scratch[np.uint64(left + lane)])
+            for block in range(0, width - WIDE, WIDE):
+                new += WIDE * (scratch[np.uint64(mass + block + lane)] < scratch[np.uint64(left + lane)])
             drawn[place] = new if new < n_topics else old  # only rounding can reach the padding
 
         for place in range(size):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from topiclab.kernels.trie import Trie, child
+
 # What a node of the trie is, as bits. assets/lexicons/grammar.txt explains the roles.
 TERM = 1
 SHORT_CHINESE = 2
@@ -40,14 +42,10 @@ PARTICLES = tuple(ord(particle) for particle in "啊呀啦哦")
 TITLE_OPENS, TITLE_CLOSES = ord("《"), ord("》")
 
 
-class Trie(NamedTuple):
-    """Node 0 is the root. The edges of node n are `starts[n]:starts[n + 1]`, in order of character."""
+class TermTrie(NamedTuple):
+    """The terms' spellings, and what each node of their trie means."""
 
-    first: np.ndarray
-    """The root's child for each code point, or 0."""
-    starts: np.ndarray
-    characters: np.ndarray
-    children: np.ndarray
+    spellings: Trie
     word: np.ndarray
     """For each node, the emotion word that ends there, or -1."""
     roles: np.ndarray
@@ -75,30 +73,14 @@ def _is_spelled(code: int) -> bool:
     return _is_letter(code) or _is_digit(code)
 
 
-@njit(cache=True, inline="always")
-def _child(trie: Trie, node: int, code: int) -> int:
-    if node == 0:
-        return trie.first[code]
-    low, high = trie.starts[node], trie.starts[node + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if trie.characters[middle] == code:
-            return trie.children[middle]
-        if trie.characters[middle] < code:
-            low = middle + 1
-        else:
-            high = middle
-    return 0
-
-
 @njit(cache=True, nogil=True)
-def contexts(text: np.ndarray, trie: Trie) -> np.ndarray:
+def contexts(text: np.ndarray, trie: TermTrie) -> np.ndarray:
     """Which characters the segmenter must see: the Chinese around each short word, and one more to part the pieces."""
     wanted = np.zeros(len(text), np.bool_)
     for start in range(len(text)):
         if not _is_chinese(text[start]):
             continue
-        node, end = trie.first[text[start]], start + 1
+        node, end = trie.spellings.first[text[start]], start + 1
         while node and end - start < WHOLE_WORDS:
             if trie.roles[node] & SHORT_CHINESE:
                 left, right = start, end
@@ -107,21 +89,21 @@ def contexts(text: np.ndarray, trie: Trie) -> np.ndarray:
                 while right < end + CONTEXT and _is_chinese(text[right]):
                     right += 1
                 wanted[left : right + 1] = True
-            node, end = _child(trie, node, text[end]), end + 1
+            node, end = child(trie.spellings, node, text[end]), end + 1
     return wanted
 
 
 @njit(cache=True)
-def _ends_chinese_word(text: np.ndarray, opens: np.ndarray, trie: Trie, end: int, is_single: bool) -> bool:
+def _ends_chinese_word(text: np.ndarray, opens: np.ndarray, trie: TermTrie, end: int, is_single: bool) -> bool:
     """The segmenter ends a word here, or the rest of its word is an ending (幸福|感) or another entry (幸福|快乐)."""
     if opens[end]:
         return True
-    node, at = trie.first[text[end]], end + 1
+    node, at = trie.spellings.first[text[end]], end + 1
     while node:
         if opens[at]:
             is_entry = trie.word[node] >= 0 and at - end > 1 and not is_single
             return is_entry or trie.roles[node] & (ENDING | DEGREE_AFTER | NEGATION_AFTER) != 0
-        node, at = _child(trie, node, text[at]), at + 1
+        node, at = child(trie.spellings, node, text[at]), at + 1
     return False
 
 
@@ -147,7 +129,7 @@ def _stands_alone(text: np.ndarray, start: int, end: int, is_modified: bool) -> 
 
 
 @njit(cache=True, inline="always")
-def _longest(text: np.ndarray, opens: np.ndarray, trie: Trie, start: int, lead: int) -> tuple[int, int, int]:
+def _longest(text: np.ndarray, opens: np.ndarray, trie: TermTrie, start: int, lead: int) -> tuple[int, int, int]:
     """The longest term at `start`: its node (0 if there is none), its end, and the emotion word that it is here, or -1.
 
     A short Chinese word may start inside one of the segmenter's words if it has at least `lead` characters.
@@ -158,13 +140,13 @@ def _longest(text: np.ndarray, opens: np.ndarray, trie: Trie, start: int, lead: 
         node, at, is_drawn_out = 0, start, False
         while text[at]:
             code = text[at]
-            node, at = _child(trie, node, code), at + 1
+            node, at = child(trie.spellings, node, code), at + 1
             if 97 <= code <= 122 and text[at] == code and text[at + 1] == code:
                 is_drawn_out = True
                 while text[at] == code:
                     at += 1
                 if node and repeats == 2:
-                    node = _child(trie, node, code)
+                    node = child(trie.spellings, node, code)
             if node == 0:
                 break
             roles = trie.roles[node]
@@ -211,7 +193,7 @@ def _skip(text: np.ndarray, at: int) -> tuple[int, bool]:
 
 
 @njit(cache=True, nogil=True)
-def read(text: np.ndarray, opens: np.ndarray, trie: Trie) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def read(text: np.ndarray, opens: np.ndarray, trie: TermTrie) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each emotion word of the text, leftmost and longest first: its post, its number, its degree and how it is meant.
 
     `opens` is False inside the segmenter's words. The text ends with two 0s.
@@ -223,7 +205,7 @@ def read(text: np.ndarray, opens: np.ndarray, trie: Trie) -> tuple[np.ndarray, n
     doubtful = 0  # The last words found that may yet turn out to modify another: "damn" swears, but not in "damn good".
     follows_word, lead = False, WHOLE_WORDS
     while at < len(text) - 1:
-        node, end, word = _longest(text, opens, trie, at, lead) if trie.first[text[at]] else (0, 0, -1)
+        node, end, word = _longest(text, opens, trie, at, lead) if trie.spellings.first[text[at]] else (0, 0, -1)
         if node == 0:
             post += text[at] == 0
             at, is_parted = (at + 1, True) if text[at] == 0 else _skip(text, at)

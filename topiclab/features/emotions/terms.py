@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from topiclab.features.emotions import kernels
+from topiclab.kernels.trie import trie_of
 from topiclab.text.characters import fold_terms
 from topiclab.text.lexicon import EMOTIONS, Lexicon, sections
 
@@ -37,7 +38,7 @@ class Terms:
     words: tuple[str, ...]
     intensities: np.ndarray
     """float32, (W, 7)."""
-    trie: kernels.Trie
+    trie: kernels.TermTrie
 
 
 def _variants(spelling: str) -> Iterator[str]:
@@ -97,9 +98,10 @@ def _grammar() -> dict[str, tuple[int, float]]:
     return grammar
 
 
-def _trie(numbers: dict[str, int], is_felt: np.ndarray, grammar: dict[str, tuple[int, float]]) -> kernels.Trie:
-    edges, ends = _edges([*numbers, *grammar])
-    n_nodes = len(edges) + 1
+def _trie(numbers: dict[str, int], is_felt: np.ndarray, grammar: dict[str, tuple[int, float]]) -> kernels.TermTrie:
+    spellings = [*numbers, *grammar]
+    trie, nodes = trie_of((map(ord, spelling) for spelling in spellings), _UNICODE)
+    ends, n_nodes = dict(zip(spellings, nodes, strict=True)), len(trie.starts) - 1
     word, roles = np.full(n_nodes, -1, np.int32), np.zeros(n_nodes, np.int32)
     factor = np.ones(n_nodes, np.float32)
     for spelling, number in numbers.items():
@@ -111,23 +113,4 @@ def _trie(numbers: dict[str, int], is_felt: np.ndarray, grammar: dict[str, tuple
     for spelling, (role, degree) in grammar.items():
         roles[ends[spelling]] |= role if role == kernels.ALONE else role | kernels.TERM
         factor[ends[spelling]] = degree
-    keys = np.fromiter(edges, np.int64, len(edges))
-    order = np.argsort(keys)
-    parents, characters = np.divmod(keys[order], _UNICODE)
-    children = (order + 1).astype(np.int32)
-    first = np.zeros(_UNICODE, np.int32)
-    first[characters[parents == 0]] = children[parents == 0]
-    starts = np.searchsorted(parents, np.arange(n_nodes + 1)).astype(np.int32)
-    return kernels.Trie(first, starts, characters.astype(np.uint32), children, word, roles, factor)
-
-
-def _edges(spellings: Iterable[str]) -> tuple[dict[int, int], dict[str, int]]:
-    """(parent, character) as one number → child, with nodes numbered as they are made; and each spelling's node."""
-    edges: dict[int, int] = {}
-    ends = {}
-    for spelling in spellings:
-        node = 0
-        for character in spelling:
-            node = edges.setdefault(node * _UNICODE + ord(character), len(edges) + 1)
-        ends[spelling] = node
-    return edges, ends
+    return kernels.TermTrie(trie, word, roles, factor)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy import sparse
 
-from topiclab.kernels.threads import in_blocks, in_threads
+from topiclab.kernels.merging import sum_by_label
+from topiclab.kernels.threads import in_threads
+from topiclab.vectors.sphere import nearest_centre
 
 _CELL = 512
 _SHARD = 4096
@@ -48,22 +49,19 @@ def nearest(vectors: np.ndarray, k: int, probes: int = 32) -> Neighbours:
 
 
 def _cells(vectors: np.ndarray, probes: int) -> tuple[np.ndarray, np.ndarray]:
-    """Centres from a few rounds of k-means on an even sample, and each post's cell."""
+    """Centres from a few rounds of k-means on an even sample, and each post's cell.
+
+    Unlike `sphere.kmeans` it draws nothing, and a centre that loses all its posts stays where it is.
+    """
     n_cells = -(-len(vectors) // _CELL)
     centres = vectors[np.linspace(0, len(vectors) - 1, n_cells).astype(int)]
     if n_cells <= probes:
         return centres, np.arange(len(vectors)) // _CELL
     sample = vectors[::4]
     for _ in range(6):
-        cells = _nearest_centre(sample, centres)
-        ones = np.ones(len(sample), np.float32)
-        centres = centres + sparse.csr_array((ones, (cells, np.arange(len(sample)))), (n_cells, len(sample))) @ sample
+        centres = centres + sum_by_label(sample, nearest_centre(sample, centres), n_cells)
         centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-12)
-    return centres, _nearest_centre(vectors, centres)
-
-
-def _nearest_centre(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return np.concatenate(in_blocks(lambda block: (vectors[block] @ centres.T).argmax(axis=1), len(vectors)))
+    return centres, nearest_centre(vectors, centres)
 
 
 @njit(cache=True, nogil=True)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
+from topiclab.kernels.lanes import NARROW, aligned_zeros, clipped, load_narrow, store, total
+from topiclab.kernels.random_bits import next_bits
 from topiclab.models.clustering.graph import fuzzy_graph, spectral_start
-from topiclab.models.clustering.lanes import LANES, clipped, load, store, total
 from topiclab.models.clustering.neighbours import Neighbours
 
 # Similarity in the layout is 1 / (1 + A·d^2B). These are umap-learn's fit for min_dist = 0, which BERTopic uses.
@@ -44,29 +47,16 @@ class Layouts:
     def __call__(self, dimensions: int, seed: int, repeat: int = 0) -> np.ndarray:
         """float32, (posts, dimensions)."""
         rng = np.random.default_rng([seed, dimensions, repeat])
-        width = -(-dimensions // LANES) * LANES
-        points = _aligned_zeros(len(self.start), width)
+        width = -(-dimensions // NARROW) * NARROW
+        points = aligned_zeros(len(self.start) * width).reshape(-1, width)
         points[:, :dimensions] = self.start[:, :dimensions] + rng.normal(0, 1e-4, (len(points), dimensions))
         due = np.empty(len(self.ends) + 1, np.uint32)
         for epoch in range(1, self.epochs):
             rate = np.float32(1 - (epoch - 1) / self.epochs)
             n_due = _find_due(self.often, np.uint16(epoch), due)
-            _run_epoch(
-                points.ravel(),
-                (0,) * (width // LANES),
-                self.ends,
-                due[:n_due],
-                _FORCES,
-                rate,
-                rng.integers(2**64, dtype="u8"),
-            )
+            stream = rng.integers(2**64, dtype="u8")
+            _run_epoch(points.ravel(), (0,) * (width // NARROW), self.ends, due[:n_due], _FORCES, rate, stream)
         return points[:, :dimensions].copy()
-
-
-def _aligned_zeros(rows: int, width: int) -> np.ndarray:
-    """A row that straddles two cache lines costs twice as much to fetch."""
-    room = np.zeros(rows * width + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
 
 
 @njit(cache=True, nogil=True)
@@ -80,12 +70,17 @@ def _find_due(often: np.ndarray, epoch: np.uint16, due: np.ndarray) -> np.uint64
 
 
 @njit(inline="always")
+def _load(points: np.ndarray, row: np.uint64, chunk: int) -> Any:
+    return load_narrow(points, np.intp(row) + chunk * NARROW)
+
+
+@njit(inline="always")
 def _square(points: np.ndarray, first: np.uint64, second: np.uint64, chunks: int) -> np.uint32:
     """The squared distance between two rows, as a key of the force tables."""
-    gap = load(points, first, 0) - load(points, second, 0)
+    gap = _load(points, first, 0) - _load(points, second, 0)
     square = gap * gap
     for chunk in range(1, chunks):
-        gap = load(points, first, chunk) - load(points, second, chunk)
+        gap = _load(points, first, chunk) - _load(points, second, chunk)
         square = square + gap * gap
     return np.uint32(np.float32(total(square)).view(np.uint32) >> np.uint32(_DROPPED_BITS))
 
@@ -98,7 +93,7 @@ def _run_epoch(
     due: np.ndarray,
     forces: np.ndarray,
     rate: np.float32,
-    state: np.uint64,
+    stream: np.uint64,
 ) -> None:
     """Pull the ends of each due edge together, and push its head away from five random posts.
 
@@ -107,7 +102,7 @@ def _run_epoch(
     The six forces are all taken before the head moves, so the processor works on them at once. `points` is flat. Only
     the length of `chunks` matters: as part of its type, it lets the compiler unroll the loops over a row.
     """
-    width = np.uint64(len(chunks) * LANES)
+    width = np.uint64(len(chunks) * NARROW)
     n_posts = np.uint64(len(points)) // width
     others = np.empty(_PUSHES, np.uint64)
     pushes = np.empty(_PUSHES, np.float32)
@@ -115,14 +110,14 @@ def _run_epoch(
         head, tail = ends[edge, 0] * width, ends[edge, 1] * width
         pull = rate * forces[0, _square(points, head, tail, len(chunks))]
         for n in range(_PUSHES):
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's generator
-            others[n] = ((state >> np.uint64(32)) * n_posts >> np.uint64(32)) * width
+            stream, bits = next_bits(stream, 32)
+            others[n] = (bits * n_posts >> np.uint64(32)) * width
             pushes[n] = forces[1, _square(points, head, others[n], len(chunks))]
         for chunk in range(len(chunks)):
-            here, there = load(points, head, chunk), load(points, tail, chunk)
-            push = clipped((here - load(points, others[0], chunk)) * pushes[0], np.float32(4))
+            here, there = _load(points, head, chunk), _load(points, tail, chunk)
+            push = clipped((here - _load(points, others[0], chunk)) * pushes[0], np.float32(4))
             for n in range(1, _PUSHES):
-                push = push + clipped((here - load(points, others[n], chunk)) * pushes[n], np.float32(4))
+                push = push + clipped((here - _load(points, others[n], chunk)) * pushes[n], np.float32(4))
             step = (there - here) * pull
-            store(points, head, chunk, here + step + push * rate)
-            store(points, tail, chunk, there - step)
+            store(points, np.intp(head) + chunk * NARROW, here + step + push * rate)
+            store(points, np.intp(tail) + chunk * NARROW, there - step)

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.random_bits import next_bits
 from topiclab.progress import Progress
 
 NEGATIVES = 5
@@ -142,9 +143,9 @@ def _train(
 
 @njit(inline="always")
 def _next(stream: np.uint64) -> tuple[np.uint64, float]:
-    """Knuth's 64-bit linear congruential stream, and a number in [0, 1) from its top 24 bits."""
-    stream = stream * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return stream, np.int32(stream >> np.uint64(40)) * 2.0**-24
+    """The stream's next state, and a number in [0, 1)."""
+    stream, bits = next_bits(stream, 24)
+    return stream, np.int32(bits) * 2.0**-24
 
 
 @njit(inline="always")
