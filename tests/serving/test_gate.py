@@ -5,7 +5,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from topiclab.cli import topiclab
-from topiclab.serving import access, gate
+from topiclab.serving import access, gate, policy
 
 PATHS = ("/", "/topics", "/media/posts.csv", "/_stcore/metrics", "/_stcore/upload_file/a/b", "/_stcore/health/../x")
 PAGE = {"Accept": "text/html"}
@@ -94,7 +94,7 @@ def test_a_visitor_gets_a_name_of_their_own_and_the_teacher_needs_the_key(visit)
 
 
 def test_a_visitor_cannot_upload_without_end(visit, monkeypatch):
-    monkeypatch.setattr(access, "UPLOAD_MEGABYTES", 1)
+    monkeypatch.setattr(policy, "UPLOAD_MEGABYTES", 1)
     client = visit(classroom="1")
     client.get("/", headers=PAGE)
     assert [client.put(PATHS[4], content=bytes(2**20)).status_code for _ in range(6)] == [200] * 5 + [413]

@@ -8,7 +8,7 @@ from topiclab.bundled import APP_FOLDER, ASSETS
 from topiclab.language.translate import t
 from topiclab.serving import access
 from topiclab.ui.shell.choices import show_lost_choices
-from topiclab.ui.shell.language import is_ready_for_page, show_language_control, take_up_language
+from topiclab.ui.shell.language import show_language_control, take_up_language
 from topiclab.ui.shell.plain import show_errors
 
 # A table's own CSV button saves only the rows that are shown, and leaves formulas live.
@@ -61,5 +61,4 @@ def show_app() -> None:
 
             st.sidebar.caption(t("Your work is kept for this browser, on the teacher's machine. Others cannot see it."))
             receive_shared()
-        if is_ready_for_page():
-            current.run()
+        current.run()
