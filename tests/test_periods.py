@@ -1,12 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.features.trends.words import words_of_posts
-from topiclab.labels import shares_by_period, wilson_interval
 from topiclab.periods import PERIODS, split_periods
 
 TIMES = np.array(["2024-03-31T23:59", "NaT", "2023-12-15", "2024-01-01", "2024-03-01"], "datetime64[s]")
@@ -18,8 +16,6 @@ def test_months_keep_the_empty_one_and_mark_the_partial():
     assert periods.table["posts"].tolist() == [1, 1, 0, 2]
     assert periods.table["partial"].tolist() == [True, False, False, False]
     assert periods.of_post.tolist() == [3, -1, 0, 1, 3]
-    table = shares_by_period(periods, ["a", "b"], np.array([0, 0, 1, -1, 1]))
-    assert table["share"].tolist() == pytest.approx([0, 1, *[np.nan] * 4, 0.5, 0.5], nan_ok=True)
 
 
 @pytest.mark.parametrize(
@@ -42,12 +38,6 @@ def test_custom_periods():
     for period in ("fortnight", "0 days", "", "01/02/2024"):
         with pytest.raises(InputError, match="not a period"):
             split_periods(TIMES, period)
-
-
-@pytest.mark.parametrize(("count", "total"), [(0, 10), (3, 17), (50, 50)])
-def test_wilson_interval_agrees_with_scipy(count, total):
-    expected = binomtest(count, total).proportion_ci(method="wilson")
-    assert wilson_interval(np.array(count), np.array(total)) == pytest.approx(tuple(expected), abs=1e-6)
 
 
 def test_distinctive_words_pass_over_the_ever_present():

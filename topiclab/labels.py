@@ -1,15 +1,84 @@
-"""How many posts of each period or group fall in each category, with confidence intervals."""
+"""Labels on posts, and their shares. Topics, themes, emotions, polarities and groups are all counted here."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from topiclab.dataset import Dataset
 from topiclab.periods import Periods
 
 _Z_95 = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """At most one category for each post of a dataset."""
+
+    dataset: Dataset
+    kind: str
+    """What the categories are, as the name of a column: topic, theme, emotion, polarity or group."""
+    names: Sequence[str]
+    """Distinct, and in the order of every table."""
+    of_post: np.ndarray
+    """(rows of the dataset,): a position in `names`, or −1 for a post that is in no category and in no share."""
+
+    @classmethod
+    def of_groups(cls, dataset: Dataset, most: int | None = None) -> Labels:
+        """The `most` largest groups, largest first. Without a group column there are none."""
+        if (groups := dataset.groups) is None:
+            return cls(dataset, "group", [], np.full(len(dataset), -1))
+        largest = groups[groups != ""].value_counts().index[:most]
+        return cls(dataset, "group", largest.tolist(), largest.get_indexer(groups))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each category, as `Periods` has one for each period, so that either can divide the posts."""
+        return pd.DataFrame({self.kind: pd.array(self.names, "str")})
+
+    def named(self) -> pd.api.extensions.ExtensionArray:
+        """The name of each post's category, or ""."""
+        return pd.array([*self.names, ""], "str").take(self.of_post)
+
+    def posts_in(self, names: Iterable[str]) -> np.ndarray:
+        """A mask of the posts of these categories."""
+        return np.isin(self.of_post, [self.names.index(name) for name in names])
+
+    def shares(self, by: Periods | Labels | None = None) -> pd.DataFrame:
+        """A row for each bin of `by` and each category, or for each category among all posts.
+
+        The bin's own columns come first, then category, count, total (the bin's posts that have a category), share,
+        and the 95% interval low to high.
+        """
+        bins, bin_of_post = (
+            (pd.DataFrame(index=[0]), np.zeros_like(self.of_post)) if by is None else (by.table, by.of_post)
+        )
+        counted, size = (bin_of_post >= 0) & (self.of_post >= 0), len(self.names)
+        cells = bin_of_post[counted].astype(np.int64) * size + self.of_post[counted]
+        count = np.bincount(cells, minlength=len(bins) * size)
+        total = np.repeat(count.reshape(len(bins), size).sum(axis=1), size)
+        share, (low, high) = count / np.where(total > 0, total, np.nan), wilson_interval(count, total)
+        table = bins.iloc[np.repeat(np.arange(len(bins)), size)].reset_index(drop=True)
+        return table.assign(
+            category=[*self.names] * len(bins), count=count, total=total, share=share, low=low, high=high
+        )
+
+    def difference(self, by: Periods | Labels, first: str, second: str) -> pd.DataFrame:
+        """Each category's share in the bin `first` less that in `second`, with Newcombe's 95% interval.
+
+        With d = p1 − p2 and (l, u) the shares' intervals, it runs from d − √((p1 − l1)² + (u2 − p2)²) to
+        d + √((u1 − p1)² + (p2 − l2)²).
+        """
+        shares, bins = self.shares(by).set_index("category"), np.array(by.names, object).repeat(len(self.names))
+        one, two = shares[bins == first], shares[bins == second]
+        gap = one["share"] - two["share"]
+        low = gap - np.hypot(one["share"] - one["low"], two["high"] - two["share"])
+        high = gap + np.hypot(one["high"] - one["share"], two["share"] - two["low"])
+        columns = {"first": one["share"], "second": two["share"], "difference": gap, "low": low, "high": high}
+        return pd.DataFrame(columns).reset_index()
 
 
 def wilson_interval(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -18,28 +87,3 @@ def wilson_interval(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, n
     centre = count + _Z_95**2 / 2
     reach = _Z_95 * np.sqrt(count * (total - count) / total + _Z_95**2 / 4)
     return np.clip((centre - reach) / (total + _Z_95**2), 0, 1), np.clip((centre + reach) / (total + _Z_95**2), 0, 1)
-
-
-def share_table(bins: pd.DataFrame, bin_of_post: np.ndarray, names: Sequence[str], of_post: np.ndarray) -> pd.DataFrame:
-    """A row for each bin and category: the bin's columns, then category, count, total, share, low and high.
-
-    `total` counts the bin's posts that have a category; a negative number in either array leaves a post out.
-    """
-    counted = (bin_of_post >= 0) & (of_post >= 0)
-    cells = bin_of_post[counted].astype(np.int64) * len(names) + of_post[counted]
-    count = np.bincount(cells, minlength=len(bins) * len(names))
-    total = np.repeat(count.reshape(len(bins), len(names)).sum(axis=1), len(names))
-    low, high = wilson_interval(count, total)
-    table = bins.iloc[np.repeat(np.arange(len(bins)), len(names))].reset_index(drop=True)
-    share = count / np.where(total > 0, total, np.nan)
-    return table.assign(category=list(names) * len(bins), count=count, total=total, share=share, low=low, high=high)
-
-
-def shares_by_period(periods: Periods, names: Sequence[str], of_post: np.ndarray) -> pd.DataFrame:
-    return share_table(periods.table, periods.of_post, names, of_post)
-
-
-def shares_by_group(groups: pd.Series, names: Sequence[str], of_post: np.ndarray, most: int = 30) -> pd.DataFrame:
-    """The `most` largest groups, largest first, in a column `group`. Posts with an empty group cell are left out."""
-    largest = groups[groups != ""].value_counts().index[:most]
-    return share_table(pd.DataFrame({"group": largest}), largest.get_indexer(groups), names, of_post)

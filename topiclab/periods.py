@@ -13,6 +13,7 @@ from topiclab.errors import InputError
 PERIODS = ("day", "week", "month", "two-months", "quarter", "year")
 MAX_PERIODS = 20_000
 _MONTHS = {"month": 1, "two-months": 2, "quarter": 3, "year": 12}
+_SUITS_DAYS_UNDER = {"day": 35, "week": 100, "month": 2000, "quarter": 5000}
 _A_MONDAY = np.datetime64("1970-01-05")
 
 
@@ -27,6 +28,17 @@ class Periods:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @property
+    def names(self) -> list[str]:
+        return self.table["period"].tolist()
+
+
+def one_period(n_posts: int) -> Periods:
+    """What stands for the periods of posts without dates."""
+    no_date = np.array(["NaT"], "datetime64[s]")
+    table = {"period": ["all"], "start": no_date, "end": no_date, "posts": [n_posts], "partial": [False]}
+    return Periods(np.zeros(n_posts, int), pd.DataFrame(table))
 
 
 def split_periods(times: np.ndarray, period: str) -> Periods:
@@ -59,17 +71,7 @@ def suitable_period(times: np.ndarray) -> str:
     """The longest period that gives a handful of points. A few stray dates do not decide it."""
     days = times[~np.isnat(times)].astype("datetime64[D]").astype(np.int64)
     span = np.ptp(np.quantile(days, [0.005, 0.995])) if len(days) else 0
-    return (
-        "day"
-        if span < 35
-        else "week"
-        if span < 100
-        else "month"
-        if span < 2000
-        else "quarter"
-        if span < 5000
-        else "year"
-    )
+    return next((period for period, limit in _SUITS_DAYS_UNDER.items() if span < limit), "year")
 
 
 def _edges(first: np.datetime64, last: np.datetime64, period: str) -> np.ndarray:

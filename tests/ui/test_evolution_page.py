@@ -5,6 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER, ASSETS
+from topiclab.features.places.uploads import keep_upload
 from topiclab.features.trends import overlays
 from topiclab.models.online import model as online
 from topiclab.progress import SILENT
@@ -65,9 +66,9 @@ def test_the_map_counts_unmatched_places(workspace):
     assert "Load a map" in show("places").info[0].value
     geometry = {"type": "Polygon", "coordinates": [[[110, 30], [115, 30], [115, 33], [110, 30]]]}
     area = {"type": "Feature", "properties": {"name": "湖北省"}, "geometry": geometry}
-    overlays.keep_map_file(workspace, "areas", "map.json", json.dumps(area).encode())
+    keep_upload(workspace, "map-areas", "map.json", json.dumps(area).encode())
     table = "省份,日期,确诊\n湖北,2020-01-22,444\n湖北,2020-01-23,549\n境外,2020-01-23,3\n"
-    overlays.keep_map_file(workspace, "values", "cases.csv", table.encode())
+    keep_upload(workspace, "map-values", "cases.csv", table.encode())
     app = show("places")
     assert "境外" in app.warning[0].value
     assert json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]["hovertext"] == ["湖北省: 549"]

@@ -5,8 +5,8 @@ import pytest
 import topiclab
 from topiclab.edits import Edit
 from topiclab.features.topics.intertopic import intertopic_page
+from topiclab.features.topics.labels import theme_labels, theme_words
 from topiclab.features.topics.tables import topic_table
-from topiclab.features.topics.themes import theme_labels, theme_words
 from topiclab.glossary import Glossary
 from topiclab.reading import Upload
 from topiclab.scores.evaluator import nmi
@@ -88,11 +88,11 @@ def test_the_map_shows_the_numbers_that_stay(run):
 
 def test_themes_gather_topics(run):
     themed = edited(run, Edit("theme", (1, 3), "Odd"), Edit("theme", (2,), "Two"))
-    names, of_row = theme_labels(themed, "Other")
+    themes = theme_labels(themed, "Other")
     sizes = run.result.sizes
-    assert names == ["Odd", "Two", "Other"]
-    assert np.bincount(of_row).tolist() == [sizes[0] + sizes[2], sizes[1], sizes[3] + sizes[4]]
-    assert next(iter(theme_words(themed, 3, of_row)[1])) in run.topic_words(1, 3)
+    assert themes.names == ["Odd", "Two", "Other"]
+    assert np.bincount(themes.of_post).tolist() == [sizes[0] + sizes[2], sizes[1], sizes[3] + sizes[4]]
+    assert next(iter(theme_words(themed, themes)[1])) in run.topic_words(1, 3)
 
 
 def test_dropped_posts_keep_their_rows_in_the_next_fit(run):

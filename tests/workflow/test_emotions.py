@@ -37,7 +37,7 @@ def test_totals_include_the_posts_without_a_date(steady):
 
 def test_a_constant_mix_draws_flat_shares_though_the_last_month_is_half_done(steady):
     assert steady.periods()["partial"].tolist() == [False, False, True]
-    figure = shares_over_time(*charts.titled(steady.shares(), ["joy", "sadness"]))
+    figure = shares_over_time(steady.shares(), charts.looks(["joy", "sadness"]))
     assert {line.name: list(line.y) for line in figure.data if line.name} == {"joy": [0.5] * 3, "sadness": [0.25] * 3}
 
 

@@ -7,15 +7,13 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import color, new_figure, plain
+from topiclab.charts.style import FIRST_ON_TOP, color, new_figure, plain
 from topiclab.language.translate import t
 
 
 def word_bars(weights: Mapping[str, float], bar_color: str = color(0), title: str | None = None) -> go.Figure:
     figure = new_figure(
-        70 + 22 * len(weights),
-        xaxis={"title": title or t("Weight")},
-        yaxis={"type": "category", "autorange": "reversed", "dtick": 1},
+        70 + 22 * len(weights), xaxis={"title": title or t("Weight")}, yaxis={**FIRST_ON_TOP, "dtick": 1}
     )
     figure.add_bar(
         x=list(weights.values()),

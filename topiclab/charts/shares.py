@@ -1,4 +1,4 @@
-"""Figures of the tables of `analysis.shares`."""
+"""Figures of the tables that `Labels` gives. A point's customdata starts with its bin and its category."""
 
 from __future__ import annotations
 
@@ -8,23 +8,26 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import GREY, new_figure, plain, translucent
+from topiclab.charts.style import FIRST_ON_TOP, GREY, LEGEND_ABOVE, Looks, new_figure, plain, translucent, whiskers
 from topiclab.language.translate import t
 
 _DAY = pd.Timedelta(days=1)
 _MOST_MARKERS = 80
 _MOST_TICKS = 14
+COUNTED = ["category", "count", "total", "share", "low", "high"]
+COUNTED_HOVER = (
+    "%{fullData.name}: %{customdata[2]:,} / %{customdata[3]:,} = %{customdata[4]:.1%} "
+    "(%{customdata[5]:.1%} – %{customdata[6]:.1%})<extra></extra>"
+)
+"""For points whose customdata is their bin and then COUNTED."""
 
 
 def period_middles(periods: pd.DataFrame) -> pd.Series:
     return periods["start"] + (periods["end"] + _DAY - periods["start"]) / 2
 
 
-def shares_over_time(
-    table: pd.DataFrame, colors: Mapping[str, str], *, counts: bool = False, intervals: bool = True
-) -> go.Figure:
-    """A line for each category in `colors`, over a strip of post counts. Each point's customdata starts with its
-    period and category."""
+def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False, intervals: bool = True) -> go.Figure:
+    """A line for each category, over a strip of post counts."""
     figure = new_figure(
         500,
         xaxis={"type": "date", "anchor": "y2", "ticklabelmode": "period"},
@@ -35,18 +38,18 @@ def shares_over_time(
             "rangemode": "tozero",
         },
         yaxis2={"domain": [0, 0.15], "title": t("All posts"), "nticks": 3},
-        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+        legend=LEGEND_ABOVE,
     )
-    for category, line_color in colors.items():
+    for category, (title, line_color) in looks.items():
         rows = table[table["category"] == category]
         if intervals and not counts:
-            _add_band(figure, rows, category, line_color)
+            _add_band(figure, rows, title, line_color)
         alone = rows["share"].shift(1).isna() & rows["share"].shift(-1).isna()
         figure.add_scatter(
             x=period_middles(rows),
             y=rows["count" if counts else "share"],
-            name=plain(category),
-            legendgroup=plain(category),
+            name=plain(title),
+            legendgroup=plain(title),
             mode="lines+markers",
             line={"color": line_color, "width": 2},
             marker={
@@ -55,7 +58,7 @@ def shares_over_time(
                 "line_width": np.where(rows["partial"], 2, 0),
             },
             customdata=rows[["period", "category", "count", "total"]],
-            text=[_hover(row, row["period"]) for row in rows.to_dict("records")],
+            text=[_hover(row, title, row["period"]) for row in rows.to_dict("records")],
             hoverinfo="text",
         )
     add_post_counts(figure, table.drop_duplicates("period"), yaxis="y2")
@@ -87,33 +90,91 @@ def add_post_counts(figure: go.Figure, periods: pd.DataFrame, yaxis: str = "y") 
     )
 
 
-def shares_by_group(table: pd.DataFrame, colors: Mapping[str, str], column: str = "group") -> go.Figure:
-    """For each value of `column`, a dot and its interval for each category in `colors`."""
+def shares_by_group(table: pd.DataFrame, looks: Looks, column: str = "group") -> go.Figure:
+    """For each value of `column`, a dot and its interval for each category."""
     figure = new_figure(
-        130 + table[column].nunique() * (14 + 9 * len(colors)),
+        130 + table[column].nunique() * (14 + 9 * len(looks)),
         xaxis={"title": t("Share of posts"), "tickformat": ".1~%", "rangemode": "tozero", "showgrid": True},
-        yaxis={"type": "category", "autorange": "reversed", "tickson": "boundaries", "dtick": 1},
-        legend={"orientation": "h", "y": 1.0, "yanchor": "bottom"},
+        yaxis={**FIRST_ON_TOP, "tickson": "boundaries", "dtick": 1},
+        legend={**LEGEND_ABOVE, "y": 1.0},
         scattermode="group",
     )
-    for category, dot_color in colors.items():
+    for category, (title, dot_color) in looks.items():
         rows = table[table["category"] == category]
         figure.add_scatter(
             x=rows["share"],
             y=rows[column].map(plain),
             orientation="h",
-            name=plain(category),
+            name=plain(title),
             mode="markers",
             marker={"color": dot_color, "size": 8},
-            error_x={"array": rows["high"] - rows["share"], "arrayminus": rows["share"] - rows["low"], "width": 0},
+            error_x=whiskers(rows, "share", width=0),
             customdata=rows[[column, "category", "count", "total"]],
-            text=[_hover(row, row[column]) for row in rows.to_dict("records")],
+            text=[_hover(row, title, row[column]) for row in rows.to_dict("records")],
             hoverinfo="text",
         )
     return figure
 
 
-def _add_band(figure: go.Figure, rows: pd.DataFrame, category: str, line_color: str) -> None:
+def stacked_shares(table: pd.DataFrame, looks: Looks, column: str) -> go.Figure:
+    """A bar for each value of `column`, divided among the categories."""
+    figure = new_figure(
+        130 + 26 * table[column].nunique(),
+        barmode="stack",
+        xaxis={"title": t("Share of posts"), "tickformat": ".0%"},
+        yaxis={**FIRST_ON_TOP, "dtick": 1},
+        legend={**LEGEND_ABOVE, "y": 1.0, "traceorder": "normal"},
+    )
+    for category, (title, bar_color) in looks.items():
+        rows = table[table["category"] == category]
+        figure.add_bar(
+            x=rows["share"],
+            y=rows[column].map(plain),
+            orientation="h",
+            name=plain(title),
+            marker_color=bar_color,
+            customdata=rows[[column, *COUNTED]],
+            hovertemplate=COUNTED_HOVER,
+        )
+    return figure
+
+
+def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
+    """A bar and its interval for each row."""
+    axis = {"title": t("Share of posts"), "tickformat": ".1~%"}
+    figure = new_figure(90 + 32 * len(totals), xaxis=axis, yaxis=FIRST_ON_TOP)
+    titles, colors = zip(*(looks[name] for name in totals["category"]), strict=True)
+    figure.add_bar(
+        x=totals["share"],
+        y=[f"{plain(title)}  {count:,}" for title, count in zip(titles, totals["count"], strict=True)],
+        orientation="h",
+        marker_color=colors,
+        error_x=whiskers(totals, "share", width=3),
+        customdata=totals.assign(bin="")[["bin", "category", "low", "high"]],
+        hovertemplate="%{x:.1%} (%{customdata[2]:.1%} – %{customdata[3]:.1%})<extra></extra>",
+    )
+    return figure
+
+
+def differences(table: pd.DataFrame, looks: Looks) -> go.Figure:
+    """The rows of `Labels.difference`, in percentage points."""
+    axis = {"title": t("Difference in percentage points"), "zeroline": True, "zerolinecolor": GREY}
+    figure = new_figure(100 + 30 * len(table), xaxis=axis, yaxis=FIRST_ON_TOP)
+    titles, colors = zip(*(looks[name] for name in table["category"]), strict=True)
+    points = 100 * table[["difference", "low", "high"]]
+    figure.add_scatter(
+        x=points["difference"],
+        y=[plain(title) for title in titles],
+        mode="markers",
+        marker={"color": colors, "size": 10},
+        error_x=whiskers(points, "difference", width=3, color=GREY),
+        customdata=points[["low", "high"]],
+        hovertemplate="%{x:.1f} (%{customdata[0]:.1f} – %{customdata[1]:.1f})<extra></extra>",
+    )
+    return figure
+
+
+def _add_band(figure: go.Figure, rows: pd.DataFrame, title: str, line_color: str) -> None:
     """One outline for each unbroken stretch, so that no band is drawn across an empty period."""
     x: list[object] = []
     y: list[object] = []
@@ -129,14 +190,14 @@ def _add_band(figure: go.Figure, rows: pd.DataFrame, category: str, line_color: 
         line_width=0,
         fill="toself",
         fillcolor=translucent(line_color, 0.15),
-        legendgroup=plain(category),
+        legendgroup=plain(title),
         showlegend=False,
         hoverinfo="skip",
     )
 
 
-def _hover(row: Mapping[str, object], place: object) -> str:
-    heading = f"{plain(row['category'])}<br>{plain(place)}{t(' (partial)') if row.get('partial') else ''}<br>"
+def _hover(row: Mapping[str, object], title: str, place: object) -> str:
+    heading = f"{plain(title)}<br>{plain(place)}{t(' (partial)') if row.get('partial') else ''}<br>"
     if not row["total"]:
         return heading + t("No posts")
     return heading + t("{count:,} of {total:,} posts: {share:.1%} ({low:.1%} to {high:.1%})", **row)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import html
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+import pandas as pd
 import plotly.graph_objects as go
 
 # Mid-tones, which read on a light and on a dark page.
@@ -13,6 +15,17 @@ COLORS = (
     *("#6a8fe8", "#c99a12", "#6fb045", "#b0437a", "#5f5fb8", "#e5735f", "#3c8d8d", "#b58ad6", "#8a8f4a", "#5fa8d3"),
 )
 GREY = "#9aa3ab"
+LEGEND_ABOVE = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+FIRST_ON_TOP = {"type": "category", "autorange": "reversed"}
+
+
+class Look(NamedTuple):
+    title: str
+    color: str
+
+
+Looks = Mapping[str, Look]
+"""The categories to draw, by name and in order."""
 
 
 def color(index: int) -> str:
@@ -27,6 +40,11 @@ def translucent(hex_color: str, opacity: float) -> str:
 def plain(text: object) -> str:
     """Users' text for a label or hover, where Plotly would otherwise read tags, and `$…$` as a formula."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def whiskers(rows: pd.DataFrame, value: str, **style: Any) -> dict[str, Any]:
+    """Error bars from the column `low` to the column `high`."""
+    return {"array": rows["high"] - rows[value], "arrayminus": rows[value] - rows["low"], **style}
 
 
 def new_figure(height: int = 380, **layout: Any) -> go.Figure:

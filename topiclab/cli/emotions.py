@@ -10,14 +10,16 @@ import click
 import numpy as np
 
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
+from topiclab.export.tables import write_folder
 from topiclab.features.emotions.lexicon_files import read_lexicon
-from topiclab.features.emotions.saved_lexicons import with_built_in
+from topiclab.features.emotions.result import Emotions
+from topiclab.features.emotions.saved_lexicons import muted, with_built_in
 from topiclab.periods import split_periods
 from topiclab.reading import ReadOptions
 from topiclab.settings import Settings, param
 from topiclab.store.output import check_output_folder
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
-from topiclab.workflow.emotions import Emotions, find_emotions, muted, write_emotions
+from topiclab.workflow.emotions import find_emotions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +58,7 @@ def command(files: tuple[Path, ...], out: Path, **flags: Any) -> None:
     dataset = read_posts(files, flags)
     with progress_bar() as progress:
         emotions = find_emotions(dataset, lexicon, reposted_text=chosen.reposted_text, progress=progress)
-    write_emotions(emotions, out, chosen.period)
+    write_folder(emotions.files(chosen.period), out)
     _summarise(emotions)
     click.echo(f"Wrote the emotions of {len(dataset):,} posts to {out}", err=True)
 

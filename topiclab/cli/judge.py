@@ -14,9 +14,10 @@ from topiclab.addresses import LOOPBACK, is_loopback
 from topiclab.charts.font import cjk_font
 from topiclab.cli._options import files_argument, flags_for, out_option, read_posts, take_flags
 from topiclab.features.emotions.lexicon_files import read_lexicon
+from topiclab.features.judging.design import StudyDesign
 from topiclab.features.judging.items import rough_minutes
-from topiclab.features.judging.sheet import sheet_form
-from topiclab.features.judging.study import KIND, Study
+from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
+from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
 from topiclab.features.judging.wording import LANGUAGES
 from topiclab.reading import ReadOptions
@@ -24,7 +25,6 @@ from topiclab.store.output import output_folder
 from topiclab.store.runs import load_run
 from topiclab.store.workspace import Workspace
 from topiclab.workflow import judging
-from topiclab.workflow.judging import StudyDesign
 
 _PATH = click.Path(path_type=Path)
 _study_option = click.option(
@@ -68,9 +68,7 @@ def create(runs: tuple[Path, ...], posts: Path | None, lexicon: Path | None, **f
 @command.command("list")
 def list_studies() -> None:
     """List the studies, newest first."""
-    workspace = Workspace.open()
-    for item in workspace.items(KIND):
-        study = Study(workspace.folder(KIND, item))
+    for item, study in Study.saved(Workspace.open()).items():
         click.echo(f"{item}\t{study.facts['name']}\t{len(study.items):,} questions\t{len(study.judges())} judges")
 
 
@@ -145,7 +143,7 @@ def forms(study: Study, out: Path, language: str) -> None:
 def import_forms(files: tuple[Path, ...], study: Study) -> None:
     """Store the answers of the filled forms in FILES."""
     for file in files:
-        click.echo(judging.IMPORTED.format(**judging.import_form(study, file)), err=True)
+        click.echo(IMPORTED.format(**import_form(study, file)), err=True)
 
 
 @command.command()

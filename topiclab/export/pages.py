@@ -20,9 +20,10 @@ def _environment() -> Any:
     import jinja2
 
     return jinja2.Environment(
-        loader=jinja2.PackageLoader("topiclab.export"),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader("topiclab.export"), jinja2.PackageLoader("topiclab", ".")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
+        keep_trailing_newline=True,
         lstrip_blocks=True,
     )

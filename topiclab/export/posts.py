@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores
+from topiclab.labels import Labels
 from topiclab.result import NO_TOPIC
 from topiclab.run import Run
 
 
-def posts_table(run: Run, emotions: EmotionScores | None = None, rows: int | None = None) -> pd.DataFrame:
-    """The first `rows` rows, or all, and `emotions` for just those. docs/export.md describes the columns."""
+def posts_table(run: Run, others: Sequence[Labels] = (), rows: int | None = None) -> pd.DataFrame:
+    """The first `rows` rows, or all, and other labels on just those. docs/export.md describes the columns."""
     labels = run.row_labels[:rows]
     topic, topic_share, left_out = (column.array for _, column in run.posts().iloc[:rows, -3:].items())
     names = [name.partition(". ")[2] for name in run.topic_names]
@@ -23,10 +24,8 @@ def posts_table(run: Run, emotions: EmotionScores | None = None, rows: int | Non
         "theme": pd.array([*run.themes, ""], "str").take(labels),
         "topic_share": topic_share,
         "left_out": left_out,
+        **{other.kind: other.named() for other in others},
     }
-    if emotions is not None:
-        columns["emotion"] = pd.array(LABELS, "str").take(emotions.labels)
-        columns["polarity"] = pd.array(POLARITY_LABELS, "str").take(emotions.polarities)
     placed = np.flatnonzero(labels != NO_TOPIC)
     shares = np.full((len(labels), run.result.n_topics), np.nan)
     shares[placed] = run.result.post_topic[np.searchsorted(run.corpus.rows, placed)]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import codecs
 import io
+from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -13,6 +14,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from topiclab.errors import InputError
+from topiclab.store.files import write_json
+from topiclab.store.output import output_folder
 
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_767
@@ -36,6 +39,21 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     buffer = io.BytesIO()
     write_csv(table, buffer)
     return buffer.getvalue()
+
+
+def with_days(table: pd.DataFrame) -> pd.DataFrame:
+    """Its dates as text, without a time of day."""
+    return table.assign(**{name: table[name].dt.strftime("%Y-%m-%d") for name in table.select_dtypes("datetime")})
+
+
+def write_folder(files: Mapping[str, Any], folder: Path) -> None:
+    """Tables as CSV and anything else as JSON, in place of our earlier output there."""
+    with output_folder(folder) as staging:
+        for name, content in files.items():
+            if isinstance(content, pd.DataFrame):
+                write_csv(with_days(content), staging / name)
+            else:
+                write_json(staging / name, content)
 
 
 def check_fits_excel(table: pd.DataFrame) -> None:

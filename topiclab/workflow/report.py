@@ -10,17 +10,16 @@ import pandas as pd
 
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
-from topiclab.export.report import Felt, report_html
+from topiclab.export.report import report_html
 from topiclab.export.sharing import Sharing, reduced
-from topiclab.features.judging.section import Judged, judged_in
-from topiclab.features.judging.study import KIND, Study
+from topiclab.features.judging.section import judged_in
 from topiclab.language.prose import counted
 from topiclab.periods import split_periods, suitable_period
 from topiclab.run import Run
 from topiclab.store.files import written_aside
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
-from topiclab.text.lexicon import BUILT_IN, Lexicon, built_in_lexicon
+from topiclab.text.lexicon import Lexicon
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.emotions import find_emotions
 
@@ -32,9 +31,10 @@ def labelled_table(
 ) -> pd.DataFrame:
     """The user's table, or its first rows, with each post's topic, name, theme, shares and emotion."""
     if not run.info.has_text:
-        return posts_table(run, None, rows)
+        return posts_table(run, rows=rows)
     posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
-    return posts_table(run, find_emotions(posts, lexicon, reposted_text=reposted_text).scores, rows)
+    emotions = find_emotions(posts, lexicon, reposted_text=reposted_text)
+    return posts_table(run, [emotions.labels, emotions.polarities], rows)
 
 
 def make_report(
@@ -50,15 +50,11 @@ def make_report(
     """The HTML file. It has the judges' results if a study in `workspace` covers the run."""
     dataset = run.dataset
     periods = split_periods(dataset.times, period or suitable_period(dataset.times)) if dataset.is_dated else None
-    shared, felt = edited_run(*reduced(run, sharing)), None
-    if run.info.has_text:
-        found = find_emotions(dataset, lexicon, reposted_text=reposted_text)
-        # A lexicon is named after its file.
-        name = "that the analyst supplied" if sharing.mask_handles else found.lexicon.name
-        felt = Felt(found.scores, _lexicon_name(found.lexicon, name), found.lexicon.muted, reposted_text)
+    shared = edited_run(*reduced(run, sharing))
+    emotions = find_emotions(dataset, lexicon, reposted_text=reposted_text) if run.info.has_text else None
     subject = counted(len(dataset), "post") if shared.info.is_masked else shared.info.dataset
-    studies = _studies(run, workspace) if workspace else []
-    page = report_html(shared, periods, felt, studies, title or f"The topics of {subject}").encode()
+    studies = judged_in(workspace, run) if workspace else []
+    page = report_html(shared, periods, emotions, studies, title or f"The topics of {subject}").encode()
     return page + _seal(page)
 
 
@@ -81,15 +77,3 @@ def write_report(report: bytes, path: Path) -> None:
 
 def _seal(page: bytes) -> bytes:
     return f"\n<!-- topiclab report {hashlib.sha256(page).hexdigest()} -->\n".encode()
-
-
-def _lexicon_name(lexicon: Lexicon, otherwise: str) -> str:
-    if lexicon.name != BUILT_IN:
-        return f"the lexicon {otherwise}"
-    is_edited = set(lexicon.muting(lexicon.muted, False).entries) != set(built_in_lexicon().entries)
-    return "topiclab's built-in lexicon" + ", as edited by the analyst" * is_edited
-
-
-def _studies(run: Run, workspace: Workspace) -> list[Judged]:
-    studies = (Study(workspace.folder(KIND, item)) for item in reversed(workspace.items(KIND)))
-    return [judged for study in studies for judged in judged_in(study, run)]

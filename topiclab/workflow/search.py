@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 import pyarrow as pa
 
-from topiclab.features.emotions.scoring import LABELS, EmotionScores
+from topiclab.features.emotions.result import Emotions
 from topiclab.run import Run
 from topiclab.text.subset import holds_any
 from topiclab.workflow.emotions import find_emotions
@@ -24,7 +24,7 @@ def find_posts(
     first_day: date | None = None,
     last_day: date | None = None,
     emotions: Collection[str] = (),
-    scores: EmotionScores | None = None,
+    scored: Emotions | None = None,
 ) -> np.ndarray:
     """The dataset positions of the posts that meet every condition given.
 
@@ -43,5 +43,5 @@ def find_posts(
     if last_day:
         found &= days <= np.datetime64(last_day)
     if emotions:
-        found &= np.isin((scores or find_emotions(dataset).scores).labels, [LABELS.index(name) for name in emotions])
+        found &= (scored or find_emotions(dataset)).labels.posts_in(emotions)
     return np.flatnonzero(found)

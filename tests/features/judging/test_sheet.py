@@ -9,9 +9,8 @@ from tests.features.judging.worked_case import answer_of, check_results, make_st
 from topiclab.errors import InputError
 from topiclab.features.judging.items import GOOD, PRECISION, Answer
 from topiclab.features.judging.results import study_results
-from topiclab.features.judging.sheet import sheet_form
+from topiclab.features.judging.sheet import import_form, sheet_form
 from topiclab.reading import Upload
-from topiclab.workflow.judging import import_form
 
 
 def filled(study, number, language="en"):

@@ -3,18 +3,20 @@ import pandas as pd
 import pytest
 
 from topiclab.charts.shares import shares_over_time
+from topiclab.charts.style import Look
 from topiclab.errors import InputError
 from topiclab.features.trends import overlays
 from topiclab.features.trends.overlay_charts import add_events, add_series, time_span
-from topiclab.labels import shares_by_period
+from topiclab.labels import Labels
 from topiclab.periods import split_periods
+from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
 
 
 def monthly_chart():
-    times = np.array(["2020-01-10", "2020-02-10", "2020-03-10"], "datetime64[s]")
-    table = shares_by_period(split_periods(times, "month"), ["a"], np.zeros(3, int))
-    figure = shares_over_time(table, {"a": "#2b7bba"})
+    posts = read_frame(pd.DataFrame({"text": "a post", "time": ["2020-01-10", "2020-02-10", "2020-03-10"]}))
+    table = Labels(posts, "topic", ["a"], np.zeros(3, int)).shares(split_periods(posts.times, "month"))
+    figure = shares_over_time(table, {"a": Look("a", "#2b7bba")})
     return figure, time_span(figure, table)
 
 

@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topiclab.dataset import Dataset
 from topiclab.features.emotions import kernels
 from topiclab.features.emotions.terms import Terms, terms_of
 from topiclab.progress import SILENT, Progress
+from topiclab.text import clean, own_comment
 from topiclab.text.characters import fold
 from topiclab.text.lexicon import EMOTIONS, NO_EMOTION, POLARITIES, POLARITY_OF, Lexicon
 from topiclab.text.tokenising import in_batches
@@ -64,6 +66,14 @@ class EmotionScores:
     @property
     def _cells(self) -> np.ndarray:
         return self.posts.astype(np.int64) * len(EMOTIONS) + self.emotions
+
+
+def texts_to_read(dataset: Dataset, reposted_text: bool = False, progress: Progress = SILENT) -> pa.Array:
+    """The cleaned texts. What a user passes on is someone else's feeling, so it is left out unless asked for."""
+    texts = pa.array(dataset.texts, pa.large_string())
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    read = clean if reposted_text else lambda batch: clean(own_comment(batch))
+    return pa.concat_arrays(in_batches(read, texts, progress, "Cleaning text"))
 
 
 def score_texts(texts: pa.Array, lexicon: Lexicon, progress: Progress = SILENT) -> EmotionScores:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from topiclab.corpus import Corpus
-from topiclab.dataset import Dataset
-from topiclab.features.judging.items import PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
-from topiclab.result import NO_TOPIC, TopicResult
+from topiclab.features.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
+from topiclab.features.judging.sources import Source
+from topiclab.result import NO_TOPIC
 from topiclab.settings import Settings, param
 
 JUDGED_WORDS = 20
@@ -49,19 +51,6 @@ class StudyDesign(Settings):
     seed: int = param(0, "Seed", help="Decides the samples and the intruders.", range=(0, 2**32 - 1))
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    """Topics to judge, under the name that the results give them. `result` covers the posts of `corpus`."""
-
-    name: str
-    result: TopicResult
-    corpus: Corpus
-    dataset: Dataset
-
-    def words(self, topic: int, limit: int) -> tuple[str, ...]:
-        return tuple(self.result.words_of(topic, self.corpus.vocabulary, limit))
-
-
 def topic_items(source: Source, design: StudyDesign) -> Iterator[Item]:
     rng = np.random.default_rng(design.seed)
     worded = np.flatnonzero(source.result.top_weights[:, 0] > 0)
@@ -76,6 +65,33 @@ def topic_items(source: Source, design: StudyDesign) -> Iterator[Item]:
     if len(worded) > design.topics_per_post:
         for post in _sample_posts(source, design):
             yield _topic_intrusion(source, post, worded, design.topics_per_post, rng)
+
+
+def shortfalls(source: Source, design: StudyDesign, items: Sequence[Item]) -> Iterator[str]:
+    """A note on each task for which the source gave fewer items than the design asks for."""
+    name, topics = source.name, min(source.result.n_topics, design.topics_per_run or source.result.n_topics)
+    counts = Counter(item.task for item in items if item.model == name)
+    if design.precision and (made := counts[PRECISION]) < topics:
+        yield f"{name} gives {made:,} topics to rate, not {topics:,}: the other topics have no words."
+    if design.word_intrusion and (made := counts[WORD_INTRUSION]) < topics:
+        yield f"{name} gives {made:,} word intrusions, not {topics:,}: it has too few words or topics."
+    if (made := counts[TOPIC_INTRUSION]) < (posts := design.intrusion_posts):
+        yield f"{name} gives {made:,} topic intrusions, not {posts:,}: it has too few topics or posts."
+
+
+def emotion_items(
+    texts: pa.Array, emotions: tuple[str, ...], label: Callable[[pa.Array], np.ndarray], design: StudyDesign
+) -> list[Item]:
+    """A simple random sample of the texts that are not empty. `label` gives the lexicon's answers for them."""
+    readable = np.flatnonzero(pc.binary_length(texts).to_numpy())
+    rows = np.sort(np.random.default_rng(design.seed).permutation(readable)[: design.emotion_posts])
+    if not len(rows):
+        return []
+    sample = texts.take(rows)
+    return [
+        Item(task=EMOTION, options=emotions, text=text, number=int(row) + 1, key=int(key))
+        for row, text, key in zip(rows, sample.to_pylist(), label(sample), strict=True)
+    ]
 
 
 def _intruding_word(source: Source, topic: int, rng: np.random.Generator) -> str | None:

@@ -1,18 +1,19 @@
-"""What a study's judges found about one run. A study keeps no link to its runs, so its questions are compared."""
+"""The report's section on what judges found about its run."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from topiclab.features.judging.items import PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
+from topiclab.features.judging.first_release import asks_about
+from topiclab.features.judging.items import TOPIC_INTRUSION, WORD_INTRUSION
 from topiclab.features.judging.precision import DEPTHS
 from topiclab.features.judging.results import study_results
+from topiclab.features.judging.sources import Source
 from topiclab.features.judging.study import Study
 from topiclab.language.prose import counted
-from topiclab.result import RANKED_WORDS
 from topiclab.run import Run
+from topiclab.store.workspace import Workspace
 
 _TITLES = {
     WORD_INTRUSION: "Intruding words found",
@@ -32,29 +33,19 @@ class Judged:
     before_edits: bool
 
 
-def judged_in(study: Study, run: Run) -> Iterator[Judged]:
-    """The results for each of the study's models that is this run, if any of its questions has an answer."""
-    is_regrouped = any(edit.action in ("merge", "split", "hide") for edit in run.edits)
-    for model, n_topics in study.facts["models"].items():
-        items = [item for item in study.items if item.model == model]
-        shown = next((version for version in (run.fitted, run) if _asks_about(items, n_topics, version)), None)
-        if shown is not None and (judged := _judged(study, model, is_regrouped and shown is run.fitted)):
-            yield judged
-
-
-def _asks_about(items: Sequence[Item], n_topics: int, run: Run) -> bool:
-    if not items or n_topics != run.result.n_topics:
-        return False
-    words = [tuple(run.topic_words(topic, RANKED_WORDS)) for topic in range(n_topics)]
-    lines = {" · ".join(topic[:length]) for topic in words for length in range(1, 21)}
-
-    def fits(item: Item) -> bool:
-        if item.task == TOPIC_INTRUSION:
-            return lines.issuperset(item.options)
-        own = item.options if item.task == PRECISION else item.options[:-1]
-        return words[item.number - 1][: len(own)] == own
-
-    return all(map(fits, items))
+def judged_in(workspace: Workspace, run: Run) -> list[Judged]:
+    """The results for each model of each study that is this run, as fitted or as edited, if it has any answers."""
+    versions = {Source.of(version).identity: version for version in (run, run.fitted)}
+    found = []
+    for study in reversed(Study.saved(workspace).values()):
+        for model in study.facts["models"]:
+            if "identities" in study.facts:
+                shown = versions.get(study.facts["identities"][model])
+            else:
+                shown = next((version for version in (run.fitted, run) if asks_about(study, model, version)), None)
+            if shown and (judged := _judged(study, model, before_edits=len(versions) > 1 and shown is run.fitted)):
+                found.append(judged)
+    return found
 
 
 def _judged(study: Study, model: str, before_edits: bool) -> Judged | None:

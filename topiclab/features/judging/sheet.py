@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import unicodedata
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,12 @@ from topiclab.errors import InputError
 from topiclab.features.judging.items import BAD, EMOTION, GOOD, PRECISION, Answer, Item, Judge, marks_of
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.wording import LANGUAGES, wording
+from topiclab.reading import ReadOptions, Upload, read_table
 
+IMPORTED = (
+    "{judge}: {answers} answers read, of which {changed} replace earlier ones. {empty} rows were empty, and {unmarked} "
+    "good topics had no marks for their words."
+)
 _WIDTHS = (14, 34, 70, 10, 18, 18)
 
 
@@ -43,6 +49,30 @@ def sheet_form(study: Study, judge: Judge, language: str) -> bytes:
             help.write_string(row, 0, text, shown)
             help.set_row(row, 10 + 15 * _lines(text, 110))
     return buffer.getvalue()
+
+
+def import_form(study: Study, file: Path | Upload) -> dict[str, str | int]:
+    """Store a filled form's answers, all or none. An empty row leaves an earlier answer as it is."""
+    sheet = None if file.name.lower().endswith((".csv", ".tsv", ".txt")) else "1"
+    try:
+        judge, answers = read_form(study, read_table(file, ReadOptions(sheet=sheet, header_row=0)))
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from error
+    earlier = study.answers_of(judge)
+    fresh = {
+        item: answer
+        for item, answer in answers.items()
+        if item not in earlier
+        or (earlier[item] != answer and (answer.finished or earlier[item].choice != answer.choice))
+    }
+    study.record(judge, fresh, "spreadsheet")
+    return {
+        "judge": judge.name,
+        "answers": len(answers),
+        "changed": len(fresh.keys() & earlier.keys()),
+        "empty": len(study.items) - len(answers),
+        "unmarked": sum(not answer.finished for answer in answers.values()),
+    }
 
 
 def read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answer]]:

@@ -17,6 +17,7 @@ from typing import Any
 
 from topiclab.errors import InputError
 from topiclab.features.judging.items import Answer, Item, Judge
+from topiclab.store.workspace import Workspace
 
 KIND = "studies"
 """The workspace's folder of studies."""
@@ -66,13 +67,19 @@ class Study:
             database.executemany("INSERT INTO items VALUES (?, ?)", rows)
         return cls(folder)
 
+    @classmethod
+    def saved(cls, workspace: Workspace) -> dict[str, Study]:
+        """By id, newest first."""
+        return {item: cls(workspace.folder(KIND, item)) for item in workspace.items(KIND)}
+
     @property
     def file(self) -> Path:
         return self.folder / "study.sqlite"
 
     @cached_property
     def facts(self) -> dict[str, Any]:
-        """`name`, `created`, `design`, `notes`, `lexicon`, and `models`: each name with its number of topics."""
+        """`name`, `created`, `design`, `notes`, `lexicon`; and, by the name of each model, its number of topics in
+        `models` and its `Source.identity` in `identities`, which studies of the first release lack."""
         return json.loads(self._rows("SELECT facts FROM study")[0][0])
 
     @cached_property

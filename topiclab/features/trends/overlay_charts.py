@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import plain
+from topiclab.charts.style import LEGEND_ABOVE, plain
 from topiclab.features.trends.overlays import Series
 
 Span = tuple[pd.Timestamp, pd.Timestamp]
@@ -87,7 +87,7 @@ def add_series(figure: go.Figure, series: Series, span: Span) -> int:
         showlegend=True,
     )
     if figure.layout.legend.orientation is None:
-        figure.layout.legend.update(orientation="h", y=1.02, yanchor="bottom")
+        figure.layout.legend.update(LEGEND_ABOVE)
     return len(points)
 
 

@@ -1,21 +1,20 @@
-"""The events and outside series that a workspace lays over its time charts, and the files of its map."""
+"""The events and outside series that a workspace lays over its time charts."""
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from topiclab.errors import InputError
-from topiclab.store.damage import read_json, read_record
+from topiclab.store.damage import read_record
 from topiclab.store.files import write_json, written_aside
 from topiclab.store.runs import read_table
 from topiclab.store.workspace import Workspace, new_id
 
 MAX_EVENTS = 200
 MAX_POINTS = 50_000
-MapPart = Literal["areas", "values"]
 
 
 class Series(NamedTuple):
@@ -69,22 +68,3 @@ def shown_series(workspace: Workspace) -> Series | None:
 
 def _series_name(folder: Path) -> str:
     return read_record(folder / "series.json", "name")["name"]
-
-
-def keep_map_file(workspace: Workspace, part: MapPart, name: str, data: bytes) -> None:
-    """Keep an upload as it came, in place of the last one."""
-    earlier = workspace.items(f"map-{part}")
-    with written_aside(workspace.folder(f"map-{part}", new_id())) as aside:
-        write_json(aside / "name.json", name)
-        (aside / "upload").write_bytes(data)
-    for item in earlier:
-        workspace.discard(f"map-{part}", item)
-
-
-def map_file_id(workspace: Workspace, part: MapPart) -> str | None:
-    return next(iter(workspace.items(f"map-{part}")), None)
-
-
-def map_file(workspace: Workspace, part: MapPart, item: str) -> tuple[str, bytes]:
-    folder = workspace.folder(f"map-{part}", item)
-    return read_json(folder / "name.json", str), (folder / "upload").read_bytes()

@@ -10,14 +10,16 @@ import pandas as pd
 import streamlit as st
 
 from topiclab.export.tables import csv_bytes
-from topiclab.features.emotions import tables
 from topiclab.features.emotions.charts import titles
+from topiclab.features.emotions.result import Emotions
+from topiclab.features.emotions.words import NEGATED_MARK, clearest_first, words_by_post, words_of_category
+from topiclab.labels import Labels
 from topiclab.language.translate import t
+from topiclab.periods import Periods
 from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.common import page_of
-from topiclab.workflow.emotions import Emotions
 
 CLICKABLE: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
 _POSTS_A_PAGE = 5
@@ -28,37 +30,30 @@ def show_behind(
     event: Any,
     categories: Sequence[str],
     key: str,
-    bins: tuple[str, Sequence[str], np.ndarray] | None = None,
+    by: Periods | Labels | None = None,
+    heading: str = "",
 ) -> None:
-    """`event` is the chart's answer, whose points carry their bin and category. `bins` is what the chart's periods,
-    topics or groups are called, their names, and each post's position among them."""
+    """`event` is the answer of a chart whose posts are divided `by` periods, topics or groups, called `heading`."""
     st.subheader(t("The words and posts behind it"))
-    clicked = next((point["customdata"] for point in event.selection.points if _names_a_cell(point)), (None, None))
-    names, key = titles(), f"{key}.behind"
+    place, category, *_ = next((p["customdata"] for p in event.selection.points if _names_a_cell(p)), (None, None))
     # The click is in the keys, so that a new click overrules an earlier choice here.
-    mark = f"{clicked[0]}.{clicked[1]}"
-    posts = np.ones(len(emotions.dataset), bool)
+    key, mark = f"{key}.behind", f"{place}.{category}"
     with st.container(horizontal=True):
-        at_first = next((place for place, name in enumerate(categories) if names[name] == clicked[1]), 0)
+        at_first = categories.index(category) if category in categories else 0
         category = st.selectbox(
-            t("Emotion"), categories, at_first, names.__getitem__, key=f"{key}.{categories[0]}.{mark}", width=220
+            t("Emotion"), categories, at_first, titles().__getitem__, key=f"{key}.{categories[0]}.{mark}", width=220
         )
-        if bins is not None:
-            label, places, of_post = bins
-            options = [None, *places]
+        posts = (emotions.labels if category in emotions.labels.names else emotions.polarities).posts_in([category])
+        if by is not None:
+            options = [None, *by.names]
+            at_first = options.index(place) if place in options else 0
             place = st.selectbox(
-                label,
-                options,
-                options.index(clicked[0]) if clicked[0] in options else 0,
-                lambda name: t("All") if name is None else name,
-                key=f"{key}.place.{mark}",
-                width=360,
+                heading, options, at_first, lambda name: name or t("All"), key=f"{key}.place.{mark}", width=360
             )
-            posts = of_post >= 0 if place is None else of_post == options.index(place) - 1
-    posts = posts & tables.posts_in(emotions.scores, category)
+            posts &= by.of_post >= 0 if place is None else by.of_post == by.names.index(place)
     words_column, posts_column = st.columns([2, 3], gap="large")
     with words_column:
-        _show_words(tables.words_of_category(emotions.scores, posts, category), key)
+        _show_words(words_of_category(emotions.scores, posts, category), key)
     with posts_column:
         _show_posts(emotions, posts, key)
 
@@ -121,7 +116,7 @@ def _show_words(words: pd.DataFrame, key: str) -> None:
         return
     displayed = state.displayed(words["word"])
     shown = words.assign(
-        word=displayed.mask(words["negated"], tables.NEGATED_MARK + displayed),
+        word=displayed.mask(words["negated"], NEGATED_MARK + displayed),
         emotion=words["emotion"].map(titles()),
     )
     st.dataframe(
@@ -145,12 +140,12 @@ def _show_words(words: pd.DataFrame, key: str) -> None:
 
 def _show_posts(emotions: Emotions, posts: np.ndarray, key: str) -> None:
     texts = emotions.dataset.texts
-    rows = tables.clearest_first(emotions.scores, posts, texts.str.len().to_numpy())
+    rows = clearest_first(emotions.scores, posts, texts.str.len().to_numpy())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.caption(t("{count:,} posts, the clearest first.", count=len(rows)))
         shown = rows[page_of(len(rows), _POSTS_A_PAGE, f"{key}.page")]
         download_posts(emotions, posts, t("These posts"), f"{key}.csv")
-    for row, words in zip(shown, tables.words_by_post(emotions.scores, shown, titles()), strict=True):
+    for row, words in zip(shown, words_by_post(emotions.scores, shown, titles()), strict=True):
         with st.container(border=True, height=220 if len(texts.iloc[row]) > 500 else "content"):
             when = emotions.dataset.times[row]
             st.caption(literal(" · ".join(filter(None, ["" if np.isnat(when) else str(when)[:10], words]))))

@@ -12,11 +12,13 @@ import streamlit as st
 
 from topiclab.dataset import Dataset
 from topiclab.features.emotions import saved_lexicons as saved
+from topiclab.features.emotions.result import Emotions
+from topiclab.features.emotions.scoring import texts_to_read
 from topiclab.language.translate import t
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon
 from topiclab.ui.shell.visitor import workspace
-from topiclab.workflow.emotions import Emotions, find_emotions, texts_to_read
+from topiclab.workflow.emotions import find_emotions
 
 
 def lexicon_title(name: str) -> str:

@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from topiclab.addresses import EVERYWHERE, LOOPBACK, is_loopback
-from topiclab.features.judging.items import Judge
-from topiclab.features.judging.sheet import sheet_form
+from topiclab.features.judging.items import Judge, rough_minutes
+from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
 from topiclab.features.judging.web.background import BackgroundServer
@@ -16,17 +16,15 @@ from topiclab.features.judging.web.cards import cards_page, qr_image
 from topiclab.features.judging.wording import LANGUAGES
 from topiclab.language.translate import t
 from topiclab.reading import Upload
-from topiclab.ui.judges.studies import describe
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.common import page_of
-from topiclab.workflow.judging import IMPORTED, import_form
 
 SERVER = BackgroundServer()
 
 
 def invite(study: Study) -> None:
-    describe(study)
+    _describe(study)
     with st.container(border=True):
         address = _server()
     if address is None:
@@ -54,6 +52,19 @@ def spreadsheets(study: Study) -> None:
     for file in files if is_sent else ():
         with show_errors():
             st.success(literal(t(IMPORTED, **import_form(study, Upload(file.name, file.getvalue())))))
+
+
+def _describe(study: Study) -> None:
+    text = t(
+        "Each judge gets {items:,} questions, which take about {minutes} min.",
+        items=len(study.items),
+        minutes=rough_minutes(study.items),
+    )
+    if study.facts["models"]:
+        text += " " + t("Models: {names}.", names="; ".join(study.facts["models"]))
+    st.caption(literal(text))
+    for note in study.facts["notes"]:
+        st.info(literal(t(note)))
 
 
 def _server() -> str | None:

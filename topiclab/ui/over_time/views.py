@@ -2,56 +2,82 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from topiclab.charts import shares as charts
-from topiclab.charts.style import GREY, color
+from topiclab.charts.style import GREY, Look, Looks, color
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
-from topiclab.features.topics.themes import theme_labels, theme_words
+from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels, topic_looks
 from topiclab.features.trends.words import words_of_posts
-from topiclab.labels import share_table, shares_by_group, shares_by_period
+from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell import state
-from topiclab.ui.widgets.common import download_csv, explain, page_of, pick_periods, show_chart, show_cloud
+from topiclab.ui.widgets.common import download_csv, explain, page_of, pick_periods, show_chart, show_cloud, show_tabs
 from topiclab.ui.widgets.timechart import show_time_chart
+from topiclab.workflow.edits import through_glossary
+
+
+def show_page() -> None:
+    run = state.require_run() if state.run_id() else None
+    dataset = run.dataset if run else state.require_dataset()
+    corpus = run.corpus if run else through_glossary(state.corpus(), state.glossary())
+    views = {}
+    if not dataset.is_dated:
+        st.info(
+            t("These posts have no dates. If the file has them, choose its time column on the Data page and fit again.")
+        )
+    else:
+        if run:
+            views[t("Topic shares")] = partial(topic_trends, run)
+        views[t("Clouds by period")] = partial(period_clouds, dataset, corpus)
+    views[t("Cloud of all posts")] = partial(whole_cloud, corpus)
+    if run and any(run.themes):
+        views[t("Themes")] = partial(themes, run)
+    if run:
+        views[t("Topics by group")] = partial(topics_by_group, run)
+    show_tabs(views, "time_tab")
 
 
 def topic_trends(run: Run) -> None:
     periods = pick_periods(run.dataset.times, "trend_period")
-    _trends(
-        shares_by_period(periods, run.topic_names, run.row_labels), _pick_topics(run, 6, "trend_topics"), "topic_trends"
-    )
+    _trends(topic_labels(run).shares(periods), _pick_topics(run, 6, "trend_topics"), "topic_trends")
 
 
 def themes(run: Run) -> None:
-    names, of_row = theme_labels(run, t("No theme"))
-    colors = {name: GREY if name == t("No theme") else color(place) for place, name in enumerate(names)}
+    labels = theme_labels(run, t("No theme"))
+    looks = {name: Look(name, color(place)) for place, name in enumerate(labels.names)}
+    if not all(run.themes):
+        looks[labels.names[-1]] = Look(labels.names[-1], GREY)
     if run.dataset.is_dated:
-        _trends(
-            shares_by_period(pick_periods(run.dataset.times, "theme_period"), names, of_row), colors, "theme_trends"
-        )
-    totals = share_table(pd.DataFrame(index=[0]), np.zeros(len(of_row), int), names, of_row)
-    for place, (row, words) in enumerate(
-        zip(totals.to_dict("records"), theme_words(run, len(names), of_row, 40), strict=True)
-    ):
-        if place % 3 == 0:
-            columns = st.columns(3)
-        with columns[place % 3].container(border=True):
+        _trends(labels.shares(pick_periods(run.dataset.times, "theme_period")), looks, "theme_trends")
+    totals = labels.shares()
+    for row, words, card in zip(totals.to_dict("records"), theme_words(run, labels, 40), _cards(), strict=False):
+        with card:
             st.text(t("{category} · {count:,} posts, {share:.1%}", **row))
             show_cloud(words, width=320, height=200)
     download_csv(totals, "themes", t("The themes' totals"))
 
 
-def _trends(table: pd.DataFrame, colors: dict[str, str], key: str) -> None:
+def _cards() -> Iterator[DeltaGenerator]:
+    """Framed places, three to a row, as many as are asked for."""
+    while True:
+        yield from (column.container(border=True) for column in st.columns(3))
+
+
+def _trends(table: pd.DataFrame, looks: Looks, key: str) -> None:
     with st.container(horizontal=True):
         counts = st.toggle(t("Counts instead of shares"), key=f"{key}.counts")
         intervals = st.toggle(t("95% intervals"), True, disabled=counts, key=f"{key}.intervals")
     show_time_chart(
-        charts.shares_over_time(table, colors, counts=counts, intervals=intervals),
+        charts.shares_over_time(table, looks, counts=counts, intervals=intervals),
         key,
         t(
             "A line is a share of the period's posts that have a topic, and its band the 95% interval. Grey "
@@ -62,14 +88,12 @@ def _trends(table: pd.DataFrame, colors: dict[str, str], key: str) -> None:
 
 
 def topics_by_group(run: Run) -> None:
-    groups = run.dataset.groups
-    if groups is None or not (groups != "").any():
+    if not (groups := Labels.of_groups(run.dataset, 30)).names:
         st.info(t("These posts have no groups. Choose a group column on the Data page, then fit again."))
         return
-    colors = _pick_topics(run, 3, "group_topics")
-    table = shares_by_group(groups, run.topic_names, run.row_labels)
+    looks, table = _pick_topics(run, 3, "group_topics"), topic_labels(run).shares(groups)
     show_chart(
-        charts.shares_by_group(table, colors),
+        charts.shares_by_group(table, looks),
         "topics_by_group",
         t(
             "A dot is a topic's share of the group's posts, and its line the 95% interval. Where two groups' lines do "
@@ -93,14 +117,12 @@ def period_clouds(dataset: Dataset, corpus: Corpus) -> None:
         else t("The larger the word, the more often it was written in this period. Reposts count.")
     )
     of_post, tables = periods.of_post[corpus.rows], []
-    for place, period in enumerate(shown.itertuples()):
-        if place % 3 == 0:
-            columns = st.columns(3)
+    for period, card in zip(shown.itertuples(), _cards(), strict=False):
         words = words_of_posts(corpus, of_post == period.Index, distinctive=bool(distinctive), limit=50)
         tables.append(words.assign(period=period.period))
-        with columns[place % 3].container(border=True):
-            partial = t(" (partial)") if period.partial else ""
-            st.text(t("{period}{partial} · {posts:,} posts", period=period.period, partial=partial, posts=period.posts))
+        with card:
+            mark = t(" (partial)") if period.partial else ""
+            st.text(t("{period}{partial} · {posts:,} posts", period=period.period, partial=mark, posts=period.posts))
             show_cloud(dict(zip(words["word"], words["weight"], strict=True)), width=320, height=220)
     download_csv(pd.concat(tables), "period_words", t("These words and counts"))
 
@@ -111,9 +133,9 @@ def whole_cloud(corpus: Corpus) -> None:
     explain(t("The larger the word, the more often it was written. Reposts count."))
 
 
-def _pick_topics(run: Run, at_first: int, key: str) -> dict[str, str]:
+def _pick_topics(run: Run, at_first: int, key: str) -> Looks:
     topics = range(run.result.n_topics)
     chosen = st.multiselect(
         t("Topics"), topics, topics[:at_first], format_func=run.topic_name, key=f"{key}.{state.run_key()}"
     )
-    return {run.topic_name(topic): color(run.numbers[topic] - 1) for topic in chosen}
+    return topic_looks(run, chosen)

@@ -1,4 +1,4 @@
-"""The parts of the Places page."""
+"""A table of values on a map: the files, how they are joined, and the map itself."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ import streamlit as st
 from topiclab.features.places.charts import Outline, outlines_of, value_map
 from topiclab.features.places.geojson import Areas, read_geojson
 from topiclab.features.places.joining import Scale, class_breaks, likeliest_join, suitable_scale
+from topiclab.features.places.uploads import Kind, keep_upload, kept_upload, upload_id
 from topiclab.features.places.values import PlacedValues, place_values
-from topiclab.features.trends import overlays
 from topiclab.language.translate import t
-from topiclab.reading import ReadOptions, Upload, read_table
+from topiclab.reading import ReadOptions, read_table
 from topiclab.reading.values import ValueOptions, with_dates_in_rows
 from topiclab.store.workspace import Workspace
 from topiclab.ui.shell.plain import literal
@@ -23,30 +23,38 @@ from topiclab.ui.widgets.common import download_csv, show_chart
 from topiclab.ui.widgets.value_tables import pick_columns, reading_controls, show_notes
 
 
-def ask_files() -> tuple[str | None, str | None]:
+def show_page() -> None:
+    areas, table = _ask_files()
+    if areas and table:
+        _show_places(areas, table)
+    else:
+        st.info(t("Load a map and a table, such as cases by province and day. Both stay on this machine."))
+
+
+def _ask_files() -> tuple[str | None, str | None]:
     """The ids of the saved map and table."""
-    parts: dict[overlays.MapPart, str] = {
-        "areas": t("A map, as GeoJSON"),
-        "values": t("A table of places and values, with or without dates"),
+    parts: dict[Kind, str] = {
+        "map-areas": t("A map, as GeoJSON"),
+        "map-values": t("A table of places and values, with or without dates"),
     }
-    ids = [overlays.map_file_id(workspace(), part) for part in parts]
+    ids = [upload_id(workspace(), part) for part in parts]
     with st.expander(t("Files"), expanded=not all(ids)):
         for column, (part, label), item in zip(st.columns(2), parts.items(), ids, strict=True):
-            key = f"map.{part}.{item}"  # so that the field is empty again once its file is kept
+            key = f"{part}.{item}"  # so that the field is empty again once its file is kept
             column.file_uploader(label, key=key, on_change=_keep, args=(part, key))
             if item:
                 with column.container(horizontal=True, vertical_alignment="center"):
-                    st.text(overlays.map_file(workspace(), part, item)[0])
-                    st.button(t("Remove"), f"remove.{part}", on_click=workspace().delete, args=(f"map-{part}", item))
+                    st.text(kept_upload(workspace(), part, item).name)
+                    st.button(t("Remove"), f"remove.{part}", on_click=workspace().delete, args=(part, item))
     return ids[0], ids[1]
 
 
-def _keep(part: overlays.MapPart, key: str) -> None:
+def _keep(part: Kind, key: str) -> None:
     if file := st.session_state[key]:
-        overlays.keep_map_file(workspace(), part, file.name, file.getvalue())
+        keep_upload(workspace(), part, file.name, file.getvalue())
 
 
-def show_places(areas_id: str, table_id: str) -> None:
+def _show_places(areas_id: str, table_id: str) -> None:
     root, key = workspace().root, f"places.{areas_id}.{table_id}"
     areas, outlines = _areas(root, areas_id)
     columns = st.container()
@@ -60,7 +68,7 @@ def show_places(areas_id: str, table_id: str) -> None:
         with right:
             value, date = pick_columns(table, key, place)
     names = areas.properties[name]
-    placed = _placed(key, name, place, value, date, options.as_dict(), reading.as_dict(), table, names)
+    placed = _placed((key, name), table, names, (place, value, date), options.as_dict(), reading.as_dict())
     others = [t("Features of the map that are not areas: {count:,}.", count=areas.others)] if areas.others else []
     show_notes(placed.notes + others)
     _unmatched(placed.unmatched, names[~names.isin(placed.values["place"])])
@@ -112,27 +120,24 @@ def _map(values: pd.DataFrame, outlines: list[Outline], names: list[str], title:
 
 @st.cache_resource(max_entries=2, show_spinner=False)
 def _areas(root: Path, item: str) -> tuple[Areas, list[Outline]]:
-    areas = read_geojson(Upload(*overlays.map_file(Workspace(root), "areas", item)))
+    areas = read_geojson(kept_upload(Workspace(root), "map-areas", item))
     return areas, outlines_of(areas)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
 def _table(root: Path, areas_id: str, item: str, reading: dict[str, Any]) -> tuple[pd.DataFrame, tuple[str, str]]:
-    upload = Upload(*overlays.map_file(Workspace(root), "values", item))
+    upload = kept_upload(Workspace(root), "map-values", item)
     table = with_dates_in_rows(read_table(upload, ReadOptions(**reading)))
     return table, likeliest_join(table, _areas(root, areas_id)[0].properties)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _placed(
-    key: str,
-    name: str,
-    place: str,
-    value: str,
-    date: str | None,
-    options: dict[str, Any],
-    reading: dict[str, Any],
+    key: object,
     _cells: pd.DataFrame,
     _names: pd.Series,
+    columns: tuple[str, str, str | None],
+    options: Any,
+    reading: Any,
 ) -> PlacedValues:
-    return place_values(_cells, _names, place, value, date, ValueOptions(**options), ReadOptions(**reading))
+    return place_values(_cells, _names, *columns, ValueOptions(**options), ReadOptions(**reading))

@@ -12,15 +12,28 @@ from topiclab.language.translate import t
 from topiclab.periods import split_periods
 from topiclab.run import Run
 from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.shell import state
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import may_name_sources, workspace
-from topiclab.ui.widgets.common import pick_period
+from topiclab.ui.widgets.common import pick_period, show_tabs
 from topiclab.workflow import bundle
 from topiclab.workflow.report import REPORT_SHARING, labelled_table, make_report
 
 _PREVIEW_ROWS = 100
-_ICON = ":material/download:"
+_download = partial(st.download_button, on_click="ignore", icon=":material/download:")
+
+
+def show_page() -> None:
+    if st.query_params.pop("open", None):
+        st.session_state["export_tab"] = t("Open a bundle")
+    if state.run_id() is None:
+        with st.expander(t("Open a bundle"), expanded=True):
+            open_bundle()
+    run = state.require_run()
+    views = {t("Labelled posts"): labelled_posts, t("Report"): report, t("Bundle"): make_bundle}
+    tabs = {title: partial(view, run) for title, view in views.items()}
+    show_tabs({**tabs, t("Open a bundle"): open_bundle}, "export_tab")
 
 
 def labelled_posts(run: Run) -> None:
@@ -33,13 +46,12 @@ def labelled_posts(run: Run) -> None:
         placeholder="",
         column_config={run.dataset.text_column: st.column_config.TextColumn(width=320)},
     )
-    download = partial(st.download_button, on_click="ignore", icon=_ICON)
     with st.container(horizontal=True):
-        download(t("Download all rows as CSV"), lambda: csv_bytes(table()), "posts.csv", type="primary")
+        _download(t("Download all rows as CSV"), lambda: csv_bytes(table()), "posts.csv", type="primary")
         with show_errors():
             check_fits_excel(run.dataset.table)
-            download(t("Download for Excel"), lambda: xlsx_bytes(table()), "posts.xlsx")
-        download(t("Download the ranked words"), lambda: csv_bytes(run.words()), "words.csv")
+            _download(t("Download for Excel"), lambda: xlsx_bytes(table()), "posts.xlsx")
+        _download(t("Download the ranked words"), lambda: csv_bytes(run.words()), "words.csv")
     st.caption(
         t(
             "These are the first rows; the files have all {rows:,}. Excel rounds long ids when it opens a CSV file, "
@@ -73,7 +85,7 @@ def report(run: Run) -> None:
         reposted_text=emotion_state.reads_reposted_text(),
         workspace=workspace(),
     )
-    st.download_button(t("Download the report"), make, "report.html", on_click="ignore", type="primary", icon=_ICON)
+    _download(t("Download the report"), make, "report.html", type="primary")
 
 
 def make_bundle(run: Run) -> None:
@@ -81,7 +93,7 @@ def make_bundle(run: Run) -> None:
     sharing = _sharing(run, bundle.WHOLE, "bundle")
     st.info(t(bundle.what_it_holds(sharing)))
     make = partial(bundle.make_bundle, run, workspace(), sharing)
-    st.download_button(t("Download the bundle"), make, "bundle.zip", on_click="ignore", type="primary", icon=_ICON)
+    _download(t("Download the bundle"), make, "bundle.zip", type="primary")
 
 
 def open_bundle() -> None:

@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
-from topiclab.features.judging.items import rough_minutes
 from topiclab.features.judging.study import KIND, Study
 from topiclab.language.translate import t
 from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.judges.links import invite, spreadsheets
+from topiclab.ui.judges.results import results
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.shell.visitor import is_owner, workspace
+from topiclab.ui.widgets.common import show_tabs
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.workflow.judging import StudyDesign, create_study
 
 _NEW = "new"
 
 
+def show_page() -> None:
+    if not is_owner():
+        st.info(t("In a classroom the teacher runs the judging, and gives each judge a link or a QR code."))
+    elif (study := pick_study()) is None:
+        new_study()
+    else:
+        views = {t("Invite"): invite, t("Spreadsheet forms"): spreadsheets, t("Results"): results}
+        show_tabs({title: partial(view, study) for title, view in views.items()}, "judges_tab")
+
+
 def pick_study() -> Study | None:
     """None if the user is making a new one."""
-    studies = {item: Study(workspace().folder(KIND, item)) for item in workspace().items(KIND)}
+    studies = Study.saved(workspace())
     if not studies:
         return None
     titles = {item: _title(study) for item, study in studies.items()} | {_NEW: t("New study…")}
@@ -37,19 +51,6 @@ def pick_study() -> Study | None:
             st.write(t("Delete this study and all its answers for good?"))
             st.button(t("Yes, delete"), on_click=workspace().delete, args=(KIND, chosen))
     return studies[chosen]
-
-
-def describe(study: Study) -> None:
-    text = t(
-        "Each judge gets {items:,} questions, which take about {minutes} min.",
-        items=len(study.items),
-        minutes=rough_minutes(study.items),
-    )
-    if study.facts["models"]:
-        text += " " + t("Models: {names}.", names="; ".join(study.facts["models"]))
-    st.caption(literal(text))
-    for note in study.facts["notes"]:
-        st.info(literal(t(note)))
 
 
 def new_study() -> None:

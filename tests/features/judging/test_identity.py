@@ -1,0 +1,57 @@
+import io
+
+import pytest
+
+import topiclab
+from topiclab.edits import Edit
+from topiclab.export.sharing import Sharing
+from topiclab.features.judging.items import BAD, PRECISION, Answer
+from topiclab.features.judging.section import judged_in
+from topiclab.features.judging.sources import Source
+from topiclab.glossary import Glossary
+from topiclab.store.workspace import Workspace
+from topiclab.workflow.bundle import make_bundle, read_bundle
+from topiclab.workflow.edits import edited_run, split_edit
+from topiclab.workflow.judging import StudyDesign, create_study, open_study
+
+
+@pytest.fixture(scope="module")
+def fitted(planted_posts):
+    """A top word is also someone's handle, so masking changes how the topics read."""
+    frame = planted_posts(150)
+    frame["text"] += " ada77"
+    frame.loc[0, "text"] += " @ada77"
+    return topiclab.fit(frame, model="lda", topics=4, sweeps=30, max_post_share=1.0)
+
+
+def judged(source):
+    workspace = Workspace.open()
+    study = open_study(workspace, create_study(workspace, [source], StudyDesign(judges=1)))
+    study.record(study.judges()[0], {n: Answer(BAD) for n, item in enumerate(study.items) if item.task == PRECISION})
+    return workspace
+
+
+@pytest.mark.parametrize("sharing", [Sharing(), Sharing(mask_handles=True), Sharing(mask_handles=True, text=False)])
+def test_a_study_finds_its_run_whatever_words_are_shown(fitted, sharing):
+    edits = [Edit("merge", (1, 2)), split_edit(fitted, 3)]
+    workspace = judged(edited_run(fitted, edits))
+    shown = edited_run(
+        fitted, [*edits, Edit("rename", (1,), "One")], Glossary({next(iter(fitted.topic_words(3))): "A"})
+    )
+    opened = read_bundle(io.BytesIO(make_bundle(shown, workspace, sharing)), workspace)
+    assert ("ada77" in opened.fitted.corpus.vocabulary) != sharing.mask_handles
+    assert [study.before_edits for study in judged_in(workspace, opened)] == [False]
+    assert not judged_in(workspace, fitted)
+
+
+def test_a_study_of_a_bare_result_finds_the_run_that_holds_it(fitted):
+    workspace = judged(Source("from a comparison", fitted.result, fitted.corpus, fitted.dataset))
+    renamed, hidden = (edited_run(fitted, [Edit(action, (1,), "One")]) for action in ("rename", "hide"))
+    assert [study.before_edits for run in (renamed, hidden) for study in judged_in(workspace, run)] == [False, True]
+
+
+def test_other_topics_have_another_identity(fitted):
+    rejoined = [split_edit(fitted, 1), Edit("merge", (1, 5))]
+    runs = [edited_run(fitted, edits) for edits in ([], rejoined, [Edit("hide", (1,))], [Edit("hide", (2,))])]
+    runs.append(topiclab.fit(fitted.dataset, model="lda", topics=4, sweeps=30, seed=1))
+    assert len({Source.of(run).identity for run in runs}) == len(runs)

@@ -1,0 +1,43 @@
+"""A run's topics, and the themes into which the user has grouped them, as labels on its posts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from topiclab.charts.style import Look, Looks, color
+from topiclab.labels import Labels
+from topiclab.result import NO_TOPIC, RANKED_WORDS, class_tf_idf, counts_by_label, rank_words
+from topiclab.run import Run
+
+
+def topic_labels(run: Run) -> Labels:
+    return Labels(run.dataset, "topic", run.topic_names, run.row_labels)
+
+
+def topic_looks(run: Run, topics: Iterable[int]) -> Looks:
+    """A topic's colour follows its number, so that it outlasts edits of the others."""
+    return {(name := run.topic_name(topic)): Look(name, color(run.numbers[topic] - 1)) for topic in topics}
+
+
+def theme_labels(run: Run, rest: str) -> Labels:
+    """The themes, largest first.
+
+    Topics without a theme are gathered last, under the name `rest`, so that shares are of all posts with a topic.
+    """
+    of_topic = [theme or rest for theme in run.themes]
+    sizes = {name: run.result.sizes[np.array(of_topic) == name].sum() for name in of_topic}
+    names = sorted(sizes, key=lambda name: (name == rest, -sizes[name]))
+    return Labels(run.dataset, "theme", names, np.array([*map(names.index, of_topic), NO_TOPIC])[run.row_labels])
+
+
+def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dict[str, float]]:
+    """Each theme's words by c-TF-IDF over its distinct posts."""
+    corpus = run.corpus
+    of_post = np.where(corpus.is_original, themes.of_post[corpus.rows], NO_TOPIC)
+    weights = class_tf_idf(counts_by_label(corpus, of_post, len(themes.names)))
+    return [
+        {corpus.vocabulary[word]: float(row[word]) for word in words if row[word] > 0}
+        for row, words in zip(weights, rank_words(weights, limit), strict=True)
+    ]
