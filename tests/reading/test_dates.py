@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topiclab.reading import ReadOptions, parse_times
-from topiclab.reading.dates import iso_times
+from topiclab.reading import ReadOptions
+from topiclab.reading.dates import iso_times, parse_times
 
 
 def parse(*values, **options):

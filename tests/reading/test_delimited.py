@@ -34,6 +34,8 @@ def table(posts, header=("id", "time", "text")):
         ("gbk", SIMPLIFIED),
         ("gbk", ["It’s cold and I can’t find my hat", "Don’t wait up for me"]),
         ("big5", TRADITIONAL),
+        ("cp950", ["這裏的碁盤很漂亮‧真的", *TRADITIONAL]),
+        ("cp950", ["It’s cold and I can’t find my hat", "Don’t wait up for me"]),
         ("cp1252", ENGLISH),
     ],
 )
@@ -55,6 +57,13 @@ def test_damaged_bytes_are_refused_with_the_remedy_and_then_counted(read):
     dataset = read(data, encoding="utf-8")
     assert list(dataset.texts) == [SIMPLIFIED[0], SIMPLIFIED[1][:-1] + "\ufffd", SIMPLIFIED[2]]
     assert any("Damaged bytes were found in 1 place" in note for note in dataset.notes)
+
+
+@pytest.mark.parametrize(("encoding", "post"), [("gbk", "今天下雨了，后天去爬山"), ("utf-8", "It’s a café 🙂")])
+def test_a_file_cut_within_its_last_character_is_read_and_marked(read, encoding, post):
+    dataset = read(f"text\n{post}".encode(encoding)[:-1])
+    assert list(dataset.texts) == [post[:-1] + "\ufffd"]
+    assert any("Damaged bytes" in note for note in dataset.notes)
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
@@ -160,6 +169,10 @@ def test_cells_pasted_from_a_spreadsheet():
     assert dataset.is_dated
 
 
+def test_pasted_text_needs_no_encoding_and_takes_none():
+    assert list(read_pasted("%PDF-1.7 打不开", ReadOptions(encoding="big5")).texts) == ["%PDF-1.7 打不开"]
+
+
 def test_the_user_overrules_header_and_separator(read):
     assert list(read("id,text\n1,a b\n", header_row=0, text_column="Column 2").texts) == ["text", "a b"]
     assert list(read("1,a b\n2,c d\n", separator="none").texts) == ["1,a b", "2,c d"]
@@ -184,8 +197,8 @@ def test_tables_and_lists_that_are_not_posts():
         (b"id,time,text\n", {}, "header but no posts"),
         (b"\x89PNG\r\n\x1a\n", {}, "PNG image"),
         (b"<html><table></table></html>", {}, "web page"),
-        ("text\n今天下雨了真烦\n后天去爬山".encode("gbk")[:-1], {}, "damaged bytes"),
-        ("text\nIt’s a café 🙂".encode()[:-1], {}, "damaged bytes"),
+        ("text\n今天下雨了真烦\n后天去爬山".encode("gbk").replace(b"\xb3\n", b"\n"), {}, "damaged bytes"),
+        ("text\nIt’s a café 🙂".encode()[:-1] + b"\n", {}, "damaged bytes"),
         (bytes(500), {}, "binary"),
         (b"id,likes\n1,2\n", {}, "No column looks like"),
         (b"id,text\n1,a b\n", {"text_column": "body"}, "no column 'body'.*'id', 'text'"),

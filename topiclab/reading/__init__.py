@@ -9,26 +9,13 @@ import pandas as pd
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.reading.dates import Times, parse_times
 from topiclab.reading.files import Source, load_tables, read_lines
 from topiclab.reading.frames import frame_table
-from topiclab.reading.options import NO_COLUMN, ReadOptions
+from topiclab.reading.options import ReadOptions
 from topiclab.reading.posts import read_posts
 from topiclab.reading.sources import Upload
 
-__all__ = [
-    "NO_COLUMN",
-    "ReadOptions",
-    "Times",
-    "Upload",
-    "parse_times",
-    "pasted",
-    "read_files",
-    "read_frame",
-    "read_lines",
-    "read_pasted",
-    "read_table",
-]
+__all__ = ["ReadOptions", "Upload", "pasted", "read_files", "read_frame", "read_lines", "read_pasted", "read_table"]
 
 _PROPOSE = ReadOptions()
 
@@ -39,13 +26,13 @@ def read_files(sources: Sequence[Source], options: ReadOptions = _PROPOSE) -> Da
 
 
 def pasted(text: str) -> Upload:
-    """Text as a file. Its byte-order mark leaves no doubt about the encoding."""
-    return Upload("Pasted text", text.encode("utf-8-sig", "replace"))
+    """Text as a file. The byte-order mark keeps its first letters from passing for those of another kind of file."""
+    return Upload("Pasted text", text.encode("utf-8-sig", "replace"), encoding="utf_8")
 
 
 def read_pasted(text: str, options: ReadOptions = _PROPOSE) -> Dataset:
     """A post on each line, or a table copied from a spreadsheet."""
-    return read_files([pasted(text)], options.changed({"encoding": "utf-8"}))
+    return read_files([pasted(text)], options)
 
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions = _PROPOSE, name: str = "DataFrame") -> Dataset:

@@ -10,7 +10,7 @@ from pathlib import Path
 from topiclab.errors import InputError
 from topiclab.limits import in_force
 from topiclab.reading import guards
-from topiclab.reading.decoding import Text
+from topiclab.reading.decoding import ENCODINGS, Text
 from topiclab.reading.delimited import read_delimited
 from topiclab.reading.frames import read_parquet
 from topiclab.reading.options import ReadOptions
@@ -32,10 +32,11 @@ def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
         raise InputError("No file was given. Choose a file of posts.")
     allowance, tables, empty = guards.Allowance(), list[Table](), []
     for source in sources:
-        name = _name(source)
+        name, encoding = _name(source), source.encoding if isinstance(source, Upload) else None
+        own = options.changed({"encoding": encoding}) if encoding else options
         try:
             with _faults_of(name):
-                tables += _tables(open_source(source, allowance), options, allowance)
+                tables += _tables(open_source(source, allowance), own, allowance)
         except NoPostsError:
             empty.append(name)
             if len(empty) == len(sources):
@@ -136,22 +137,18 @@ def _are_single_posts(files: list[File]) -> bool:
 
 
 def _post_per_file(name: str, files: list[File], options: ReadOptions) -> Table:
-    notes = {"Each text file in the zip is one post. For a post per line, set 'Separator' (--separator) to none.": None}
+    notes = ["Each text file in the zip is one post. For a post per line, set 'Separator' (--separator) to none."]
 
     def rows() -> Iterator[tuple[str, str]]:
         for file in files:
             with _faults_of(file.name):
-                text = Text(file.open, options.encoding)
-                post = ""
+                text, post = Text(file.open, options.encoding), ""
                 for piece in text.pieces():
                     if len(post := post + piece.decode()) > guards.POST_LENGTH:
                         raise guards.post_too_long("The post")
-            notes.update(dict.fromkeys(_about_some_files(note) for note in text.notes))
+            if text.encoding != "utf_8":
+                notes.append(f"Some files were read as {ENCODINGS.get(text.encoding, text.encoding)}.")
+            notes.extend(text.damage_notes)
             yield post.strip(SPACES), file.name
 
-    return Table(name, grid(rows()).rename_columns(["text", SOURCE_COLUMN]), notes=list(notes))
-
-
-def _about_some_files(note: str) -> str:
-    encoding = note.removeprefix("Read as ").removesuffix(".")
-    return f"Some files were read as {encoding}." if note.startswith("Read as ") else note
+    return Table(name, grid(rows()).rename_columns(["text", SOURCE_COLUMN]), notes=list(dict.fromkeys(notes)))

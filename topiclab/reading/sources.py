@@ -49,6 +49,8 @@ _TWITTER_POSTS = re.compile(r"(^|/)data/tweets?(-part\d+)?\.js$")
 class Upload:
     name: str
     data: bytes
+    encoding: str | None = None
+    """Where it is known for certain, as of pasted text. It overrules the options."""
 
 
 @dataclass(frozen=True)

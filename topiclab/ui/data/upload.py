@@ -81,7 +81,7 @@ def _take_files() -> None:
 
 
 def _take_text() -> None:
-    st.session_state["upload.load"] = _Load([pasted(st.session_state["upload.text"])], ReadOptions(encoding="utf_8"))
+    st.session_state["upload.load"] = _Load([pasted(st.session_state["upload.text"])])
 
 
 def _read(load: _Load) -> None:
