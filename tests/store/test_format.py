@@ -1,4 +1,4 @@
-"""A workspace saved in format 1 must open, whole, in every later version. Its posts and answers are synthetic."""
+"""A workspace saved in any format must open, whole, in every later version. Its posts and answers are synthetic."""
 
 import zipfile
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 import topiclab
 from topiclab.features.emotions.saved_lexicons import load_lexicon
 from topiclab.features.experiments.store import Comparison
+from topiclab.features.judging.section import judged_in
 from topiclab.features.trends.overlays import load_events
 from topiclab.store.damage import read_json
 from topiclab.store.edits import load_edits, load_glossary
@@ -19,8 +20,9 @@ from topiclab.workflow.edits import edited_run
 from topiclab.workflow.judging import open_study, study_results
 
 
-def test_format_1_opens_whole(tmp_path):
-    zipfile.ZipFile(Path(__file__).with_name("format_1.zip")).extractall(tmp_path)
+@pytest.mark.parametrize("fixture", ["format_1.zip", "format_2.zip"])
+def test_a_workspace_opens_whole(tmp_path, fixture):
+    zipfile.ZipFile(Path(__file__).with_name(fixture)).extractall(tmp_path)
     workspace, expected = Workspace.open(tmp_path / "workspace"), read_json(tmp_path / "expected.json")
 
     item = workspace.recall("dataset")
@@ -33,6 +35,8 @@ def test_format_1_opens_whole(tmp_path):
         run = edited_run(workspace.run(item), load_edits(workspace.folder("runs", item)), load_glossary(workspace.root))
         assert run.topic_names == saved["names"]
         assert run.posts()["topic"].fillna(0).tolist() == saved["topics"]
+        assert (run.info.has_text, run.info.is_masked) == ((True, False) if saved.get("whole", True) else (False, True))
+        assert len(judged_in(workspace, run)) == 1
         assert topiclab.label(run, dataset)["topic"].fillna(0).tolist() == saved["topics"]
 
     study = open_study(workspace)

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -76,3 +78,16 @@ def test_muting_a_word_is_kept_and_can_be_undone(workspace):
     assert load_lexicon(workspace, BUILT_IN).muted == ["happy"]
     next(button for button in open_tab("Lexicon").button if button.label.startswith("Restore 1 ")).click().run()
     assert load_lexicon(workspace, BUILT_IN).muted == []
+
+
+@pytest.mark.parametrize("tab", ["Over time", "Totals", "By group"])
+def test_a_click_on_a_chart_chooses_its_emotion_whatever_the_titles(workspace, tab, monkeypatch):
+    def click_on_sadness(figure, **options):
+        cells = (list(cell) for trace in figure.data if trace.customdata is not None for cell in trace.customdata)
+        points = [{"customdata": cell} for cell in cells if cell[1] == "sadness"]
+        return SimpleNamespace(selection=SimpleNamespace(points=points[-1:]))
+
+    monkeypatch.setattr("streamlit.plotly_chart", click_on_sadness)
+    monkeypatch.setattr("topiclab.features.emotions.charts.t", str.upper)
+    load(workspace)
+    assert open_tab(tab).dataframe[0].value[["word", "emotion"]].to_numpy().tolist() == [["sad", "SADNESS"]]

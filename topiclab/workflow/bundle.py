@@ -91,12 +91,17 @@ def named_sources(run: Run, *, usual_too: bool = False) -> dict[Setting, str]:
 def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = False) -> Run:
     """The run with the user's own word, by setting, for each file or encoder that it names."""
     for setting, value in named_sources(run, usual_too=usual_too).items():
-        if not allowed.get(setting.name):
-            kind = "read this file" if setting.source == "file" else "download or load this model"
+        if allowed.get(setting.name):
+            continue
+        if setting.source == "file":
             raise InputError(
-                f"This run's '{setting.label}' is {value[:200]!r}. Repeating it or labelling new posts would {kind}, "
-                f"so topiclab needs your say: name it, or your own copy of it, with {setting.flag}."
+                f"This run's '{setting.label}' is {value[:200]!r}. Repeating it or labelling new posts would read this "
+                f"file, so topiclab needs your say: name it, or your own copy of it, with {setting.flag}."
             )
+        raise InputError(
+            f"This run's '{setting.label}' is {value[:200]!r}. Repeating it or labelling new posts would download or "
+            f"load this model, so topiclab needs your say: name it, or your own copy of it, with {setting.flag}."
+        )
     named = {setting.name for setting in named_sources(run, usual_too=True)}
     settings = {**run.info.settings, **{name: value for name, value in allowed.items() if value and name in named}}
     fitted = dataclasses.replace(run.fitted, info=dataclasses.replace(run.info, settings=settings))

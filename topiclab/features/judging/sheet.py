@@ -82,9 +82,11 @@ def read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answe
     codes = {judge.code(item_id): (judge, item_id) for judge in judges for item_id in range(len(items))}
     owners = {codes[row[0]][0] for row in rows if row[0] in codes}
     if len(owners) != 1:
-        fault = "belong to several judges" if owners else "are not this study's"
         raise InputError(
-            f"This is not one judge's form for this study: the codes in its first column {fault}. "
+            "This is not one judge's form for this study: the codes in its first column belong to several judges. "
+            "Choose the study that the form came from, and import each judge's file as they filled it in."
+            if owners
+            else "This is not one judge's form for this study: the codes in its first column are not this study's. "
             "Choose the study that the form came from, and import each judge's file as they filled it in."
         )
     answers: dict[int, Answer] = {}
