@@ -23,12 +23,13 @@ from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.models import make_model, registry
+from topiclab.models.fitting import fit_corpus
 from topiclab.reading import ReadOptions, read_files
 from topiclab.scores.evaluator import score_topics
+from topiclab.scores.scoring import agreement
 from topiclab.store.workspace import Workspace
 from topiclab.text import prepare
 from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
-from topiclab.workflow.fit import agreement, fit_corpus
 
 SETS = {
     "searchsnippets": "Snippets",

@@ -21,18 +21,20 @@ import pandas as pd
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from topiclab.features.experiments.ablation import ablate
+from topiclab.features.experiments.runner import Posts
+from topiclab.models.base import Stages
 from topiclab.models.clustering.base import usual_cluster_size
 from topiclab.models.clustering.bertopic_teen import BertopicTeen
 from topiclab.models.clustering.ddeo import DIMENSIONS, search_dimensions
 from topiclab.models.clustering.space import Space
-from topiclab.models.clustering.teen import fit_variants
+from topiclab.models.fitting import fit_corpus
 from topiclab.progress import SILENT
 from topiclab.reading import ReadOptions, read_frame
 from topiclab.scores.evaluator import nmi
 from topiclab.text import Preparation, prepare
 from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
-from topiclab.workflow.ablation import ablate
-from topiclab.workflow.fit import fit_corpus, fit_dataset
+from topiclab.workflow.fit import fit_dataset
 
 HEALTH = "tweets_health_2011_2015"
 LABELLED = [
@@ -141,7 +143,14 @@ def ablation():
     """The eight combinations on the health tweets."""
     dataset = dataset_of(table_of(HEALTH))
     model = BertopicTeen(encoder=ARGS.encoder, domain_words=DOMAIN if ARGS.domain else ())
-    print(ablate(dataset, prepare(dataset, cache=ARGS.cache), model).round(3).to_string(index=False))
+    posts = Posts(prepare(dataset, cache=ARGS.cache), dataset)
+    print(ablate("bertopic-teen", model.as_dict(), posts).round(3).to_string(index=False))
+
+
+def fit_variants(models, corpus):
+    stages = Stages(corpus)
+    with threadpool_limits(1, "blas"):
+        return [model.fit_variant(stages, SILENT) for model in models]
 
 
 def off_topic():
@@ -151,8 +160,7 @@ def off_topic():
     planted = [table_of(name)[["text"]].sample(50, random_state=1).assign(source=name) for name in sources]
     table = pd.concat([table_of(HEALTH)[["text"]].assign(source=HEALTH), *planted], ignore_index=True)
     corpus, model = corpus_of(table), PLAIN.changed({"encoder": ARGS.encoder})
-    with threadpool_limits(1, "blas"):
-        before, after = fit_variants([model, model.changed({"prm": True})], corpus, SILENT)
+    before, after = fit_variants([model, model.changed({"prm": True})], corpus)
     counts = pd.DataFrame({"posts": 1, "rejected": before.labels < 0, "left": after.labels < 0})
     counts = counts.groupby(table["source"].to_numpy()[corpus.rows]).sum()
     counts.loc["all planted"] = counts.loc[sources].sum()
@@ -165,8 +173,7 @@ def labelled():
         table = table_of(name)
         corpus, switches = corpus_of(table), list(itertools.product((False, True), repeat=2))
         models = [BertopicTeen(encoder=encoder_for(name), ddeo=ddeo, prm=prm) for ddeo, prm in switches]
-        with threadpool_limits(1, "blas"):
-            results = fit_variants(models, corpus, SILENT)
+        results = fit_variants(models, corpus)
         for (ddeo, prm), result in zip(switches, results, strict=True):
             score = nmi(table["label"].to_numpy()[corpus.rows], result.labels)
             outliers = np.mean(result.labels < 0)

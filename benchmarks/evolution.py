@@ -12,9 +12,9 @@ from scipy import stats
 
 from topiclab.corpus import Corpus
 from topiclab.models import make_model
+from topiclab.models.fitting import fit_corpus
 from topiclab.reading import read_files
 from topiclab.text import prepare
-from topiclab.workflow.fit import fit_corpus
 from topiclab.workflow.online import perplexity_by_window
 
 CORPORA = ("finance_guba_2017_2018", "reviews_jd_phones")

@@ -52,9 +52,10 @@ def seconds(work: str, file: Path, repeats: int, before: str = "") -> float:
 
 def quality(data: Path, seeds: int) -> None:
     from topiclab.models import make_model
+    from topiclab.models.fitting import fit_corpus
     from topiclab.reading import read_files
+    from topiclab.scores.scoring import agreement
     from topiclab.text import Preparation, prepare
-    from topiclab.workflow.fit import agreement, fit_corpus
 
     datasets = [read_files([data / f"labelled_{name}.csv.gz"]) for name in LABELLED]
     print("setting", *LABELLED, "mean", sep="\t")

@@ -19,16 +19,18 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.features.experiments.ablation import ablate
+from topiclab.features.experiments.runner import Posts
 from topiclab.models import make_model
-from topiclab.models.ps_wetm import PSWETM
-from topiclab.models.ps_wetm.stages import Stages
+from topiclab.models.base import Stages
+from topiclab.models.fitting import fit_corpus
+from topiclab.models.ps_wetm import PSWETM, VARIANTS
 from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files
 from topiclab.result import TopicResult
 from topiclab.scores.evaluator import perplexity, score_topics, split_held_out
+from topiclab.scores.scoring import agreement
 from topiclab.text import prepare
-from topiclab.workflow.fit import agreement, fit_corpus
-from topiclab.workflow.ps_wetm import VARIANTS, ablation_rows
 
 LABELLED = [
     f"labelled_{name}" for name in ("searchsnippets", "stackoverflow_full", "tweet", "googlenews", "thucnews_titles")
@@ -56,7 +58,7 @@ class Fitter:
 
 class _Staged:
     def __init__(self, stages: Stages, model: PSWETM) -> None:
-        self.fit = lambda _, progress: stages.fit(model, progress)
+        self.fit = lambda _, progress: model.fit_variant(stages, progress)
 
 
 def labelled(options: argparse.Namespace) -> Rows:
@@ -89,7 +91,7 @@ def ablation(options: argparse.Namespace) -> Rows:
     for name in options.sets or [WEIBO]:
         _, corpus = load(options.data, name)
         for seed in range(options.seeds):
-            for row in ablation_rows(corpus, PSWETM(seed=seed, sweeps=options.sweeps)):
+            for row in ablate("ps-wetm", {"seed": seed, "sweeps": options.sweeps}, Posts(corpus)).to_dict("records"):
                 yield {"set": name, "model": row.pop("variant"), **row}
 
 

@@ -22,11 +22,11 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.models import make_model
+from topiclab.models.fitting import fit_corpus
 from topiclab.reading import ReadOptions, read_files
 from topiclab.result import TopicResult
-from topiclab.scores.evaluator import nmi, score_topics, top_word_lists
+from topiclab.scores.evaluator import nmi, score_topics
 from topiclab.text import prepare
-from topiclab.workflow.fit import fit_corpus
 
 LABELLED = [
     f"labelled_{name}" for name in ("searchsnippets", "stackoverflow_full", "tweet", "googlenews", "thucnews_titles")
@@ -55,7 +55,7 @@ def warm_up(corpus: Corpus, name: str) -> None:
 
 def repeats(result: TopicResult, corpus: Corpus) -> int:
     """Places in the topics' first ten words that one of the 100 commonest words takes for a second time or more."""
-    places = np.bincount(np.concatenate(top_word_lists(result)), minlength=corpus.n_words)
+    places = np.bincount(np.concatenate(result.word_lists()), minlength=corpus.n_words)
     return int(np.maximum(places[np.argsort(-corpus.distinct.word_counts, kind="stable")[:100]] - 1, 0).sum())
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from topiclab.language.translate import t
 from topiclab.models import registry
-from topiclab.models.extension import model_seconds
+from topiclab.scores.scoring import Scoring
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
@@ -12,7 +12,7 @@ from topiclab.ui.topics.diagnostics import show_preview
 from topiclab.ui.widgets.forms import setting_widgets, settings_form
 from topiclab.ui.widgets.saved import saved_runs
 from topiclab.vectors.libraries import require
-from topiclab.workflow.fit import Scoring, rough_size
+from topiclab.workflow.fit import rough_size
 
 st.title(t("Model"))
 dataset = state.require_dataset()
@@ -40,7 +40,7 @@ with show_errors():
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         fit = st.button(t("Fit"), type="primary", disabled=work.is_busy("fit"), width=120)
-        seconds = 2 + model_seconds(model, *size) * (1 + scoring["perplexity"])
+        seconds = 2 + model.rough_seconds(*size) * (1 + scoring["perplexity"])
         st.caption(t("Roughly {time} for these posts.", time=work.duration(seconds)))
     if fit:
         workspace().remember(**{remembered: model.as_dict()})

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from topiclab.models import registry
 from topiclab.reading import ReadOptions
+from topiclab.scores.scoring import Scoring
 from topiclab.settings import Setting, Settings
 from topiclab.text import Preparation
-from topiclab.workflow.fit import Scoring
 
 PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 HEAD = """# Settings

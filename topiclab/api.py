@@ -14,10 +14,11 @@ from topiclab.export.run_folder import write_run_folder
 from topiclab.models import DEFAULT_MODEL
 from topiclab.reading import ReadOptions, read_files, read_frame
 from topiclab.run import Run
+from topiclab.scores.scoring import Scoring
 from topiclab.text import Preparation
 from topiclab.workflow.edits import open_run
 from topiclab.workflow.emotions import Emotions, find_emotions
-from topiclab.workflow.fit import Scoring, fit_dataset
+from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.label import label_dataset
 
 Posts: TypeAlias = Dataset | pd.DataFrame | pd.Series | str | Path | Sequence[str] | Sequence[Path]

@@ -15,6 +15,7 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 
 RANKED_WORDS = 60
+TOP_WORDS = 10
 NO_TOPIC = -1
 
 
@@ -67,6 +68,12 @@ class TopicResult:
     def sizes(self) -> np.ndarray:
         return np.bincount(self.labels + 1, minlength=self.n_topics + 1)[1:]
 
+    def word_lists(self, limit: int = TOP_WORDS) -> list[np.ndarray]:
+        """Each topic's own words by number, best first. Those that only fill up its row are left out."""
+        return [
+            words[:limit][weights[:limit] > 0] for words, weights in zip(self.top_words, self.top_weights, strict=True)
+        ]
+
     def words_of(self, topic: int, vocabulary: tuple[str, ...], limit: int = RANKED_WORDS) -> dict[str, float]:
         """The topic's own words, best first, with their weights."""
         pairs = zip(self.top_words[topic, :limit], self.top_weights[topic, :limit], strict=True)
@@ -103,6 +110,11 @@ def rank_words(weights: np.ndarray, limit: int = RANKED_WORDS) -> np.ndarray:
         candidates = np.flatnonzero(row >= np.partition(row, -limit)[-limit])
         out[:] = candidates[np.argsort(-row[candidates], kind="stable")[:limit]]
     return ranked
+
+
+def leading_words(weights: np.ndarray, limit: int) -> list[np.ndarray]:
+    """`rank_words`, without the words of weight 0."""
+    return [words[row[words] > 0] for row, words in zip(weights, rank_words(weights, limit), strict=True)]
 
 
 def counts_by_label(corpus: Corpus, labels: np.ndarray, n_labels: int) -> np.ndarray:

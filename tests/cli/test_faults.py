@@ -14,9 +14,10 @@ from click.testing import CliRunner
 import topiclab
 from topiclab import cli
 from topiclab.features.experiments import grid
+from topiclab.features.experiments.comparison import plan_comparison, run_comparison
+from topiclab.models import fitting
 from topiclab.store import runs
 from topiclab.store.workspace import Workspace
-from topiclab.workflow import compare, fit
 
 LDA = "--model", "lda", "--topics", "2", "--sweeps", "5"
 
@@ -34,7 +35,7 @@ def refusal(*arguments):
 
 
 def test_lack_of_memory(posts, tmp_path, monkeypatch):
-    monkeypatch.setattr(fit, "fit_model", lambda *_: np.empty(2**60, np.uint8))
+    monkeypatch.setattr(fitting, "fit_corpus", lambda *_: np.empty(2**60, np.uint8))
     assert "not enough memory. Try fewer topics" in refusal("fit", posts, *LDA, "--out", tmp_path / "run")
 
 
@@ -74,7 +75,7 @@ def test_two_comparisons_of_one_file_at_once(posts, monkeypatch):
 
     def run_one(_):
         trials = grid.cross(["lda"], [2], [0], {}, {"lda": {"sweeps": 5}})
-        compare.run_comparison(comparison := compare.plan_comparison(Workspace.open(), topiclab.read(posts), trials))
+        run_comparison(comparison := plan_comparison(Workspace.open(), topiclab.read(posts), trials))
         return comparison.run(1).info.topics
 
     with ThreadPoolExecutor(2) as pool:

@@ -89,8 +89,8 @@ def test_models_lists_a_name_a_line():
 
 def test_no_two_kinds_of_setting_share_a_flag():
     from topiclab.reading import ReadOptions
+    from topiclab.scores.scoring import Scoring
     from topiclab.text import Preparation
-    from topiclab.workflow.fit import Scoring
 
     of_models = {(s.name, s.kind is bool) for entry in registry().values() for s in entry.defaults.describe()}
     names = [name for name, _ in of_models] + [

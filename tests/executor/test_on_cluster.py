@@ -6,8 +6,9 @@ from click.testing import CliRunner
 
 from topiclab import executor
 from topiclab.cli import topiclab
-from topiclab.features.experiments.store import Comparison
-from topiclab.workflow import compare, label
+from topiclab.features.experiments import runner
+from topiclab.features.experiments.store import Store
+from topiclab.workflow import label
 
 
 def command(*arguments):
@@ -43,18 +44,18 @@ def test_a_grid_here_on_a_pool_and_on_a_cluster_that_loses_a_worker(cluster, pla
     here = scores("here")
     assert len(here) == 8 and here["error"].isna().all()
 
-    monkeypatch.setattr(compare, "_WORTH_A_POOL", 0)
+    monkeypatch.setattr(runner, "_WORTH_A_POOL", 0)
     monkeypatch.setattr(executor, "pool_size", lambda tasks: 2)
     monkeypatch.setenv("TOPICLAB_THREADS", "2")
     pd.testing.assert_frame_equal(scores("pool"), here, check_exact=True)
 
-    victims, add_fit = [cluster.workers[0].pid], Comparison.add_fit
+    victims, add_fit = [cluster.workers[0].pid], Store.add
 
     def add_fit_and_kill(*arguments):
         while victims:
             psutil.Process(victims.pop()).kill()
         add_fit(*arguments)
 
-    monkeypatch.setattr(Comparison, "add_fit", add_fit_and_kill)
+    monkeypatch.setattr(Store, "add", add_fit_and_kill)
     pd.testing.assert_frame_equal(scores("there", "--scheduler", cluster.scheduler_address), here, check_exact=True)
     assert not victims

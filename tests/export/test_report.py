@@ -7,7 +7,6 @@ import pytest
 import topiclab
 from topiclab.edits import Edit
 from topiclab.export.methods import methods_of
-from topiclab.export.model_methods import DESCRIPTIONS, describe_model
 from topiclab.export.references import REFERENCES
 from topiclab.export.run_folder import write_run_folder
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
@@ -23,17 +22,13 @@ def text_of(report):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
-def test_every_model_has_a_description():
-    assert registry().keys() <= DESCRIPTIONS.keys()
-
-
 @pytest.mark.parametrize("name", registry())
 def test_a_description_takes_every_choice_and_cites_only_listed_works(name):
     model = registry()[name].defaults
     changes = [{s.name: value} for s in model.describe() for value in s.choices or (True, False) * (s.kind is bool)]
     changes += [{s.name: "/home/ada/source"} for s in model.describe() if s.source]
     for change in [{}, *changes]:
-        text = describe_model(name, model.as_dict() | change)
+        text = model.changed(change).methods()
         citations = re.findall(r"[A-Z]\w+(?: et al\.| & \w+)?, \d{4}", text)
         assert citations and set(citations) <= REFERENCES.keys()
         assert "None" not in text and "ada" not in text.split("/")

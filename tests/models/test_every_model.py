@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,10 @@ import pytest
 
 import topiclab
 from tests.downloads import SMALL_ENCODER, downloaded
+from topiclab import models
 from topiclab.bundled import APP_FOLDER
 from topiclab.export.consistency import check_consistent
-from topiclab.models import registry
+from topiclab.models import diagnostics, model_of, registry
 from topiclab.workflow.demo import demo_dataset
 
 every_model = pytest.mark.parametrize("model", list(registry()))
@@ -75,6 +77,36 @@ def test_saved_run_labels_a_post_alone_as_in_a_batch(model, tmp_path):
     for row in (0, 17, 50):
         pd.testing.assert_frame_equal(topiclab.label(run, new.iloc[[row]]), together.iloc[[row]])
     assert topiclab.label(run, pd.DataFrame({"text": ["zzzqqq of the"]}))["left_out"].iloc[0]
+
+
+def test_every_module_with_entries_is_registered():
+    folder = Path(models.__file__).parent
+    offering = [path.relative_to(folder) for path in folder.rglob("*.py") if b"\nENTRIES = " in path.read_bytes()]
+    assert {".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in offering} == set(models.MODULES)
+
+
+def test_listing_the_models_loads_no_heavy_library():
+    code = "import sys, topiclab.cli.fit; assert not {'torch', 'plotly', 'sklearn', 'streamlit'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=APP_FOLDER, check=True)
+
+
+def leaves(parts):
+    for part in parts:
+        assert isinstance(part, diagnostics.Part)
+        match part:
+            case diagnostics.Section(_, inner):
+                yield from leaves(inner)
+            case diagnostics.Tabs(_, tabs):
+                yield from leaves(inner for tab in tabs.values() for inner in tab)
+            case _:
+                yield part
+
+
+@every_model
+def test_diagnostics_can_be_made_and_offer_an_ablation_if_there_is_one(model):
+    own = model_of(fitted(model).info)
+    shown = list(leaves(own.diagnostics(fitted(model))))
+    assert any(isinstance(part, diagnostics.AblationView) for part in shown) == (own.ablation() is not None)
 
 
 def spoiled(array):

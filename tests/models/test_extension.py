@@ -7,14 +7,7 @@ import topiclab
 from topiclab.corpus import Corpus
 from topiclab.models.counts.dmm import DMM
 from topiclab.models.counts.lda import LDA
-from topiclab.models.extension import (
-    NO_WORD,
-    Extension,
-    assign_posts,
-    fit_model,
-    learn_extension,
-    written_counts,
-)
+from topiclab.models.extension import NO_WORD, Extension, learn_extension, written_counts
 from topiclab.progress import SILENT
 from topiclab.result import TopicResult
 from topiclab.scores.evaluator import nmi
@@ -59,21 +52,19 @@ def test_written_counts_in_a_worked_case():
 @pytest.mark.parametrize("kind", [LDA, DMM])
 def test_reports_hold_written_words_and_new_posts_are_extended_alike(kind):
     model, corpus = kind(topics=3, sweeps=60, added_words=2), planted()
-    result = fit_model(model, corpus, SILENT).by_size()
+    result = model.fit(corpus).by_size()
     assert nmi(THEMES, result.labels) > 0.95
     for topic in range(3):
         written = corpus.select(np.flatnonzero(result.labels == topic)).word_counts
         np.testing.assert_allclose(result.topic_word[topic], written / written.sum(), atol=1e-3)
         assert np.abs(result.by_topic["extended_topic_word"][topic] - written / written.sum()).max() > 5e-3
-    np.testing.assert_allclose(assign_posts(model, result, corpus), result.post_topic, atol=1e-5)
-    np.testing.assert_allclose(
-        assign_posts(model, result, corpus.select(np.array([7])))[0], result.post_topic[7], atol=1e-5
-    )
+    np.testing.assert_allclose(model.assign(result, corpus), result.post_topic, atol=1e-5)
+    np.testing.assert_allclose(model.assign(result, corpus.select(np.array([7])))[0], result.post_topic[7], atol=1e-5)
 
 
 def test_no_added_words_is_the_plain_model():
-    result = fit_model(LDA(topics=3, sweeps=5), planted(), SILENT)
-    np.testing.assert_array_equal(result.topic_word, LDA(topics=3, sweeps=5).fit(planted(), SILENT).topic_word)
+    model = LDA(topics=3, sweeps=5)
+    np.testing.assert_array_equal(model.fit(planted()).topic_word, model._fit(planted(), SILENT).topic_word)
 
 
 @pytest.mark.parametrize("name", ["weighted-lda", "gpu-dmm", "sptm", "wetm-like", "nmf"])

@@ -7,6 +7,7 @@ import pytest
 
 import topiclab
 from topiclab.features.emotions.saved_lexicons import load_lexicon
+from topiclab.features.experiments.results import score_table
 from topiclab.features.experiments.store import Comparison
 from topiclab.features.judging.section import judged_in
 from topiclab.features.trends.overlays import load_events
@@ -15,7 +16,7 @@ from topiclab.store.edits import load_edits, load_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.text.lexicon import BUILT_IN
-from topiclab.workflow.comparison_results import open_as_run, score_table
+from topiclab.workflow.compare import open_as_run
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.judging import open_study, study_results
 

@@ -52,7 +52,7 @@ def test_every_tab_draws_beside_failed_fits(planted_posts):
 def test_stability_of_a_saved_run(planted_posts):
     workspace, dataset = load(planted_posts(200))
     run = fit_task(workspace, SILENT, dataset=dataset, model="fusion", settings={"topics": 4}, preparation={})
-    script = "from topiclab.ui import stability, state; stability.show_stability(state.run())"
+    script = "from topiclab.ui.widgets.stability import show_stability, state; show_stability(state.run())"
     assert "4 other seeds" in AppTest.from_string(script, default_timeout=600).run().button[0].label
     stability_task(workspace, SILENT, run=run)
     assert AppTest.from_string(script, default_timeout=600).run().dataframe[0].value["stability"].min() > 0.8

@@ -3,13 +3,14 @@ from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER
 from topiclab.errors import InputError
-from topiclab.features.experiments.ablations import saved_ablation
-from topiclab.models.ps_wetm import PSWETM
+from topiclab.features.experiments.findings import saved_ablation
+from topiclab.models.ps_wetm import PSWETM, VARIANTS
+from topiclab.models.ps_wetm.charts import attention_in
 from topiclab.progress import SILENT
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
+from topiclab.workflow.ablation import ablation_task
 from topiclab.workflow.fit import fit_task
-from topiclab.workflow.ps_wetm import VARIANTS, ablation_task, attention_in, variants_of
 
 
 def fit(posts, **settings):
@@ -60,5 +61,5 @@ def test_a_run_without_its_parts_offers_only_the_ablation(planted_posts):
 
 
 def test_the_ablation_starts_from_the_whole_model():
-    assert variants_of(PSWETM(attention=False, added_words=0, seed=4))["whole"] == PSWETM(seed=4)
-    assert variants_of(PSWETM(added_words=5))["without attention"] == PSWETM(added_words=5, attention=False)
+    assert PSWETM(attention=False, added_words=0, seed=4).ablation().variants["whole"] == PSWETM(seed=4)
+    assert PSWETM(added_words=5).ablation().variants["without attention"] == PSWETM(added_words=5, attention=False)

@@ -2,20 +2,22 @@ import numpy as np
 import pytest
 
 from topiclab.errors import InputError
+from topiclab.features.experiments import comparison as comparing
+from topiclab.features.experiments import results
+from topiclab.features.experiments.comparison import plan_comparison, run_comparison
+from topiclab.features.experiments.findings import other_seeds
 from topiclab.features.experiments.grid import cross, parse_topics
 from topiclab.features.experiments.presets import PRESETS
 from topiclab.features.experiments.summary import curves, readable, summarise
 from topiclab.models import registry
 from topiclab.progress import Progress
 from topiclab.reading import read_frame
+from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
-from topiclab.workflow import compare
-from topiclab.workflow import comparison_results as results
-from topiclab.workflow.compare import plan_comparison, run_comparison
-from topiclab.workflow.fit import Scoring, fit_dataset
+from topiclab.workflow.compare import hand_to_judges, open_as_run
+from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.judging import open_study
-from topiclab.workflow.stability import other_seeds
 
 QUICK = {"lda": {"sweeps": 30}}
 
@@ -30,8 +32,8 @@ def posts(planted_posts):
 def fitted(monkeypatch):
     """The trials that were really fitted."""
     monkeypatch.setenv("TOPICLAB_THREADS", "1")  # a pool's processes would not see the patches
-    calls, fit = [], compare._fit
-    monkeypatch.setattr(compare, "_fit", lambda *arguments: (calls.append(arguments[1][0]), fit(*arguments))[1])
+    calls, fit = [], comparing.compared_fit
+    monkeypatch.setattr(comparing, "compared_fit", lambda *arguments: (calls.append(arguments[0]), fit(*arguments))[1])
     return calls
 
 
@@ -49,7 +51,7 @@ def test_a_fit_of_the_grid_is_the_fit_that_one_gets_alone(posts):
     row = scores.query("model == 'lda' and topics == 4 and seed == 1", engine="python").iloc[0]
     alone = fit_dataset(posts, "lda", {"topics": 4, "seed": 1, "sweeps": 30}, Preparation(), scoring)
     assert {name: row[name] for name in alone.info.scores} == alone.info.scores
-    item = results.open_as_run(comparison, row["fit"])
+    item = open_as_run(comparison, row["fit"])
     assert Workspace.open().run(item).posts().equals(alone.posts())
     assert Workspace.open().run(item).info.rows == alone.info.rows
     assert len(other_seeds(Workspace.open(), item)) == 1
@@ -119,7 +121,7 @@ def test_the_weighting_preset_goes_year_by_year_to_the_judges(planted_posts):
     assert scores.groupby("period")["npmi"].count().to_dict() == {"2019": 5, "2021": 5, "2022": 0}
     assert np.array_equal(comparison.run(6).corpus.rows, np.arange(200, 398))
     assert results.cautions(comparison, scores)[-1][1] == {"count": 1}
-    study = open_study(Workspace.open(), results.hand_to_judges(comparison, results.first_seeds(scores), {}))
+    study = open_study(Workspace.open(), hand_to_judges(comparison, results.first_seeds(scores), {}))
     assert len(study.facts["models"]) == 10 and study.facts["models"]["2021 weighted-lda (weighting=bdc)"] == 4
 
 

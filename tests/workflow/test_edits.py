@@ -10,8 +10,9 @@ from topiclab.features.topics.tables import topic_table
 from topiclab.glossary import Glossary
 from topiclab.reading import Upload
 from topiclab.scores.evaluator import nmi
+from topiclab.scores.scoring import Scoring
 from topiclab.workflow.edits import edited_run, split_edit, unregrouped, without_topics
-from topiclab.workflow.fit import Scoring, fit_dataset
+from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.glossary import read_glossary, with_entries
 from topiclab.workflow.search import find_posts
 

@@ -5,8 +5,11 @@ from click.testing import CliRunner
 
 from topiclab.cli import topiclab
 from topiclab.errors import InputError
+from topiclab.features.experiments.comparison import plan_comparison, run_comparison
+from topiclab.features.experiments.grid import cross
 from topiclab.reading import read_frame
 from topiclab.store.runs import load_run
+from topiclab.store.workspace import Workspace
 from topiclab.workflow.periods import fit_periods
 
 LETTERS = "bcdfghjklmnpqrstvwxz"
@@ -57,7 +60,9 @@ def test_the_command_writes_a_run_and_a_map_for_each_period(invoke, tmp_path):
     assert "new LDAvis" in (tmp_path / "out/2020-02.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("flags", ["--topics many", "--topics 0", "--period fortnightly", "--time-column none"])
+@pytest.mark.parametrize(
+    "flags", ["--topics many", "--topics 0", "--topics auto,5", "--period fortnightly", "--time-column none"]
+)
 def test_the_command_refuses_bad_input_and_leaves_nothing(invoke, tmp_path, flags):
     assert invoke(f"periods posts.csv --out out --model lda {flags}").exit_code == 2
     assert not (tmp_path / "out").exists()
@@ -67,3 +72,17 @@ def test_the_windows_command_scores_the_three_models(invoke):
     outcome = invoke("windows posts.csv --out out --topics 3 --slice-length week --nearest-for-sentiment 0 --sweeps 20")
     assert outcome.exit_code == 0, outcome.output
     assert set(pd.read_csv("out/perplexity.csv").dropna()["model"]) == {"olda", "online-lda", "psolda"}
+
+
+def test_the_command_takes_a_range_of_topics(invoke):
+    assert invoke("periods posts.csv --out out --model lda --topics 2-6:2 --sweeps 10").exit_code == 0
+    assert pd.read_csv("out/choices.csv")["topics"].tolist() == [2, 4, 6] * 2
+
+
+def test_a_period_has_the_same_topics_in_a_comparison():
+    dataset, settings = read_frame(posts()), {"sweeps": 20}
+    trials = cross(["lda"], [3], settings={"lda": settings})
+    run_comparison(comparison := plan_comparison(Workspace.open(), dataset, trials, period="month"))
+    february = list(fit_periods(dataset, "lda", settings, topic_counts=[3]))[1].run
+    assert comparison.run(2).words().equals(february.words())
+    assert np.array_equal(comparison.run(2).result.labels, february.result.labels)

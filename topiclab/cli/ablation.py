@@ -11,14 +11,15 @@ from topiclab.cli._cluster import scheduler_option
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
 from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv
-from topiclab.models.clustering.bertopic_teen import BertopicTeen
+from topiclab.features.experiments.ablation import ablate
+from topiclab.features.experiments.runner import Posts
+from topiclab.models.clustering.bertopic_teen import MODULES, BertopicTeen
 from topiclab.reading import ReadOptions
+from topiclab.scores.scoring import Scoring, known_categories
 from topiclab.store.files import write_json
 from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
-from topiclab.workflow.ablation import MODULES, ablate
-from topiclab.workflow.fit import Scoring
 
 
 @click.command()
@@ -32,9 +33,12 @@ def command(files: tuple[Path, ...], out: Path, scheduler: str | None, **flags: 
     scoring, model = Scoring(**take_flags(Scoring, flags)), BertopicTeen(**take_flags(BertopicTeen, flags))
     check_output_folder(out)
     dataset = read_posts(files, reading)
+    known_categories(dataset, scoring.label_column)
     with on_cluster(scheduler), progress_bar() as progress:
         corpus = prepare(dataset, preparation, progress.part(0, 0.02), Workspace.open().cache)
-        table = ablate(dataset, corpus, model, scoring.label_column, progress.part(0.02, 1))
+        table = ablate(
+            "bertopic-teen", model.as_dict(), Posts(corpus, dataset, preparation, scoring), progress.part(0.02, 1)
+        )
     with output_folder(out) as staging:
         write_csv(table, staging / "ablation.csv")
         shared = {name: value for name, value in model.as_dict().items() if name not in MODULES}

@@ -15,6 +15,8 @@ from topiclab.errors import InputError
 from topiclab.executor import on_cluster
 from topiclab.export.latex import latex_table
 from topiclab.export.tables import write_csv
+from topiclab.features.experiments import results
+from topiclab.features.experiments.comparison import plan_comparison, run_comparison
 from topiclab.features.experiments.grid import Trial, check_size, cross, parse_topics, split_list
 from topiclab.features.experiments.presets import PRESETS
 from topiclab.features.experiments.store import Comparison
@@ -22,12 +24,11 @@ from topiclab.features.experiments.summary import MAIN_SCORES, readable, summari
 from topiclab.features.experiments.topic_count import recommendations
 from topiclab.models import DEFAULT_MODEL, make_model, registry
 from topiclab.reading import ReadOptions
+from topiclab.scores.scoring import Scoring
 from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
-from topiclab.workflow import comparison_results as results
-from topiclab.workflow.compare import plan_comparison, run_comparison
-from topiclab.workflow.fit import Scoring
+from topiclab.workflow.compare import hand_to_judges
 
 _MODELS = [type(entry.defaults) for entry in registry().values()]
 
@@ -67,7 +68,7 @@ def command(
     dataset = read_posts(files, reading)
     with on_cluster(scheduler), progress_bar() as progress:
         comparison = plan_comparison(Workspace.open(), dataset, trials, preparation, scoring, period, preset)
-        if done := sum(comparison.is_done(fit["key"]) for fit in comparison.plan["fits"]):
+        if done := comparison.fits_done:
             click.echo(f"{done} of the {len(comparison.plan['fits'])} fits were made earlier.", err=True)
         run_comparison(comparison, progress)
     scores = results.score_table(comparison)
@@ -75,7 +76,7 @@ def command(
         raise InputError(f"No fit succeeded. {scores['variant'][0]}: {scores['error'][0]}")
     _report(comparison, scores, out)
     if judges:
-        made = results.hand_to_judges(comparison, results.first_seeds(scores), {"judges": judges})
+        made = hand_to_judges(comparison, results.first_seeds(scores), {"judges": judges})
         click.echo(f"Made the study {made}. `topiclab judge serve` serves its forms.", err=True)
 
 

@@ -21,11 +21,13 @@ from topiclab.cli._options import (
 from topiclab.executor import on_cluster
 from topiclab.export.run_folder import write_run_folder
 from topiclab.models import registry
+from topiclab.models.fitting import timed
 from topiclab.reading import ReadOptions
+from topiclab.scores.scoring import Scoring
 from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
-from topiclab.workflow.fit import Scoring, fit_dataset, timed
+from topiclab.workflow.fit import fit_dataset
 
 
 @click.command()

@@ -22,13 +22,15 @@ from topiclab.cli._options import (
 from topiclab.errors import InputError
 from topiclab.export.run_folder import write_run_folder
 from topiclab.export.tables import write_csv
+from topiclab.features.experiments import periods
+from topiclab.features.experiments.grid import parse_topic_counts
 from topiclab.features.topics.intertopic import intertopic_page
 from topiclab.models import registry
 from topiclab.reading import ReadOptions
 from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
-from topiclab.workflow import periods
+from topiclab.workflow.periods import fit_periods
 
 
 @click.command()
@@ -41,20 +43,21 @@ from topiclab.workflow import periods
     metavar="A,B",
     default=",".join(map(str, periods.TOPIC_COUNTS)),
     show_default=True,
-    help="Each period gets the number with the least held-out perplexity. With 'auto', the model's own default.",
+    help="Each period gets the number with the least held-out perplexity. 10-50:10 is a range and its step. "
+    "With 'auto', the model's own default.",
 )
 @flags_for(ReadOptions, Preparation, *(type(entry.defaults) for entry in registry().values()), without=["topics"])
 def command(files: tuple[Path, ...], out: Path, period: str, model: str, topics: str, **flags: Any) -> None:
     """Find the topics of each period of the posts in FILES on its own."""
     reading, preparation = ReadOptions.take_from(flags), Preparation(**take_flags(Preparation, flags))
     settings = model_flags(model, flags)
-    counts = [] if topics == "auto" else periods.parse_topic_counts(topics)
+    counts = parse_topic_counts(topics)
     check_output_folder(out)
     dataset, cache = read_posts(files, reading), Workspace.open().cache
 
     summaries, choices = [], []
     with output_folder(out) as staging, progress_bar() as progress:
-        for fit in periods.fit_periods(dataset, model, settings, preparation, period, counts, progress, cache):
+        for fit in fit_periods(dataset, model, settings, preparation, period, counts, progress, cache):
             summary = fit.summary()
             if fit.run:
                 write_run_folder(fit.run, staging / fit.folder_name)

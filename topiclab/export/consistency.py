@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import numbers
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -14,8 +13,7 @@ import pyarrow as pa
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
-from topiclab.models import make_model
-from topiclab.models.extension import check_arrays
+from topiclab.models import model_of
 from topiclab.result import TopicResult
 from topiclab.run import Run
 from topiclab.text import Preparation
@@ -114,6 +112,5 @@ def _check_info(run: Run) -> None:
     _require(_all(int, [info.topics, info.posts, info.settings["seed"]]), "counts")
     _require(sum(info.rows.values()) == len(run.dataset) + sum(run.dataset.skipped.values()), "counts")
     _require(_all(numbers.Real | None, info.scores.values()) and _all(numbers.Real, info.seconds.values()), "scores")
-    # Not `changed`, which in a classroom refuses a source before the user has been asked about it.
-    check_arrays(dataclasses.replace(make_model(info.model, {}), **info.settings), run.result)
+    model_of(info).check_arrays(run.result)
     Preparation().changed(info.preparation)

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topiclab.export.model_methods import describe_model
 from topiclab.language.prose import counted, listed
-from topiclab.models import make_model
+from topiclab.models import model_of
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.chinese import HAS_HAN
@@ -90,13 +89,13 @@ def _words(run: Run, preparation: Preparation) -> Iterator[str]:
 
 def _model(run: Run) -> Iterator[str]:
     info, result = run.info, run.fitted.result
-    settings = make_model(info.model, {}).as_dict() | dict(info.settings)
-    yield describe_model(info.model, settings)
-    asked = settings.get("topics")
+    model = model_of(info)
+    yield model.methods()
+    asked = model.topics
     chosen = "chosen by the model" if asked is None else "set by the analyst" if asked == info.topics else ""
-    each = " in each window" if "window_slices" in settings else ""
+    each = " in each window" if model.has_windows else ""
     how = chosen or f"{asked:,} were asked for{each}"
-    yield f"The number of topics was {info.topics:,} ({how}), and the random seed {settings['seed']}."
+    yield f"The number of topics was {info.topics:,} ({how}), and the random seed {model.seed}."
     outliers = len(run.corpus) - int(result.sizes.sum())
     yield "Each post was counted under its largest topic" + (
         f", and {counted(outliers, 'post')} far from every topic under none." if outliers else "."

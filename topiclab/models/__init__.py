@@ -1,28 +1,26 @@
-"""The topic models. A module here offers models by listing them in `ENTRIES`."""
+"""The topic models. Each of `MODULES` offers models by listing them in its `ENTRIES`."""
 
+import dataclasses
 import functools
 import importlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from topiclab.errors import InputError
 from topiclab.models.base import Entry, Model
+from topiclab.run import RunInfo
 
 DEFAULT_MODEL = "fusion"
-_HERE = Path(__file__).parent
-
-
-def _offering() -> list[Path]:
-    """Found by reading, since importing every module would load torch."""
-    return [path for path in _HERE.rglob("*.py") if b"\nENTRIES = " in path.read_bytes()]
+# Named, since importing every module to look would load torch.
+MODULES = (
+    *("fusion", "ps_wetm", "online.model", "clustering.bertopic", "clustering.bertopic_teen"),
+    *("counts.lda", "counts.weighted_lda", "counts.dmm", "counts.pseudo", "counts.wetm", "counts.nmf"),
+)
 
 
 @functools.cache
 def registry() -> dict[str, Entry]:
-    names = [".".join([__name__, *path.relative_to(_HERE).with_suffix("").parts]) for path in _offering()]
-    modules = [importlib.import_module(name.removesuffix(".__init__")) for name in names]
-    entries = [entry for module in modules for entry in module.ENTRIES]
+    entries = [entry for name in MODULES for entry in importlib.import_module(f"{__name__}.{name}").ENTRIES]
     return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.place)}
 
 
@@ -30,3 +28,8 @@ def make_model(name: str, settings: Mapping[str, Any]) -> Model:
     if name not in registry():
         raise InputError(f"There is no model '{name}'. The models are: {', '.join(registry())}.")
     return registry()[name].defaults.changed(settings)
+
+
+def model_of(info: RunInfo) -> Model:
+    """To check or describe a run. To fit or label, use `make_model`, which in a classroom refuses a visitor's files."""
+    return dataclasses.replace(make_model(info.model, {}), **info.settings)

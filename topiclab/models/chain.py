@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, Protocol
 
 import pandas as pd
 
+from topiclab.language.translate import t
+from topiclab.models.diagnostics import (
+    Chart,
+    Part,
+    Section,
+)
 from topiclab.progress import Progress
+from topiclab.run import Run
 from topiclab.settings import param
 
 _TRACE_POINTS = 12
@@ -40,3 +48,12 @@ def run_chain(sampler: Sampler, sweeps: int, progress: Progress) -> pd.DataFrame
             trace.append((done, sampler.log_likelihood()))
         progress(done / sweeps, "Sampling topics")
     return pd.DataFrame(trace, columns=["sweep", "log_likelihood"])
+
+
+def convergence(run: Run) -> Iterator[Part]:
+    from topiclab.charts.plots import curve
+
+    if (table := run.result.tables.get("convergence")) is not None:
+        figure = curve(table, "sweep", "log_likelihood", t("Sweep"), t("Log-likelihood per word"))
+        how_to_read = t("The curve should level off. If it still climbs at the right, fit again with more sweeps.")
+        yield Section(t("Convergence"), [Chart("convergence", figure, how_to_read, table)])

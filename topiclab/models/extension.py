@@ -6,8 +6,10 @@ The model sees the longer posts. What it reports is counted again in the words t
 from __future__ import annotations
 
 import dataclasses
+from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,10 +17,19 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.threads import in_blocks
+from topiclab.language.translate import t
 from topiclab.models.base import Model, require_posts
+from topiclab.models.chain import convergence
+from topiclab.models.diagnostics import (
+    ExtensionView,
+    Part,
+    Section,
+)
 from topiclab.models.saved_arrays import SavedArrays
-from topiclab.progress import Progress
-from topiclab.result import TopicResult, counts_by_label, rank_words
+from topiclab.models.seeds import seeded_topics
+from topiclab.progress import SILENT, Progress
+from topiclab.result import TopicResult, counts_by_label
+from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.words import nearest_words, train_word_vectors, training_seconds
 
@@ -100,66 +111,72 @@ def learn_extension(
 
 @dataclass(frozen=True, kw_only=True)
 class CountModel(Model):
-    """A model that can be fitted on extended text. Its own `fit` and `assign` need not know."""
+    """A model that can be fitted on extended text. It writes the private methods, which need not know."""
 
     added_words: int = added_words_param(0)
     added_similarity: float = added_similarity_param()
+    if TYPE_CHECKING:
+        topics: int = 0
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult: ...
+
+    @abstractmethod
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray: ...
+
+    @abstractmethod
+    def _rough_seconds(self, posts: int, tokens: int) -> float: ...
+
+    @abstractmethod
+    def _methods(self) -> str: ...
 
     def word_ranking(self, counts: np.ndarray) -> np.ndarray:
         """The weights that rank each topic's words, from (K, V) counts of written words."""
         return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
+    def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
+        require_posts(corpus, self.topics)
+        if not self.added_words:
+            return self._fit(corpus, progress)
+        split = training_seconds(len(corpus.words)) / self.rough_seconds(len(corpus), len(corpus.words))
+        settings = self.added_words, self.added_similarity, self.seed
+        extension, table = learn_extension(corpus, *settings, progress.part(0, split))
+        extended, _ = extension.apply(corpus)
+        result = self._fit(extended, progress.part(split, 1))
+        counts = written_counts(corpus, result)
+        own = (counts >= 0.5) | (counts_by_label(corpus, result.labels, result.n_topics) > 0)
+        smoothed = counts + _SMOOTHING
+        return TopicResult.ranked_by(
+            self.word_ranking(counts) * own,
+            topic_word=smoothed / smoothed.sum(axis=1, keepdims=True),
+            post_topic=result.post_topic,
+            by_topic={**result.by_topic, "extended_topic_word": result.topic_word},
+            arrays={**result.arrays, "added_words": extension.added},
+            tables={"extension": table, **result.tables},
+            notes=(*result.notes, extension_note(corpus, extended)),
+        )
 
-def fit_model(model: Model, corpus: Corpus, progress: Progress) -> TopicResult:
-    """`model.fit`, on extended text if its settings ask for that."""
-    if not (isinstance(model, CountModel) and model.added_words):
-        return model.fit(corpus, progress)
-    require_posts(corpus, getattr(model, "topics", 1))
-    split = training_seconds(len(corpus.words)) / model_seconds(model, len(corpus), len(corpus.words))
-    settings = model.added_words, model.added_similarity, model.seed
-    extension, table = learn_extension(corpus, *settings, progress.part(0, split))
-    extended, _ = extension.apply(corpus)
-    result = model.fit(extended, progress.part(split, 1))
-    counts = written_counts(corpus, result)
-    own = (counts >= 0.5) | (counts_by_label(corpus, result.labels, result.n_topics) > 0)
-    ranking = model.word_ranking(counts) * own
-    top_words, smoothed = rank_words(ranking), counts + _SMOOTHING
-    return TopicResult(
-        topic_word=(smoothed / smoothed.sum(axis=1, keepdims=True)).astype(np.float32),
-        post_topic=result.post_topic,
-        top_words=top_words,
-        top_weights=np.take_along_axis(ranking, top_words, axis=1).astype(np.float32),
-        by_topic={**result.by_topic, "extended_topic_word": result.topic_word},
-        arrays={**result.arrays, "added_words": extension.added},
-        # A table's counts would include the added words.
-        tables={"extension": table, **{name: kept for name, kept in result.tables.items() if "count" not in kept}},
-        notes=(*result.notes, extension_note(corpus, extended)),
-    )
+    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+        if self.added_words:
+            corpus, _ = Extension(result.arrays["added_words"]).apply(corpus)
+            result = dataclasses.replace(result, topic_word=result.by_topic["extended_topic_word"])
+        return self._assign(result, corpus)
 
+    def rough_seconds(self, posts: int, tokens: int) -> float:
+        learning = training_seconds(tokens) if self.added_words else 0
+        return learning + self._rough_seconds(posts, tokens * (1 + self.added_words))
 
-def assign_posts(model: Model, result: TopicResult, corpus: Corpus) -> np.ndarray:
-    """`model.assign`, with the posts extended as the fitted ones were."""
-    if not (isinstance(model, CountModel) and model.added_words):
-        return model.assign(result, corpus)
-    as_fitted = dataclasses.replace(result, topic_word=result.by_topic["extended_topic_word"])
-    return model.assign(as_fitted, Extension(result.arrays["added_words"]).apply(corpus)[0])
+    def methods(self) -> str:
+        return self._methods() + extension_methods(self.added_words)
 
+    def _check_arrays(self, saved: SavedArrays) -> None:
+        if self.added_words:
+            Extension.check(saved)
 
-def check_arrays(model: Model, result: TopicResult) -> None:
-    """`model.check_arrays`, with those of extension. Raises ValueError with the array that is wrong."""
-    saved = SavedArrays(result)
-    model.check_arrays(saved)
-    if isinstance(model, CountModel) and model.added_words:
-        Extension.check(saved)
-    for name in saved.unchecked:
-        saved.require(False, name)
-
-
-def model_seconds(model: Model, posts: int, tokens: int) -> float:
-    """`model.rough_seconds`, with the time that extension adds."""
-    if not (isinstance(model, CountModel) and model.added_words):
-        return model.rough_seconds(posts, tokens)
-    return training_seconds(tokens) + model.rough_seconds(posts, tokens * (1 + model.added_words))
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        yield from added_words(run)
+        yield from seeded_topics(run)
+        yield from convergence(run)
 
 
 def written_counts(corpus: Corpus, result: TopicResult) -> np.ndarray:
@@ -180,3 +197,16 @@ def extension_note(corpus: Corpus, extended: Corpus) -> str:
         f"Text extension took the mean post from {corpus.lengths.mean():.1f} to {extended.lengths.mean():.1f} words. "
         "Word lists, scores and counts hold only the written ones."
     )
+
+
+def extension_methods(added: int) -> str:
+    text = (
+        f" For fitting, each word was followed by up to {added} of its nearest words by word vector; scores and "
+        "counts use only the words that were written."
+    )
+    return text if added else ""
+
+
+def added_words(run: Run) -> Iterator[Part]:
+    if "extension" in run.result.tables:
+        yield Section(t("Text extension"), [ExtensionView()])

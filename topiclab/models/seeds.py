@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,13 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.language.translate import t
+from topiclab.models.diagnostics import (
+    Part,
+    Section,
+    Table,
+)
+from topiclab.run import Run
 from topiclab.settings import param
 
 
@@ -63,3 +70,14 @@ def find_seeds(lines: Sequence[str], corpus: Corpus, topics: int | None) -> Seed
 def seeded_posts(corpus: Corpus, seed_words: np.ndarray) -> np.ndarray:
     """bool, (D, seeded topics): the post holds one of the topic's seeds."""
     return corpus.counts @ seed_words.T.astype(np.int32) > 0
+
+
+def seeded_topics(run: Run) -> Iterator[Part]:
+    if (table := run.result.tables.get("seeds")) is not None:
+        names = [t("No topic formed"), *run.topic_names]
+        shown = pd.DataFrame({"seed_words": table["seed_words"], "topic": [names[topic] for topic in table["topic"]]})
+        yield Section(t("Seed words"), [Table(shown, {"seed_words": t("Seed words"), "topic": t("Topic")})])
+
+
+def seed_methods(lines: Sequence[str]) -> str:
+    return f" The analyst steered topics with seed words ({'; '.join(lines)})." if lines else ""

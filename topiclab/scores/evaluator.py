@@ -11,18 +11,12 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.kernels.fold_in import fold_in
-from topiclab.result import TopicResult
+from topiclab.result import NO_TOPIC, TopicResult
 
-TOP_WORDS = 10
 HELD_OUT_SHARE = 0.1
+_COMMONEST = 100
 _SMOOTHING = 0.01
 _FOLD_IN_ALPHA = 0.1
-
-
-def top_word_lists(result: TopicResult, limit: int = TOP_WORDS) -> list[np.ndarray]:
-    return [
-        words[:limit][weights[:limit] > 0] for words, weights in zip(result.top_words, result.top_weights, strict=True)
-    ]
 
 
 def coherence(topics: list[np.ndarray], corpus: Corpus) -> pd.DataFrame:
@@ -66,18 +60,40 @@ def category_utility(corpus: Corpus, labels: np.ndarray) -> float:
 def nmi(first: np.ndarray | pd.Series, second: np.ndarray | pd.Series) -> float:
     """Mutual information of two labellings over the mean of their entropies."""
 
-    def entropy(codes: np.ndarray) -> float:
-        shares = np.unique(codes, return_counts=True)[1] / len(codes)
-        return float(-(shares * np.log(shares)).sum())
+    from sklearn.metrics import normalized_mutual_info_score
 
-    a, b = (pd.factorize(labels, use_na_sentinel=False)[0] for labels in (first, second))
-    apart = entropy(a) + entropy(b)
-    return 1.0 if apart == 0 else max(0.0, 2 * (apart - entropy(a * (b.max() + 1) + b)) / apart)
+    codes = (pd.factorize(labels, use_na_sentinel=False)[0] for labels in (first, second))
+    return float(normalized_mutual_info_score(*codes))
+
+
+def lexical_diversity(result: TopicResult, corpus: Corpus) -> float:
+    """The mean share of a topic's top 10 words that are neither among the 100 commonest nor vary a higher word.
+
+    Words vary each other if one holds the other: 肺炎 and 新冠肺炎. In English that is by whole stems, as with
+    vaccines and flu vaccine.
+    """
+    import snowballstemmer
+
+    def form(text: str) -> str:
+        return f" {' '.join(stemmer.stemWords(text.casefold().split()))} " if text.isascii() else text
+
+    stemmer, shares = snowballstemmer.stemmer("english"), []
+    commonest = np.argsort(-corpus.distinct.word_counts, kind="stable")[:_COMMONEST]
+    for words in filter(len, result.word_lists()):
+        forms = [form(corpus.vocabulary[word]) for word in words]
+        varies = [any(mine in other or other in mine for other in forms[:rank]) for rank, mine in enumerate(forms)]
+        shares.append(np.mean(~(np.isin(words, commonest) | varies)))
+    return float(np.mean(shares))
+
+
+def outlier_share(result: TopicResult) -> float:
+    """The share of the posts with words, copies included, that got no topic."""
+    return float(np.mean(result.labels == NO_TOPIC))
 
 
 def score_topics(result: TopicResult, corpus: Corpus) -> dict[str, float | None]:
     """Mean NPMI and UMass over topics, and diversity. Copies of a post count once."""
-    topics = top_word_lists(result)
+    topics = result.word_lists()
     means = coherence(topics, corpus.distinct).mean()
     scores = {name: None if np.isnan(means[name]) else float(means[name]) for name in ("npmi", "umass")}
     return {**scores, "diversity": diversity(topics)}

@@ -13,6 +13,7 @@ from topiclab.dataset import Dataset
 from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.errors import InputError
 from topiclab.glossary import Glossary
+from topiclab.models.fitting import fit_corpus
 from topiclab.result import NO_TOPIC, TopicResult, class_tf_idf, counts_by_label, rank_words
 from topiclab.run import Run
 from topiclab.store.edits import load_edits, load_glossary
@@ -56,7 +57,6 @@ def unregrouped(run: Run) -> Run:
 def split_edit(run: Run, number: int) -> Edit:
     """Divide a topic in two by Fusion, and keep the division as word weights, which also place new posts."""
     from topiclab.models.fusion import Fusion
-    from topiclab.workflow.fit import fit_corpus
 
     refusal = InputError(f"Topic {number} cannot be split: its posts are too few, or too much alike.")
     corpus, topic = run.fitted.corpus, run.position(number)

@@ -15,7 +15,6 @@ from topiclab.edits import Edit, replay
 from topiclab.executor import cache_here, is_on_cluster, map_tasks
 from topiclab.models import make_model
 from topiclab.models.base import Model
-from topiclab.models.extension import assign_posts, check_arrays
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult
 from topiclab.run import Run, labelled_posts
@@ -38,7 +37,7 @@ def label_dataset(run: Run, dataset: Dataset, progress: Progress = SILENT) -> pd
     """
     model, preparation = make_model(run.info.model, run.info.settings), Preparation().changed(run.info.preparation)
     with reading(Path("result.npz"), "Copy the run again, or fit again."):
-        check_arrays(model, run.fitted.result)
+        model.check_arrays(run.fitted.result)
     fitted = model, preparation, run.fitted.corpus.select(np.arange(0)), run.fitted.result, run.edits
     size = POSTS_PER_CLUSTER_TASK if is_on_cluster() else POSTS_PER_TASK
     blocks = [_bare(dataset, slice(start, start + size)) for start in range(0, max(len(dataset), 1), size)]
@@ -84,5 +83,5 @@ def _label(
     shares = np.zeros((0, result.n_topics), np.float32)
     if len(corpus):
         with threadpool_limits(1, "blas"):
-            shares = assign_posts(model, result, corpus)
+            shares = model.assign(result, corpus)
     return labelled_posts(posts, corpus, replay(edits, corpus, shares)).drop(columns="text")

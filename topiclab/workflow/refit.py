@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from topiclab.models.fitting import fit_prepared
 from topiclab.progress import Progress
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
-from topiclab.workflow.fit import fit_prepared
 
 
 def refit_task(workspace: Workspace, progress: Progress, *, run: str, changes: Mapping[str, Any]) -> str:

@@ -10,11 +10,12 @@ import numpy as np
 
 from topiclab.errors import InputError
 from topiclab.models import make_model
+from topiclab.models.fitting import fit_prepared
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
 from topiclab.scores.pairing import best_pairs
 from topiclab.text import Preparation
-from topiclab.workflow.fit import fit_dataset, fit_prepared
+from topiclab.workflow.fit import fit_dataset
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,7 @@ def repeat_run(run: Run, progress: Progress = SILENT, cache: Path | None = None)
         return Repeat(
             first, fit_dataset(run.dataset, info.model, info.settings, preparation, progress=progress, cache=cache)
         )
-    model = make_model(info.model, info.settings)
-    if not run.info.has_text and getattr(model, "encoder", None) and not hasattr(model, "word_vectors"):
+    if not info.has_text and make_model(info.model, info.settings).post_encoder:
         raise InputError(
             f"This run of {info.model} reads the posts' text with an encoder, and the text was left out of the "
             "bundle. Ask for a bundle with the text."

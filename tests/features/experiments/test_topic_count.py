@@ -1,13 +1,13 @@
 import pandas as pd
 import pytest
 
+from topiclab.features.experiments.comparison import plan_comparison, run_comparison
 from topiclab.features.experiments.grid import cross
+from topiclab.features.experiments.results import score_table
 from topiclab.features.experiments.summary import summarise
 from topiclab.features.experiments.topic_count import recommendations
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
-from topiclab.workflow.compare import plan_comparison, run_comparison
-from topiclab.workflow.comparison_results import score_table
 
 
 def advice(npmi, diversity=1.0, spread=0.0, topics=(5, 10, 20), **more):

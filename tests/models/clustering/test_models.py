@@ -13,18 +13,22 @@ from tests.downloads import downloaded
 from topiclab.cli import topiclab
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
-from topiclab.features.experiments.ablations import saved_ablation
+from topiclab.features.experiments.findings import saved_ablation
 from topiclab.models import make_model
 from topiclab.models.clustering import space
-from topiclab.models.clustering.diagnostics import keyword_changes, lexical_diversity, seed_noise, size_sweep
+from topiclab.models.clustering.ddeo import seed_noise
+from topiclab.models.clustering.diagnostics import keyword_changes, size_sweep
+from topiclab.models.fitting import fit_corpus
 from topiclab.progress import SILENT, Progress
 from topiclab.reading import read_frame
 from topiclab.result import TopicResult
+from topiclab.scores.evaluator import lexical_diversity
+from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.vectors.encoder import DEFAULT_ENCODER
 from topiclab.workflow.ablation import ablation_task
-from topiclab.workflow.fit import Scoring, fit_corpus, fit_dataset
+from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.label import label_dataset
 from topiclab.workflow.refit import refit_task
 
@@ -35,6 +39,7 @@ THEMES = {
     "money": "股票 银行 利率 基金 投资 债券 汇率 贷款 证券 期货 股市 融资",
 }
 SIZES = {"sport": 40, "health": 55, "food": 70, "money": 85}
+SHOW = "from topiclab.ui.topics.diagnostics import show_diagnostics, state; show_diagnostics(state.run())"
 AS_THEY_ARE = Preparation(duplicates="exact", phrases=False)
 
 
@@ -177,10 +182,22 @@ def test_each_view_draws(teen, tab, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # AppTest leaves its script there
     table = teen.dataset.table.assign(text="<b>bold</b> " + teen.dataset.texts)
     Workspace.open().add_run(dataclasses.replace(teen, dataset=dataclasses.replace(teen.dataset, table=table)))
-    script = "from topiclab.ui import diagnostics, state; diagnostics.show_diagnostics(state.run())"
-    app = AppTest.from_string(script, default_timeout=300)
+    app = AppTest.from_string(SHOW, default_timeout=300)
     app.session_state["cluster_views"] = tab
     app.run()
     assert not app.exception and not app.error
     [drawn] = [*app.get("plotly_chart"), *app.dataframe]
     assert "bold\\u003c" not in str(drawn.proto).replace("\\\\", "\\") and "bold</b>" not in str(drawn.proto)
+
+
+def test_a_run_shows_one_outlier_rate_and_it_counts_copies(fit, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    strays = pd.DataFrame(
+        {"text": [f"bulletin {word}" for word in ("goal flu", "team 股票", "nurse 火锅")], "theme": ""}
+    )
+    run = fit("bertopic-teen", pd.concat([posts(), *[strays] * 20], ignore_index=True), ddeo=False, prm_threshold=1.0)
+    Workspace.open().add_run(run)
+    app = AppTest.from_string(SHOW, default_timeout=300)
+    app.session_state["cluster_views"] = "Outliers (PRM)"
+    rates = {metric.label: metric.value for metric in app.run().metric if metric.value.endswith("%")}
+    assert rates == {"Outlier rate": f"{run.posts()['topic'].isna().mean():.1%}"}

@@ -9,10 +9,10 @@ import pytest
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.models import make_model
+from topiclab.models.fitting import fit_corpus
 from topiclab.progress import Progress
 from topiclab.result import labels_of
 from topiclab.scores.evaluator import nmi
-from topiclab.workflow.fit import fit_corpus
 
 QUICK = {"sweeps": 100}
 CASES = {

@@ -7,10 +7,10 @@ import pytest
 from topiclab.corpus import Corpus
 from topiclab.features.evolution.tables import window_counts
 from topiclab.models import make_model
+from topiclab.models.fitting import fit_corpus
 from topiclab.models.online import model as online
 from topiclab.store.runs import load_result, save_result
 from topiclab.workflow import online as workflow
-from topiclab.workflow.fit import fit_corpus
 
 MODELS = ("olda", "online-lda", "psolda")
 SETTINGS = {"topics": 10, "slice_length": "day", "sweeps": 100}

@@ -6,13 +6,13 @@ import pytest
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.models.base import Stages
+from topiclab.models.fitting import fit_corpus
 from topiclab.models.ps_wetm import PSWETM
-from topiclab.models.ps_wetm.stages import Stages
 from topiclab.progress import SILENT, Progress
 from topiclab.result import labels_of
 from topiclab.scores.evaluator import nmi
 from topiclab.store.runs import load_result, save_result
-from topiclab.workflow.fit import fit_corpus
 
 THEMES = np.arange(700) % 4
 MODEL = PSWETM(topics=4, dimensions=24, sweeps=20)
@@ -63,8 +63,8 @@ def test_progress_advances_and_the_word_loss_falls():
 def test_other_threads_and_shared_stages_give_the_same_result(monkeypatch):
     monkeypatch.setenv("TOPICLAB_THREADS", "3")
     stages = Stages(known())
-    stages.fit(MODEL.changed({"topics": 2, "attention": False}), SILENT)
-    np.testing.assert_array_equal(stages.fit(MODEL, SILENT).by_size().post_topic, fitted()[0].post_topic)
+    MODEL.changed({"topics": 2, "attention": False}).fit_variant(stages, SILENT)
+    np.testing.assert_array_equal(MODEL.fit_variant(stages, SILENT).by_size().post_topic, fitted()[0].post_topic)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from scipy import sparse
 from topiclab.labels import wilson_interval
 from topiclab.models.online.gathering import window_counts
 from topiclab.models.online.sentiment import Evidence
-from topiclab.result import TopicResult, rank_words
+from topiclab.result import TopicResult, leading_words
 from topiclab.run import Run
 
 
@@ -34,10 +34,7 @@ def topic_through_windows(run: Run, topic: int) -> pd.DataFrame:
     total = windows["posts"].to_numpy()
     low, high = wilson_interval(count, total)
     counts = _counts_by_window(result, topic)
-    words = [
-        ", ".join(run.corpus.vocabulary[word] for word in ranked if row[word] > 0)
-        for row, ranked in zip(counts, rank_words(counts, 10), strict=True)
-    ]
+    words = [", ".join(run.corpus.vocabulary[word] for word in ranked) for ranked in leading_words(counts, 10)]
     table = windows[["window", "start", "end"]].assign(
         count=count, total=total, share=count / total, low=low, high=high
     )
@@ -54,7 +51,7 @@ def word_chances(run: Run, topic: int, limit: int = 20) -> pd.DataFrame:
     chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     # By the root of the count, so that neither a thin window nor a crowded one picks all the words.
     prominence = (chances * np.sqrt(counts)).max(axis=0, keepdims=True)
-    words = np.array([word for word in rank_words(prominence, limit)[0] if prominence[0, word] > 0], int)
+    words = leading_words(prominence, limit)[0]
     words = words[np.argsort(chances[:, words].argmax(axis=0), kind="stable")]
     present = topics.loc[topics["topic"] == topic + 1, "window"].unique()
     table = pd.DataFrame(chances[:, words].T, [run.corpus.vocabulary[word] for word in words], present)

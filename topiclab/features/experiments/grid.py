@@ -101,6 +101,15 @@ def parse_topics(text: str) -> list[int | None]:
     return sorted(set(counts), key=lambda count: count or 0)
 
 
+def parse_topic_counts(text: str) -> list[int]:
+    """The same, as numbers to choose among. For 'auto', which cannot be one of several, there are none."""
+    counts = parse_topics(text)
+    if None in counts and len(counts) > 1:
+        raise InputError(f"'{text}' is not a list of numbers of topics. Give whole numbers, such as 5,10,20.")
+    check_size(len(counts))
+    return [count for count in counts if count is not None]
+
+
 def _check_varied(vary: Mapping[str, Sequence[Any]], models: Sequence[str]) -> None:
     known = {name: None for model in models for name in variable_settings(model)}
     for name, values in vary.items():

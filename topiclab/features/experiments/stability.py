@@ -11,14 +11,13 @@ from scipy import sparse
 
 from topiclab.result import TopicResult
 from topiclab.run import Run
-from topiclab.scores.evaluator import top_word_lists
 from topiclab.scores.pairing import best_pairs, match_topics
 
 Topics = Sequence[Sequence[str]]
 
 
 def first_words(result: TopicResult, vocabulary: Sequence[str]) -> list[list[str]]:
-    return [[vocabulary[word] for word in words] for words in top_word_lists(result)]
+    return [[vocabulary[word] for word in words] for words in result.word_lists()]
 
 
 def topic_stability(topics: Topics, others: Sequence[Topics]) -> np.ndarray:

@@ -1,6 +1,6 @@
-"""A comparison on disk: the dataset once, each prepared corpus once, and a small folder for each finished fit.
+"""Experiments on disk: a small folder for each finished trial, and for a comparison its dataset and corpora, once.
 
-A corpus or fit that is found damaged is removed, so that going on with the comparison makes it again.
+A corpus or trial that is found damaged is removed, so that going on with the experiment makes it again.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
@@ -18,11 +18,52 @@ from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
 from topiclab.store.damage import Damaged, read_json, read_optional, read_or_discard, read_record, reading
-from topiclab.store.files import copy_once, flush, move, write_json, write_once
+from topiclab.store.files import copy_once, flush, move, remove_whole, write_json, write_once
 from topiclab.store.workspace import Listing, Workspace
 
 KIND = "comparisons"
 _START_AGAIN = "Start the same comparison again: its finished fits are kept."
+_MEASURED = "measured.json"
+
+
+class Fitted(NamedTuple):
+    """The outcome of a trial that can be opened as a run. Any other trial's is plain JSON."""
+
+    info: RunInfo
+    top_words: list[list[str]]
+    result: TopicResult
+
+
+@dataclass(frozen=True)
+class Store:
+    """The outcomes of finished trials, each under a digest of all that it depends on."""
+
+    folder: Path
+
+    def part(self, key: str) -> Path:
+        return self.folder / Path(key).name
+
+    def outcome(self, key: str) -> Any:
+        """None if the trial has yet to be made."""
+        return read_or_discard(self.part(key), _outcome)
+
+    def summary(self, key: str) -> tuple[RunInfo, list[list[str]]] | None:
+        """A fit's scores and top words, without reading its arrays."""
+        return read_or_discard(self.part(key), _summary)
+
+    def add(self, key: str, outcome: Any) -> None:
+        def write(folder: Path) -> None:
+            if isinstance(outcome, Fitted):
+                runs.save_result(outcome.result, folder)
+                runs.save_run_info(outcome.info, folder)
+                write_json(folder / "top_words.json", outcome.top_words)
+            else:
+                write_json(folder / _MEASURED, {"outcome": outcome})
+
+        write_once(self.part(key), write)
+
+    def remove(self, key: str) -> None:
+        remove_whole(self.part(key))
 
 
 @dataclass(frozen=True)
@@ -65,6 +106,14 @@ class Comparison:
     def folder(self) -> Path:
         return self.workspace.folder(KIND, self.item)
 
+    @property
+    def fits(self) -> Store:
+        return Store(self.folder / "fits")
+
+    @property
+    def fits_done(self) -> int:
+        return sum(self.fits.summary(fit["key"]) is not None for fit in self.plan["fits"])
+
     @cached_property
     def plan(self) -> dict[str, Any]:
         with reading(self.folder, _START_AGAIN):
@@ -76,48 +125,26 @@ class Comparison:
             return runs.load_dataset(self.folder)
 
     def corpus(self, key: str) -> Corpus | None:
-        return read_or_discard(self._part("corpora", key), lambda part: runs.load_corpus(part, self.workspace.cache))
+        return read_or_discard(self._corpus(key), lambda part: runs.load_corpus(part, self.workspace.cache))
 
     def add_corpus(self, key: str, corpus: Corpus) -> None:
-        write_once(self._part("corpora", key), lambda folder: runs.save_corpus(corpus, folder))
-
-    def is_done(self, key: str) -> bool:
-        """Whether the fit's scores and words can be shown. Its arrays are not read."""
-        return read_or_discard(self._part("fits", key), _summary) is not None
-
-    def result(self, key: str) -> TopicResult | None:
-        return read_or_discard(self._part("fits", key), runs.load_result) if self.is_done(key) else None
-
-    def add_fit(self, key: str, info: RunInfo, result: TopicResult, top_words: list[list[str]]) -> None:
-        def write(folder: Path) -> None:
-            runs.save_result(result, folder)
-            runs.save_run_info(info, folder)
-            write_json(folder / "top_words.json", top_words)
-
-        write_once(self._part("fits", key), write)
+        write_once(self._corpus(key), lambda folder: runs.save_corpus(corpus, folder))
 
     def borrow_fit(self, key: str) -> bool:
         """Take the same fit from another comparison, if one has it, so that widening a grid repeats nothing."""
         for found in (self.workspace.root / KIND).glob(f"[!.]*/fits/{key}"):
-            if Comparison(self.workspace, found.parent.parent.name).result(key):
-                copy_once(found, self._part("fits", key))
+            if Store(found.parent).outcome(key):
+                copy_once(found, self.fits.part(key))
                 return True
         return False
-
-    def info(self, key: str) -> RunInfo:
-        return _summary(self._part("fits", key))[0]
-
-    def top_words(self, key: str) -> list[list[str]]:
-        return _summary(self._part("fits", key))[1]
 
     def run(self, number: int) -> Run:
         """The finished fit with this number, from 1."""
         fit = self.plan["fits"][number - 1]
-        corpus, result = self.corpus(fit["corpus"]), self.result(fit["key"])
-        if corpus is None or result is None:
-            lost = self._part("corpora", fit["corpus"]) if result else self._part("fits", fit["key"])
-            raise Damaged(lost, _START_AGAIN)
-        return Run(self.info(fit["key"]), self.dataset, corpus, result)
+        corpus, fitted = self.corpus(fit["corpus"]), self.fits.outcome(fit["key"])
+        if corpus is None or fitted is None:
+            raise Damaged(self._corpus(fit["corpus"]) if fitted else self.fits.part(fit["key"]), _START_AGAIN)
+        return Run(fitted.info, self.dataset, corpus, fitted.result)
 
     def failures(self) -> dict[str, str]:
         with contextlib.suppress(Damaged):  # those fits then count as not yet tried
@@ -127,9 +154,15 @@ class Comparison:
     def set_failures(self, failures: Mapping[str, str]) -> None:
         write_json(self.folder / "failures.json", failures)
 
-    def _part(self, kind: str, key: str) -> Path:
-        return self.folder / kind / Path(key).name
+    def _corpus(self, key: str) -> Path:
+        return self.folder / "corpora" / Path(key).name
 
 
 def _summary(folder: Path) -> tuple[RunInfo, list[list[str]]]:
     return runs.load_run_info(folder), read_json(folder / "top_words.json", list)
+
+
+def _outcome(folder: Path) -> Any:
+    if (folder / _MEASURED).exists():
+        return read_record(folder / _MEASURED, "outcome")["outcome"]
+    return Fitted(*_summary(folder), runs.load_result(folder))

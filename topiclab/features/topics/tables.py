@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.run import Run
-from topiclab.scores.evaluator import coherence, top_word_lists
+from topiclab.scores.evaluator import coherence
 
 
 def topic_table(run: Run) -> pd.DataFrame:
@@ -20,7 +20,7 @@ def topic_table(run: Run) -> pd.DataFrame:
             "posts": result.sizes,
             "share": result.sizes / max(result.sizes.sum(), 1),
             "words": [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)],
-            "npmi": coherence(top_word_lists(result), run.fitted.corpus.distinct)["npmi"],
+            "npmi": coherence(result.word_lists(), run.fitted.corpus.distinct)["npmi"],
         }
     )
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.models.base import Model, require_posts, topics_param
+from topiclab.models.clustering.labelling import check_kept, label_new_posts
+from topiclab.models.methods import encoder_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import TopicResult
 from topiclab.settings import param
@@ -26,6 +30,8 @@ def usual_cluster_size(posts: int) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class ClusterModel(Model):
+    has_likelihood = False
+
     topics: int | None = topics_param(
         None, "If not set, each cluster is a topic. If set, the most alike clusters are merged down to this number."
     )
@@ -91,8 +97,6 @@ class ClusterModel(Model):
         self.check_size(len(corpus))
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
-        from topiclab.models.clustering.labelling import label_new_posts
-
         return label_new_posts(
             result, corpus, encode(corpus.texts, self.encoder, corpus.cache, prefixed=PREFIXED in result.arrays)
         )
@@ -100,11 +104,34 @@ class ClusterModel(Model):
     def libraries(self) -> tuple[str, ...]:
         return (*ENCODER_LIBRARIES, "hdbscan")
 
-    def check_arrays(self, saved: SavedArrays) -> None:
-        from topiclab.models.clustering.labelling import check_kept
-
+    def _check_arrays(self, saved: SavedArrays) -> None:
         check_kept(saved)
 
-    def encoding_seconds(self, posts: int, tokens: int) -> float:
+    @property
+    def post_encoder(self) -> str:
+        return self.encoder
+
+    @abstractmethod
+    def clustering_seconds(self, posts: int) -> float: ...
+
+    def rough_seconds(self, posts: int, tokens: int) -> float:
         """The encoder reads about 2.5 pieces for each word that is kept, and 128 at most."""
-        return 2 + min(2.5 * tokens + 2 * posts, 128 * posts) * 6e-5
+        return 2 + min(2.5 * tokens + 2 * posts, 128 * posts) * 6e-5 + self.clustering_seconds(posts)
+
+    def encoding_share(self, corpus: Corpus) -> float:
+        return 1 - self.clustering_seconds(len(corpus)) / self.rough_seconds(len(corpus), len(corpus.words))
+
+    def scores(self, result: TopicResult) -> dict[str, float | None]:
+        """Silhouette, cosine to centroid and PDR's effect."""
+        wanted = {"clusters": ("silhouette", "cosine_to_centroid"), "pdr_effect": ("frequent_weight", "domain_weight")}
+        tables = result.tables
+        found = {name: tables[table][name].item() for table in wanted if table in tables for name in wanted[table]}
+        return {name: None if pd.isna(value) else float(value) for name, value in found.items()}
+
+    def _cluster_methods(self, dimensions: int | None) -> str:
+        reduced = f"to {dimensions} dimensions " if dimensions else ""
+        return (
+            f"Posts were embedded with {encoder_methods(self.encoder)}, reduced {reduced}with UMAP (McInnes et al., "
+            "2018) and clustered with HDBSCAN (Campello et al., 2013; minimum cluster size "
+            f"{self.min_cluster_size or 'scaled to the corpus'})."
+        )

@@ -2,13 +2,29 @@
 
 from __future__ import annotations
 
+import dataclasses
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 from topiclab.corpus import Corpus
-from topiclab.models.base import Entry
+from topiclab.errors import InputError
+from topiclab.models.base import MAX_TOPICS, Entry
+from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
-from topiclab.progress import Progress
-from topiclab.result import TopicResult
+from topiclab.models.clustering.density import clusterer
+from topiclab.models.clustering.outcome import Outcome, require_clusters
+from topiclab.models.clustering.space import Clusters, Space
+from topiclab.models.diagnostics import (
+    Part,
+)
+from topiclab.progress import SILENT, Progress
+from topiclab.result import NO_TOPIC, TopicResult
+from topiclab.run import Run
 from topiclab.settings import param
 
 
@@ -20,11 +36,9 @@ class Bertopic(ClusterModel):
         USUAL_DIMENSIONS, "UMAP dimensions", help="The dimensions in which posts are clustered.", range=(2, 40)
     )
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
+    def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
         self.check_corpus(corpus)
-        from topiclab.models.clustering.library import fit_with_library
-
-        return fit_with_library(self, corpus, progress)
+        return _fit_with_library(self, corpus, progress)
 
     def libraries(self) -> tuple[str, ...]:
         return (*super().libraries(), "bertopic", "umap")
@@ -32,8 +46,78 @@ class Bertopic(ClusterModel):
     def clustering_seconds(self, posts: int) -> float:
         return 8 + posts * 1.2e-3
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
-        return self.encoding_seconds(posts, tokens) + self.clustering_seconds(posts)
+    def methods(self) -> str:
+        return (
+            "Topics were found with the BERTopic library (Grootendorst, 2022), given topiclab's words. "
+            f"{self._cluster_methods(self.dimensions)}"
+        )
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        from topiclab.models.clustering.diagnostics import clusters
+
+        yield clusters(run, has_ablation=False)
+
+
+def _fit_with_library(model: Bertopic, corpus: Corpus, progress: Progress) -> TopicResult:
+    split = model.encoding_share(corpus)
+    space = Space.of(model, corpus, progress.part(0, split))
+    if model.dimensions > len(space) - 2:
+        raise InputError(
+            f"{len(space):,} distinct posts cannot fill {model.dimensions} dimensions. "
+            "Lower 'UMAP dimensions' (--dimensions), or load more posts."
+        )
+    progress = progress.part(split, 1)
+    progress(0, "Finding each post's neighbours")
+    space.neighbours  # noqa: B018 (made here, to be told apart from the library's time)
+    progress(0.15, "Clustering with BERTopic")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of threads that a seed turns off, and of defaults that are to change
+        library = _fitted_library(model, space)
+    progress(0.9, "Choosing keywords")
+    labels, clusters = np.array(library.topics_), library.hdbscan_model.labels_
+    topic_of_cluster = np.empty(clusters.max() + 1, int)
+    topic_of_cluster[clusters[clusters != NO_TOPIC]] = labels[clusters != NO_TOPIC]
+    outcome = Outcome(space, Clusters(library.umap_model.embedding_, clusters), topic_of_cluster)
+    weights = np.zeros((outcome.n_topics, corpus.n_words), np.float32)
+    columns = library.vectorizer_model.get_feature_names_out().astype(int)
+    weights[:, columns] = library.c_tf_idf_[-outcome.n_topics :].astype(np.float32).toarray()
+    result = outcome.result(keywords.varied(weights, model.mmr_relevance, space.word_vectors), {}, ())
+    progress(0.94, "Mapping the posts")
+    return dataclasses.replace(result, tables={**result.tables, "post_map": outcome.post_map()})
+
+
+def _fitted_library(model: Bertopic, space: Space) -> Any:
+    from bertopic import BERTopic
+    from sklearn.feature_extraction.text import CountVectorizer
+    from umap import UMAP
+
+    # Our neighbours spare pynndescent's compiling, which takes most of a minute in every new process.
+    reducer = UMAP(
+        n_neighbors=space.neighbours.posts.shape[1],
+        n_components=model.dimensions,
+        min_dist=0.0,
+        metric="cosine",
+        random_state=model.seed,
+        precomputed_knn=tuple(array.copy() for array in space.neighbours),
+        compatibility_layout=True,
+    )
+    library = BERTopic(
+        language="multilingual",
+        umap_model=reducer,
+        hdbscan_model=clusterer(space.min_size),
+        vectorizer_model=CountVectorizer(analyzer=str.split),
+    )
+    # Words go in as their numbers, so that nothing in the library can split or clean them again.
+    documents = [
+        " ".join(map(str, words.tolist())) for words in np.split(space.corpus.words, space.corpus.starts[1:-1])
+    ]
+    with threadpool_limits(1, "blas"):  # again, as these imports have loaded SciPy's own BLAS
+        library.fit(documents, space.vectors)
+    labels, wanted = np.array(library.topics_), model.topics or MAX_TOPICS
+    require_clusters(space, labels)
+    if labels.max() + 1 > wanted:
+        library.reduce_topics(documents, wanted + int(labels.min() == NO_TOPIC))  # it counts the outliers as a topic
+    return library
 
 
 ENTRIES = [

@@ -2,15 +2,36 @@
 
 from __future__ import annotations
 
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
 
 from topiclab.corpus import Corpus
-from topiclab.models.base import Entry
-from topiclab.models.clustering.base import ClusterModel
-from topiclab.progress import Progress
-from topiclab.result import TopicResult
+from topiclab.language.translate import t
+from topiclab.models.base import Ablation, Entry, Stages
+from topiclab.models.clustering import keywords
+from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
+from topiclab.models.clustering.centroids import sums_by_label
+from topiclab.models.clustering.ddeo import cluster_in, search_dimensions
+from topiclab.models.clustering.outcome import Outcome, topics_from
+from topiclab.models.clustering.space import Clusters, Space
+from topiclab.models.diagnostics import (
+    Chart,
+    Part,
+)
+from topiclab.models.methods import C_TF_IDF
+from topiclab.progress import SILENT, Progress
+from topiclab.result import TopicResult, class_tf_idf, leading_words
+from topiclab.run import Run
 from topiclab.settings import param
+from topiclab.vectors.sphere import unit
+
+MODULES = ("pdr", "ddeo", "prm")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,19 +78,151 @@ class BertopicTeen(ClusterModel):
     def searches_dimensions(self) -> bool:
         return self.ddeo and self.dimensions is None
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        self.check_corpus(corpus)
-        from topiclab.models.clustering.teen import fit_variants
+    def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
+        result, outcome = _fit_stages(self, Stages(corpus), progress)
+        progress(1 - 0.06 * (1 - self.encoding_share(corpus)), "Mapping the posts")
+        return dataclasses.replace(result, tables={**result.tables, "post_map": outcome.post_map()})
 
-        [result] = fit_variants([self], corpus, progress)
-        return result
+    def fit_variant(self, stages: Stages, progress: Progress) -> TopicResult:
+        return _fit_stages(self, stages, progress)[0]
 
     def clustering_seconds(self, posts: int) -> float:
         search = min(posts, 4000) * 3e-3 + posts * 3e-4 if self.searches_dimensions else 0
         return 2 + posts * 4e-4 + search
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
-        return self.encoding_seconds(posts, tokens) + self.clustering_seconds(posts)
+    def methods(self) -> str:
+        is_printed = self.pdr_formula == "printed"
+        formula = "as printed there" if is_printed else "with a formula that departs from the source's"
+        modules = {
+            "the number of dimensions was chosen by silhouette (DDEO)": self.ddeo,
+            f"common words were damped as keywords (PDR, {formula})": self.pdr,
+            f"an outlier joined its likeliest topic if that was likelier than {self.prm_threshold:g} (PRM, with "
+            "probabilities of topiclab's own definition)": self.prm,
+        }
+        used = "; ".join(text for text, is_on in modules.items() if is_on)
+        words = "nearness to the topic's centre, after Top2Vec (Angelov, 2020)"
+        return (
+            "Topics were found with topiclab's own implementation of clustering by meaning. "
+            f"{self._cluster_methods(None if self.ddeo else self.dimensions)} Words were ranked by "
+            f"{words if self.rank_words_by == 'centroid' else C_TF_IDF}."
+        ) + (used and f" After BERTopic_Teen (Feng et al., 2025), {used}.")
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        from topiclab.models.clustering.diagnostics import clusters
+
+        yield clusters(run, has_ablation=True)
+
+    def preview(self, name: str, table: pd.DataFrame) -> Chart | None:
+        from topiclab.models.clustering.charts import ddeo_curve
+
+        how_to_read = t("The search for the number of dimensions, as it goes. A higher silhouette is better.")
+        return Chart(name, ddeo_curve(table), how_to_read) if name == "ddeo" else None
+
+    def ablation(self) -> Ablation:
+        """The eight combinations of the modules. If the dimensions are set, they are those of the rows without DDEO."""
+        variants = {}
+        for on in (on for size in range(len(MODULES) + 1) for on in itertools.combinations(MODULES, size)):
+            changes = {name: name in on for name in MODULES} | {"dimensions": None if "ddeo" in on else self.dimensions}
+            variants[" + ".join(on).upper() or "none"] = self.changed(changes)
+        scores = "npmi", "diversity", "lexical_diversity", "silhouette", "cosine_to_centroid"
+        return Ablation(
+            variants=variants,
+            column="modules",
+            title=t("Modules"),
+            digits={"dimensions": 0, "topics": 0, "outlier_rate": 3, **dict.fromkeys(scores, 3), "perplexity": 0},
+            invitation=t("Score these posts and settings with each of the eight combinations of PDR, DDEO and PRM."),
+            how_to_read=t(
+                "Lower is better for outliers and perplexity, higher for the other scores. PRM tends to lower "
+                "silhouette and cosine, as it takes in the hard posts. These models have no likelihood: perplexity is "
+                "that of their topics' word frequencies. This is one seed, so small differences are chance."
+            ),
+            chosen=lambda result: {"dimensions": int(result.tables["clusters"]["dimensions"].item())},
+            shared_work=30,
+        )
+
+
+def _fit_stages(model: BertopicTeen, stages: Stages, progress: Progress) -> tuple[TopicResult, Outcome]:
+    corpus, split = stages.corpus, model.encoding_share(stages.corpus)
+    model.check_corpus(corpus)
+    key: tuple[Any, ...] = model.encoder, model.duplicate_cosine, model.umap_neighbours, model.min_cluster_size
+    key += model.topics, model.seed
+    space = stages.once(("space", *key), lambda: Space.of(model, corpus, progress.part(0, split)))
+    progress = progress.part(split, 1)
+    progress(0, "Finding each post's neighbours")
+    space.layouts  # noqa: B018 (made here, before threads ask for it)
+
+    dimensions, tables = model.dimensions or USUAL_DIMENSIONS, {}
+    clusterings = stages.once(("clusterings", *key), dict[int, Clusters])
+    if model.searches_dimensions:
+        tried, curve = stages.once(("search", *key), lambda: search_dimensions(space, progress.part(0.25, 0.88)))
+        clusterings.update(tried)
+        dimensions, tables = int(curve.loc[curve["chosen"], "dimensions"].item()), {"ddeo": curve}
+    progress(0.88 if tables else 0.5, "Clustering")
+    if dimensions not in clusterings:
+        clusterings[dimensions] = cluster_in(space, dimensions)
+    threshold = model.prm_threshold if model.prm else None
+    key += dimensions, threshold
+    outcome = stages.once(("outcome", *key), lambda: topics_from(space, clusterings[dimensions], threshold))
+    progress(0.9, "Choosing keywords")
+    if model.prm:
+        tables["prm"] = _prm_table(outcome)
+    weights, pdr_tables, notes = _weigh_words(model, outcome)
+    return outcome.result(weights, tables | pdr_tables, notes), outcome
+
+
+def _weigh_words(model: BertopicTeen, outcome: Outcome) -> tuple[np.ndarray, dict[str, pd.DataFrame], list[str]]:
+    space, corpus = outcome.space, outcome.space.corpus
+    counts = outcome.counts if outcome.counts[0].any() else outcome.counts[1:]
+    plain = class_tf_idf(counts)[-outcome.n_topics :]
+
+    def finish(weights: np.ndarray) -> np.ndarray:
+        return keywords.varied(weights, model.mmr_relevance, space.word_vectors)
+
+    if model.rank_words_by == "centroid":
+        centroids = unit(sums_by_label(space.vectors, outcome.labels_before))
+        plain = keywords.nearness_to_centroids(plain, centroids, space.word_vectors)
+    if not model.pdr:
+        unused = ["'Domain vocabulary' has no effect, because PDR is off."] if model.domain_words else []
+        return finish(plain), {}, unused
+
+    frequent, found = keywords.frequent_words(corpus), keywords.find_words(corpus, model.domain_words)
+    domain = np.unique(np.array(list(found.values()), int))
+    weights = plain.copy()
+    factors = keywords.pdr_factors(counts, frequent, model.pdr_formula, model.pdr_decay)[-outcome.n_topics :]
+    weights[:, frequent] *= np.maximum(factors, 1e-20)  # a word of the topic must keep some weight to be listed
+    weights[:, domain] *= model.domain_boost
+    effect = {
+        f"{name}_weight": float(weights[:, words].sum() / before) if (before := plain[:, words].sum()) else np.nan
+        for name, words in (("frequent", frequent), ("domain", domain))
+    }
+    weights = finish(weights)
+    lists = {"before": _keyword_lists(finish(plain), corpus), "after": _keyword_lists(weights, corpus)}
+    tables = {
+        "pdr": pd.DataFrame({"topic": np.arange(1, len(weights) + 1), **lists}),
+        "pdr_effect": pd.DataFrame([effect]),
+    }
+    return weights, tables, _missing_words_note([word for word in model.domain_words if word not in found])
+
+
+def _keyword_lists(weights: np.ndarray, corpus: Corpus) -> list[str]:
+    return [", ".join(corpus.vocabulary[word] for word in words) for words in leading_words(weights, keywords.KEYWORDS)]
+
+
+def _missing_words_note(missing: Sequence[str]) -> list[str]:
+    if not missing:
+        return []
+    return [
+        f"{len(missing):,} of the domain words are not among the posts' words: {', '.join(missing[:8])}"
+        f"{', …' if len(missing) > 8 else ''}. If such a term is being cut apart, add it to 'Your dictionary'."
+    ]
+
+
+def _prm_table(outcome: Outcome) -> pd.DataFrame:
+    """The distinct posts of each topic, with topic 0 for the outliers."""
+    rows = outcome.n_topics + 1
+    stages = {"before": outcome.labels_before, "after": outcome.labels}
+    sizes = {name: np.bincount(labels[outcome.space.places] + 1, minlength=rows) for name, labels in stages.items()}
+    return pd.DataFrame({"topic": np.arange(rows), **sizes})
 
 
 ENTRIES = [

@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from topiclab.charts.style import GREY, color, new_figure, plain, translucent
 from topiclab.language.translate import t
 from topiclab.models.clustering.base import MAX_DIMENSIONS
-from topiclab.models.clustering.diagnostics import seed_noise
+from topiclab.models.clustering.ddeo import seed_noise
 
 _LABELLED_TOPICS = 15
 _BARS = 25

@@ -68,6 +68,12 @@ def search_dimensions(space: Space, progress: Progress) -> tuple[dict[int, Clust
     return tried, curve.assign(chosen=curve.index == chosen)
 
 
+def seed_noise(ddeo: pd.DataFrame) -> float:
+    """The standard deviation of the silhouette between seeds, from the dimensions that were screened twice."""
+    pairs = ddeo[ddeo["trial"] != "final"].groupby("dimensions")["silhouette"]
+    return float(np.sqrt(pairs.var().mean()))
+
+
 def _screening_setup(space: Space) -> _Setup:
     neighbours, min_size, seed = space.neighbours, space.min_size, space.model.seed
     if len(space) > _SAMPLE:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from topiclab.corpus import Corpus
-from topiclab.result import rank_words
+from topiclab.result import leading_words
 
 KEYWORDS = 10
 FREQUENT_SHARE = 0.1
@@ -88,7 +88,7 @@ def mmr(to_topic: np.ndarray, between: np.ndarray, relevance: float, count: int)
 
 def _candidates(weights: np.ndarray, limit: int, vectors_of: WordVectors) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each topic's heaviest words with their vectors, which are asked for all at once."""
-    tops = [words[row[words] > 0] for row, words in zip(weights, rank_words(weights, limit), strict=True)]
+    tops = leading_words(weights, limit)
     used = np.unique(np.concatenate(tops))
     vectors = vectors_of(used)
     return [(words, vectors[np.searchsorted(used, words)]) for words in tops]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +13,22 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.kernels.mixture import MixtureSampler, posterior
 from topiclab.kernels.urn import UrnSampler
-from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.language.translate import t
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.word_source import WordVectorModel
+from topiclab.models.diagnostics import (
+    Part,
+    Section,
+    Table,
+    displayed,
+)
 from topiclab.models.extension import CountModel
+from topiclab.models.methods import DMM_CITED, chain_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult, counts_by_label
+from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
 from topiclab.vectors.sphere import unit
@@ -34,8 +44,7 @@ class DMM(CountModel):
     beta: float = beta_param(0.1)
     sweeps: int = sweeps_param(200)
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         labels = self._first_labels(corpus)
         sampler = MixtureSampler(corpus.counts, labels, self.topics, alpha=self.alpha, beta=self.beta, seed=self.seed)
         return self._sample(sampler, corpus, progress)
@@ -67,15 +76,22 @@ class DMM(CountModel):
     def _shares(self, corpus: Corpus, counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         return posterior(corpus.counts, counts, sizes, alpha=self.alpha, beta=self.beta)
 
-    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return self._shares(corpus, result.by_topic["word_counts"], result.by_topic["post_counts"])
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
+        super()._check_arrays(saved)
         saved.weights("word_counts", saved.topics, saved.words)
         saved.weights("post_counts", saved.topics)
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         return 0.5 + tokens * self.sweeps * (15 + self.topics / 2) * 1e-9
+
+    def _methods(self) -> str:
+        return (
+            f"Topics were found with the {DMM_CITED}, which gives each post one topic, by Gibbs sampling "
+            f"({chain_methods(self.sweeps, self.alpha, self.beta)})."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,10 +111,9 @@ class GPUDMM(WordVectorModel, DMM):
         20, "Most related words", help="A word with more than this is too general, and promotes none.", range=(1, 200)
     )
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         tokens = len(corpus.words)
-        split = self.vector_seconds(tokens) / self.rough_seconds(len(corpus), tokens)
+        split = self.vector_seconds(tokens) / self._rough_seconds(len(corpus), tokens)
         vectors, source = self.vectors(corpus, progress.part(0, split))
         progress(split, "Finding related words")
         related, least = related_words(vectors, self.word_similarity, self.most_related)
@@ -120,8 +135,26 @@ class GPUDMM(WordVectorModel, DMM):
         tables = {**result.tables, "related_words": _listed(related, corpus)}
         return dataclasses.replace(result, tables=tables, notes=(*result.notes, source, reach))
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         return self.vector_seconds(tokens) + self.sweeps * (0.01 + tokens * (40 + self.topics) * 1e-9)
+
+    def _methods(self) -> str:
+        return (
+            f"Topics were found with GPU-DMM (Li et al., 2016), a {DMM_CITED} in which a word also adds "
+            f"{self.promotion:g} to the counts of the words nearest to it "
+            f"({chain_methods(self.sweeps, self.alpha, self.beta)}). Word vectors {self._source_methods()}."
+        )
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        yield from super().diagnostics(run)
+        if len(table := run.result.tables.get("related_words", pd.DataFrame())):
+            shown = table.assign(word=displayed(table["word"], run), related=displayed(table["related"], run))
+            how_to_read = t(
+                "The commonest words that have related words. If these look unrelated to you, raise 'Similarity of "
+                "related words' or use pretrained vectors."
+            )
+            titles = {"word": t("Word"), "related": t("Also counts for")}
+            yield Section(t("Related words"), [Table(shown, titles, how_to_read)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,6 +181,15 @@ class GLTM(GPUDMM):
 
     def vector_seconds(self, tokens: int) -> float:
         return training_seconds(tokens) + (super().vector_seconds(tokens) if self.pretrained else 1)
+
+    def _methods(self) -> str:
+        source = self._source_methods() if self.pretrained else "came from co-occurrence in posts"
+        return (
+            "Topics were found with topiclab's own design after the abstract of GLTM, which is not that model itself: "
+            f"GPU-DMM (Li et al., 2016; {chain_methods(self.sweeps, self.alpha, self.beta)}) on a blend of global "
+            f"({self.global_share:.0%}) and local word similarity. Global vectors {source}. Local ones were trained on "
+            "the posts by skip-gram (Mikolov et al., 2013)."
+        )
 
 
 def blended(wide: np.ndarray, local: np.ndarray, share: float) -> np.ndarray:

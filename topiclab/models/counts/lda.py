@@ -9,10 +9,11 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
-from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
-from topiclab.models.seeds import Seeds, find_seeds, seed_words_param, seeded_posts
+from topiclab.models.methods import LDA_CITED, chain_methods
+from topiclab.models.seeds import Seeds, find_seeds, seed_methods, seed_words_param, seeded_posts
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
 
@@ -39,8 +40,7 @@ class LDA(CountModel):
             weights=weights,
         )
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         seeds = find_seeds(self.seed_words, corpus, self.topics)
         sampler = self._seeded_sampler(corpus, seeds) if len(seeds) else self.sampler(corpus)
         trace = run_chain(sampler, self.sweeps, progress.part(0, 0.95))
@@ -66,11 +66,24 @@ class LDA(CountModel):
         posts = corpus.words, corpus.starts, corpus.n_words
         return LdaSampler(*posts, self.topics, alpha=self.alpha, beta=beta, seed=self.seed, first_topics=first)
 
-    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return fold_in(corpus.counts, result.topic_word, self.alpha)
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         return 0.5 + tokens * self.sweeps * (8 + self.topics / 8) * 1e-9
+
+    def _methods(self) -> str:
+        return lda_methods(chain_methods(self.sweeps, self.alpha, self.beta))
+
+    def methods(self) -> str:
+        return super().methods() + seed_methods(self.seed_words)
+
+
+def lda_methods(chain: str) -> str:
+    return (
+        f"Topics were found with {LDA_CITED}, fitted by collapsed Gibbs sampling (Griffiths & Steyvers, 2004) with "
+        f"{chain}."
+    )
 
 
 ENTRIES = [Entry("lda", "The classic that reviewers know. A post can mix topics, so it suits longer posts.", LDA(), 20)]

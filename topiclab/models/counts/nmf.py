@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.least_squares import non_negative_loadings
-from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.extension import CountModel
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
@@ -23,13 +23,14 @@ from topiclab.settings import param
 class NMF(CountModel):
     """scikit-learn's NMF, by coordinate descent, on TF-IDF rows of length 1."""
 
+    has_likelihood = False
+
     topics: int = topics_param(20)
     iterations: int = param(
         200, "Most iterations", help="The fit stops here if it has not settled before.", range=(1, 10_000)
     )
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         progress(0, "Factorising")
         holders = np.bincount(corpus.counts.indices, minlength=corpus.n_words)
         idf = np.log((1 + len(corpus)) / (1 + holders)) + 1
@@ -62,14 +63,21 @@ class NMF(CountModel):
             solver.fit(posts)
         return solver.components_, solver.n_iter_ < self.iterations
 
-    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return _shares(corpus, result.arrays["idf"], result.topic_word)
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
+        super()._check_arrays(saved)
         saved.weights("idf", saved.words)
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         return 1 + self.iterations * self.topics * (posts * self.topics + tokens) * 0.25e-9
+
+    def _methods(self) -> str:
+        return (
+            "Topics were found by non-negative matrix factorisation (Lee & Seung, 1999) of the posts' TF-IDF vectors, "
+            f"by coordinate descent in at most {self.iterations:,} iterations."
+        )
 
 
 def _tf_idf(corpus: Corpus, idf: np.ndarray) -> sparse.csr_array:

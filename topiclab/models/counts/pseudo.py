@@ -8,9 +8,10 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.pseudo import PseudoSampler, pseudo_fold_in
-from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
+from topiclab.models.methods import chain_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
@@ -38,8 +39,7 @@ class PTM(CountModel):
         10, "Sweeps between regroupings", help="How often posts redraw their pseudo-document.", range=(1, 100)
     )
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         sampler = PseudoSampler(
             corpus.words,
             corpus.starts,
@@ -65,19 +65,29 @@ class PTM(CountModel):
             tables={"convergence": trace},
         )
 
-    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         pseudo_topic, sizes = result.by_topic["pseudo_topic"], result.arrays["pseudo_sizes"]
         return pseudo_fold_in(corpus.words, corpus.starts, result.topic_word, pseudo_topic, sizes)
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
+        super()._check_arrays(saved)
         sizes = saved.weights("pseudo_sizes", None)
         saved.require(sizes.any(), "pseudo_sizes")
         saved.weights("pseudo_topic", saved.topics, len(sizes))
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         regrouping = (tokens * 0.15 + posts * 0.6) * self.pseudo_documents + tokens * 50
         sweeping = tokens * (12 + self.topics / 10) * (self.sweeps + 100)
         return 0.5 + (sweeping + regrouping * self.sweeps / self.regroup_every) * 1e-9
+
+    def _methods(self) -> str:
+        kind = "sparsity-enhanced pseudo-document topic model (SPTM" if self.sparse_topics else None
+        chain = chain_methods(self.sweeps, self.alpha, self.beta, λ=self.spread)
+        return (
+            f"Topics were found with the {kind or 'pseudo-document topic model (PTM'}; Zuo et al., 2016), with at most "
+            f"{self.pseudo_documents:,} pseudo-documents ({chain}; posts were regrouped every {self.regroup_every} "
+            "sweeps)."
+        )
 
 
 ENTRIES = [

@@ -2,14 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import pandas as pd
 import plotly.graph_objects as go
 
 from topiclab.charts.style import GREY, color, new_figure, plain
 from topiclab.language.translate import t
+from topiclab.models.diagnostics import (
+    Chart,
+    Part,
+    Section,
+    displayed,
+)
+from topiclab.run import Run
 
 _WORD_AXIS = {"type": "category", "autorange": "reversed", "dtick": 1}
 _LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1}
+
+
+def weighted_words(run: Run) -> Iterator[Part]:
+    if (table := run.result.tables.get("word_weights")) is None:
+        return
+    table = table.assign(word=displayed(table["word"], run))
+    how_to_read = t(
+        "In plain LDA every occurrence of a word counts as 1. Here it counts as the weight shown. These are the "
+        "words that gained and lost most in all; the data holds every word."
+    )
+    yield Section(t("Words raised and lowered"), [Chart("word_weights", raised_and_lowered(table), how_to_read, table)])
+    if "topics_in_pilot" in table and table[["topics_in_pilot", "topics_now"]].to_numpy().max() > 1:
+        how_to_read = t(
+            "The words that the two fits repeat most, and in how many topics each is among the first ten. A "
+            "shorter second bar means that the word now crowds fewer topics, through the weights or through "
+            "ranking words by how much commoner they are in a topic than overall."
+        )
+        yield Section(t("Words repeated across topics"), [Chart("repeated_words", repeated_words(table), how_to_read)])
 
 
 def raised_and_lowered(table: pd.DataFrame, limit: int = 12) -> go.Figure:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,14 +12,19 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
-from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, run_chain, sweeps_param
-from topiclab.models.counts.lda import LDA
+from topiclab.models.counts.lda import LDA, lda_methods
 from topiclab.models.counts.term_weights import NEEDS_PILOT, Weighting, term_weights
+from topiclab.models.diagnostics import (
+    Part,
+)
 from topiclab.models.extension import CountModel
+from topiclab.models.methods import chain_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
+from topiclab.run import Run
 from topiclab.settings import param
 
 
@@ -45,8 +51,7 @@ class WeightedLDA(CountModel):
     )
     sweeps: int = sweeps_param(1000)
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         beta = self.beta or suitable_beta(corpus, self.topics)
         plain = LDA(topics=self.topics, alpha=self.alpha, beta=beta, sweeps=self.pilot_sweeps, seed=self.seed)
         split = 0.97 * self._pilot_sweeps / (self._pilot_sweeps + self.sweeps)
@@ -67,7 +72,7 @@ class WeightedLDA(CountModel):
             tables={"convergence": trace},
             notes=() if self.beta else (f"Beta was set to {beta:g} for these posts.",),
         )
-        if self.weighting == "none":
+        if self.weighting == "none" or self.added_words:  # the table's counts would include the added words
             return result
         words = pd.DataFrame(
             {"word": corpus.vocabulary, "count": corpus.word_counts, "score": scores, "weight": weights}
@@ -81,20 +86,41 @@ class WeightedLDA(CountModel):
     def _pilot_sweeps(self) -> int:
         return self.pilot_sweeps if self.weighting in NEEDS_PILOT else 0
 
-    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         weighted = result.by_topic["weighted_topic_word"]
         return fold_in(corpus.counts, weighted, self.alpha, result.arrays["word_weights"])
 
     def word_ranking(self, counts: np.ndarray) -> np.ndarray:
         return _excess(counts)
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
+        super()._check_arrays(saved)
         saved.weights("weighted_topic_word", saved.topics, saved.words)
         saved.weights("word_weights", saved.words)
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         sweeps = LDA(topics=self.topics, sweeps=self.sweeps).rough_seconds(posts, tokens)
         return sweeps * (1 + self._pilot_sweeps / self.sweeps)
+
+    def _methods(self) -> str:
+        plain = lda_methods(chain_methods(self.sweeps, self.alpha, self.beta))
+        if self.weighting == "none":
+            return plain
+        pilot = f" in a plain pilot fit of {self.pilot_sweeps:,} sweeps"
+        score = {
+            "category-utility": "its category utility" + pilot,
+            "bdc": "its balanced distributional concentration" + pilot,
+            "tf-bdc": "its frequency times its balanced distributional concentration" + pilot,
+            "tf-idf": "its TF-IDF",
+        }[self.weighting]
+        ranked = "" if self.weighting == "bdc" else "the squared rank of "
+        return f"{plain} Each token counted not as 1 but in proportion to {ranked}{score}."
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        from topiclab.models.counts.weight_charts import weighted_words
+
+        yield from weighted_words(run)
+        yield from super().diagnostics(run)
 
 
 class _Averaging:
@@ -134,8 +160,7 @@ def _rows_to_one(values: np.ndarray) -> np.ndarray:
 
 def _topics_led(result: TopicResult) -> np.ndarray:
     """(V,): in how many topics each word is among the first ten."""
-    leading = result.top_words[:, :10][result.top_weights[:, :10] > 0]
-    return np.bincount(leading, minlength=result.topic_word.shape[1])
+    return np.bincount(np.concatenate(result.word_lists()), minlength=result.topic_word.shape[1])
 
 
 ENTRIES = [

@@ -9,9 +9,10 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
-from topiclab.models.base import Entry, require_posts, topics_param
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.word_source import WordVectorModel
+from topiclab.models.methods import LDA_CITED, chain_methods
 from topiclab.progress import Progress
 from topiclab.result import TopicResult
 from topiclab.settings import param
@@ -38,10 +39,9 @@ class WETM(WordVectorModel):
     )
     sweeps: int = sweeps_param(500)
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        require_posts(corpus, self.topics)
+    def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         tokens = len(corpus.words)
-        split = 0.98 * self.vector_seconds(tokens) / self.rough_seconds(len(corpus), tokens)
+        split = 0.98 * self.vector_seconds(tokens) / self._rough_seconds(len(corpus), tokens)
         vectors, note = self.vectors(corpus, progress.part(0, split))
         chain = _Chain(self, corpus, vectors)
         trace = run_chain(chain, self.sweeps, progress.part(split, 0.98))
@@ -60,11 +60,18 @@ class WETM(WordVectorModel):
         leaning = np.exp(closeness - closeness.max(axis=0))
         return self.beta + self.vector_weight * vectors.any(axis=1) * leaning / leaning.sum(axis=0)
 
-    def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
+    def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return fold_in(corpus.counts, result.topic_word, self.alpha)
 
-    def rough_seconds(self, posts: int, tokens: int) -> float:
+    def _rough_seconds(self, posts: int, tokens: int) -> float:
         return self.vector_seconds(tokens) + tokens * self.sweeps * (16 + self.topics / 8) * 1e-9
+
+    def _methods(self) -> str:
+        return (
+            "Topics were found with topiclab's own design after the abstract of WETM, which is not that model itself: "
+            f"{LDA_CITED} in which a word's prior leans to the topics that its vector is close to "
+            f"({chain_methods(self.sweeps, self.alpha, self.beta)}). Word vectors {self._source_methods()}."
+        )
 
 
 class _Chain:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 
 import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.models.extension import CountModel
+from topiclab.models.methods import encoder_methods
 from topiclab.progress import Progress
 from topiclab.settings import param
 from topiclab.vectors.word_file import read_word_vectors
@@ -64,3 +66,10 @@ class WordVectorModel(CountModel):
     def vector_seconds(self, tokens: int) -> float:
         """A file's size is not known here: ten seconds suit one of about a gigabyte."""
         return 10.0 if self.word_vectors else 3 + tokens**0.5 / 50 if self.encoder else training_seconds(tokens)
+
+    def _source_methods(self) -> str:
+        if self.word_vectors:
+            return f"were read from the file {PureWindowsPath(self.word_vectors).name}"
+        if self.encoder:
+            return f"came from {encoder_methods(self.encoder)}"
+        return "were trained on the posts with word2vec (Mikolov et al., 2013)"

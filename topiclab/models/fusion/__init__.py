@@ -8,7 +8,7 @@ e_d is the post's unit vector and μ_k the unit mean of its topic's.
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,14 +19,17 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.mixture import posterior
 from topiclab.kernels.threads import in_blocks
 from topiclab.models.base import Entry, Model, require_posts, topics_param
-from topiclab.models.chain import alpha_param, beta_param, sweeps_param
-from topiclab.models.fusion.count import choose_count
+from topiclab.models.chain import alpha_param, beta_param, convergence, sweeps_param
+from topiclab.models.diagnostics import Part
+from topiclab.models.fusion.count import choose_count, why_this_count
 from topiclab.models.fusion.features import check_features, learn_features, with_characters, word_parts
 from topiclab.models.fusion.search import SEED_PULL, Search
+from topiclab.models.methods import C_TF_IDF, DMM_CITED, chain_methods, encoder_methods
 from topiclab.models.saved_arrays import SavedArrays
-from topiclab.models.seeds import find_seeds, seed_words_param, seeded_posts
+from topiclab.models.seeds import find_seeds, seed_methods, seed_words_param, seeded_posts, seeded_topics
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult, class_tf_idf, counts_by_label, labels_of
+from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
 from topiclab.vectors.encoder import PREFIXED, encode
@@ -59,7 +62,7 @@ class Fusion(Model):
     sweeps: int = sweeps_param(6)
     seed_words: tuple[str, ...] = seed_words_param()
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
+    def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
         require_posts(corpus, self.topics or 1)
         seeds = find_seeds(self.seed_words, corpus, self.topics)
         rng = np.random.default_rng(self.seed)
@@ -122,7 +125,7 @@ class Fusion(Model):
         vectors = _post_vectors(pieces, embeddings, dict(result.arrays))
         return self._shares(corpus, features, vectors, result.by_topic, result.arrays["prior"])
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
         features, pieces = check_features(saved)
         width = saved.numbers("piece_vectors", pieces, None).shape[1]
         saved.numbers("mean", width)
@@ -137,6 +140,27 @@ class Fusion(Model):
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         return 0.5 + posts * 1e-5 + tokens * 8e-7 + (tokens / 6000 if self.encoder else 0)
+
+    @property
+    def post_encoder(self) -> str | None:
+        return self.encoder
+
+    def methods(self) -> str:
+        joined = (
+            f", joined to its embedding by {encoder_methods(self.encoder)}, which doubles κ" if self.encoder else ""
+        )
+        return (
+            f"Topics were found with Fusion, topiclab's own extension of the {DMM_CITED}, in which a post's one topic "
+            "depends both on its words and on the cosine between its vector and the topic's centre "
+            f"({chain_methods(self.sweeps, self.alpha, self.beta, κ=self.kappa)}). A post's vector is the sum of "
+            f"{self.dimensions}-dimensional word vectors learned from co-occurrence in the corpus{joined}. "
+            f"Words were ranked by {C_TF_IDF}.{seed_methods(self.seed_words)}"
+        )
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        yield from why_this_count(run)
+        yield from convergence(run)
+        yield from seeded_topics(run)
 
     def _embeddings(self, corpus: Corpus, progress: Progress, prefixed: bool = True) -> np.ndarray | None:
         if not self.encoder:

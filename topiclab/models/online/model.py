@@ -12,6 +12,7 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.models.base import Entry, Model, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
+from topiclab.models.methods import LDA_CITED, chain_methods
 from topiclab.models.online import sentiment as topic_sentiment
 from topiclab.models.online.gathering import Gathering, Step, check_windows, post_shares
 from topiclab.models.online.priors import WindowFit, carried_alpha, carried_beta, history_beta
@@ -19,7 +20,7 @@ from topiclab.models.online.sentiment import MOST_NEAREST, SCORED_WORDS, Evidenc
 from topiclab.models.online.sliding import Windows, posts_between, slide_windows
 from topiclab.models.online.window import Window
 from topiclab.models.saved_arrays import SavedArrays
-from topiclab.progress import Progress
+from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult, rank_words
 from topiclab.settings import param
 from topiclab.vectors.words import TOKENS_TO_TRAIN_ON, WordTrainer, nearest_words, training_seconds
@@ -30,6 +31,8 @@ _PILOT_SHARE = 0.25
 @dataclass(frozen=True, kw_only=True)
 class OnlineLDA(Model):
     """Each window's LDA takes its priors from the windows before it. The three models differ only in how."""
+
+    has_windows = True
 
     topics: int = topics_param(20, "How many topics each window has. New topics add to the run's total.")
     slice_length: str | None = param(
@@ -89,7 +92,7 @@ class OnlineLDA(Model):
         lists = self.positive_words, self.negative_words, self.neutral_words
         return topic_sentiment.word_polarity(corpus, *lists, self.built_in_polarity)
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
+    def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
         windows = self.windows(corpus)
         gathering = Gathering(corpus, windows, self.new_below)
         for step in self.steps(corpus, windows, progress.part(0, 0.95)):
@@ -143,13 +146,27 @@ class OnlineLDA(Model):
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return post_shares(result, corpus, self.alpha, self.beta)
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
         check_windows(saved)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         sweeps = self.sweeps * (1.6 if self.carry == "sentiment" else 1.3)
         sampling = tokens * self.window_slices * sweeps * (20 + self.topics / 5) * 1e-9
         return 1 + sampling + (training_seconds(tokens * self.window_slices) if self.nearest_for_sentiment else 0)
+
+    def methods(self) -> str:
+        priors = {
+            "history": f"the topics of the last {self.history} windows, as in OLDA (AlSumait et al., 2008)",
+            "fixed": f"the window before, with a contribution factor of {self.contribution:g} (Lau et al., 2012)",
+            "sentiment": "the window before (Lau et al., 2012), with a contribution factor that falls as the topics' "
+            "sentiment changes between a pilot fit and that window (PSOLDA)",
+        }[self.carry]
+        return (
+            f"Topics were found with {LDA_CITED} on a window of {self.window_slices} time slices sliding over the "
+            f"posts ({chain_methods(self.sweeps, self.alpha, self.beta)}). Each window took its priors from {priors}. "
+            f"Topics were matched from window to window, and one less similar than {self.new_below:g} to every "
+            "earlier topic counted as new."
+        )
 
 
 def _evidence(fit: WindowFit, vectors: np.ndarray | None) -> Evidence:

@@ -2,21 +2,42 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from topiclab.corpus import Corpus
-from topiclab.models.base import Entry, Model, topics_param
-from topiclab.models.chain import beta_param, sweeps_param
-from topiclab.models.extension import Extension, added_similarity_param, added_words_param
+from topiclab.language.translate import t
+from topiclab.models.base import Ablation, Entry, Model, Stages, topics_param
+from topiclab.models.chain import beta_param, convergence, sweeps_param
+from topiclab.models.diagnostics import Chart, Part
+from topiclab.models.extension import (
+    Extension,
+    added_similarity_param,
+    added_words,
+    added_words_param,
+    extension_methods,
+)
+from topiclab.models.methods import LDA_CITED, chain_methods
 from topiclab.models.ps_wetm.gibbs import post_shares
 from topiclab.models.ps_wetm.reader import Reader
-from topiclab.models.ps_wetm.stages import Stages, stage_seconds
+from topiclab.models.ps_wetm.stages import fit_stages, stage_seconds
 from topiclab.models.saved_arrays import SavedArrays
-from topiclab.progress import Progress
+from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult
+from topiclab.run import Run
 from topiclab.settings import param
+
+VARIANTS: dict[str, dict[str, Any]] = {
+    "whole": {},
+    "without attention": {"attention": False},
+    "without joint training": {"joint_training": False},
+    "without position sensitivity": {"position_sensitivity": False},
+    "without extension": {"added_words": 0},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,8 +73,11 @@ class PSWETM(Model):
     beta: float = beta_param(0.01)
     sweeps: int = sweeps_param(100)
 
-    def fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        return Stages(corpus).fit(self, progress)
+    def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
+        return self.fit_variant(Stages(corpus), progress)
+
+    def fit_variant(self, stages: Stages, progress: Progress) -> TopicResult:
+        return fit_stages(self, stages, progress)
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         extension, weights = Extension(result.arrays["added_words"]), Reader.of(result).post_weights(corpus)
@@ -62,12 +86,58 @@ class PSWETM(Model):
     def libraries(self) -> tuple[str, ...]:
         return ("torch",) if self.joint_training else ()
 
-    def check_arrays(self, saved: SavedArrays) -> None:
+    def _check_arrays(self, saved: SavedArrays) -> None:
         Extension.check(saved)
         Reader.check(saved)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
         return sum(stage_seconds(self, tokens).values())
+
+    def methods(self) -> str:
+        parts = {
+            "position sensitivity": self.position_sensitivity,
+            "self-attention": self.attention,
+            "joint training": self.joint_training,
+        }
+        off = " or ".join(title for title, is_on in parts.items() if not is_on)
+        return (
+            f"Topics were found with topiclab's implementation of PS-WETM (Qin et al., 2025), with {self.dimensions}-"
+            f"dimensional vectors{off and ' and without ' + off}. The source leaves the last step open: here the "
+            f"learned topic weights gave each post its prior in {LDA_CITED} "
+            f"({chain_methods(self.sweeps, None, self.beta)}).{extension_methods(self.added_words)}"
+        )
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        from topiclab.models.ps_wetm.charts import training
+
+        yield training(run)
+        yield from added_words(run)
+        yield from convergence(run)
+
+    def preview(self, name: str, table: pd.DataFrame) -> Chart | None:
+        from topiclab.models.ps_wetm.charts import word_loss
+
+        how_to_read = t("How badly context words are predicted, as training goes on. Lower is better.")
+        return Chart(name, word_loss(table), how_to_read) if name == "losses" else None
+
+    def ablation(self) -> Ablation:
+        """The parts that are switched off here are put back first, so that "whole" is whole."""
+        own, usual = self.as_dict(), PSWETM().as_dict()
+        whole = {name: own[name] or usual[name] for off in VARIANTS.values() for name in off}
+        return Ablation(
+            variants={name: self.changed(whole | off) for name, off in VARIANTS.items()},
+            column="variant",
+            title=t("Model"),
+            digits={"perplexity": 1, "umass": 1, "npmi": 3, "diversity": 3},
+            invitation=t(
+                "Fit these posts again with each part switched off. It takes about four times as long as the fit."
+            ),
+            how_to_read=t(
+                "Lower is better for perplexity, higher for the other scores. Each row is fitted on nine tenths of the "
+                "posts, so even the first differs a little from this run. Without joint training there is no attention "
+                "either. This is one seed, so small differences are chance."
+            ),
+        )
 
 
 ENTRIES = [

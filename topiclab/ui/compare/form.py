@@ -9,15 +9,16 @@ import streamlit as st
 
 from topiclab.dataset import Dataset
 from topiclab.features.experiments.grid import Trial, check_size, cross, parse_topics, split_list, variable_settings
+from topiclab.features.experiments.periods import each_period
 from topiclab.features.experiments.presets import PRESETS
+from topiclab.features.experiments.runner import rough_seconds
 from topiclab.language.translate import t
 from topiclab.models import DEFAULT_MODEL, registry
-from topiclab.periods import split_periods
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import may_name_sources
 from topiclab.ui.widgets.forms import setting_widgets
-from topiclab.workflow.compare import compare_task, rough_seconds
+from topiclab.workflow.compare import compare_task
 from topiclab.workflow.fit import rough_size
 
 _OWN = "own"
@@ -101,9 +102,7 @@ def _changes(models: list[str]) -> dict[str, Any]:
 
 
 def _start(dataset: Dataset, trials: list[Trial], options: dict[str, Any]) -> None:
-    periods = (
-        int((split_periods(dataset.times, options["period"]).table["posts"] > 0).sum()) if options["period"] else 1
-    )
+    periods = len(each_period(dataset.times, options["period"])) if options["period"] else 1
     check_size(periods * len(trials))
     posts, tokens = (amount // periods for amount in rough_size(dataset))
     seconds = 3 + periods * sum(rough_seconds(x, posts, tokens, options["scoring"]["perplexity"]) for x in trials)

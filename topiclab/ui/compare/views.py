@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from topiclab.features.experiments import results
 from topiclab.features.experiments.charts import score_curves
 from topiclab.features.experiments.grid import variable_settings
 from topiclab.features.experiments.presets import PRESETS
@@ -30,8 +31,7 @@ from topiclab.ui.widgets.common import download_csv, explain, page_of, show_char
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.stability import show_stability_table
 from topiclab.ui.widgets.table_downloads import download_table
-from topiclab.workflow import comparison_results as results
-from topiclab.workflow.compare import resume_task
+from topiclab.workflow.compare import hand_to_judges, open_as_run, resume_task
 from topiclab.workflow.edits import edited_run
 
 _MOST_REASONS = 4
@@ -77,7 +77,7 @@ def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
         workspace().remember(comparison=item)
         st.rerun()
     comparison = Comparison(workspace(), item)
-    done = sum(comparison.is_done(fit["key"]) for fit in comparison.plan["fits"])
+    done = comparison.fits_done
     shown = Shown(comparison, _scores(workspace().root, item, comparison.plan["created"], done, comparison.failures()))
     _unfinished(shown)
     return shown
@@ -150,7 +150,7 @@ def fit_view(shown: Shown) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = st.selectbox(t("Fit"), list(titles), format_func=titles.__getitem__)
         if st.button(t("Open as a run"), help=t("Add this fit to the saved runs, with all their views.")):
-            results.open_as_run(shown.comparison, number)
+            open_as_run(shown.comparison, number)
             st.switch_page(page("topics"))
     run = shown.run(number)
     if others := results.other_seeds_of(shown.comparison, number):
@@ -211,7 +211,7 @@ def judges_view(shown: Shown) -> None:
         st.caption(t("Each judge will see {count:,} topics.", count=int(topics.sum())))
     if asked:
         with st.spinner(t("Making the questions…")):
-            results.hand_to_judges(shown.comparison, {fit: names[fit] for fit in chosen}, design.as_dict())
+            hand_to_judges(shown.comparison, {fit: names[fit] for fit in chosen}, design.as_dict())
         st.switch_page(page("judges"))
 
 

@@ -11,6 +11,7 @@ import streamlit as st
 
 from topiclab.features.evolution import charts, dictionary
 from topiclab.features.evolution.tables import saved_evidence
+from topiclab.features.experiments.windows import online_variant
 from topiclab.language.translate import t
 from topiclab.reading import Upload
 from topiclab.reading.marks import read_marks
@@ -20,7 +21,6 @@ from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.common import download_csv, show_chart
 from topiclab.workflow.fit import fit_task
-from topiclab.workflow.online import online_variant
 
 _FEWEST_LABELS = 5
 

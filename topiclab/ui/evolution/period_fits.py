@@ -9,12 +9,13 @@ import pandas as pd
 import streamlit as st
 
 from topiclab.charts.plots import curve
+from topiclab.features.experiments import periods
+from topiclab.features.experiments.grid import parse_topic_counts
 from topiclab.features.topics.intertopic import intertopic_page
 from topiclab.features.topics.tables import topic_table
 from topiclab.glossary import Glossary
 from topiclab.language.translate import t
 from topiclab.models import registry
-from topiclab.models.extension import model_seconds
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
 from topiclab.ui.shell import state, work
@@ -25,9 +26,9 @@ from topiclab.ui.topics.views import show_map
 from topiclab.ui.widgets.common import download_csv, download_map, explain, pick_period, show_chart
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.saved import show_unreadable
-from topiclab.workflow import periods
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.fit import rough_size
+from topiclab.workflow.periods import periods_task
 
 
 def period_fits() -> None:
@@ -71,18 +72,17 @@ def _form() -> None:
         t("Numbers of topics to try"),
         ", ".join(map(str, periods.TOPIC_COUNTS)),
         help=t("Each period gets the one with the least held-out perplexity. Leave empty for the model's own default."),
-        disabled=not periods.has_topic_count(name),
     )
-    counts = periods.parse_topic_counts(typed) if typed.strip() and periods.has_topic_count(name) else []
+    counts = parse_topic_counts(typed)
     model = settings_form(registry()[name].defaults, f"periods.{name}", without=["topics"])
     with st.container(horizontal=True, vertical_alignment="center"):
         fit = st.button(t("Fit each period"), type="primary", disabled=work.is_busy("periods"))
-        seconds = 4 + model_seconds(model, *rough_size(dataset)) * (len(counts) + 1)
+        seconds = 4 + model.rough_seconds(*rough_size(dataset)) * (len(counts) + 1)
         st.caption(t("Roughly {time} for these posts.", time=work.duration(seconds)))
     if fit:
         work.start_job(
             "periods",
-            periods.periods_task,
+            periods_task,
             dataset=state.dataset_id(),
             model=name,
             settings=model.as_dict(),

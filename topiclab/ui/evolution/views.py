@@ -11,6 +11,8 @@ import streamlit as st
 from topiclab.charts.style import color
 from topiclab.features.evolution import charts
 from topiclab.features.evolution.tables import topic_through_windows, word_chances
+from topiclab.features.experiments.findings import saved_side_by_side
+from topiclab.features.experiments.windows import ONLINE_MODELS
 from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.models.online.sliding import window_names
@@ -21,7 +23,7 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.common import download_csv, explain, show_chart
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.timechart import show_time_chart
-from topiclab.workflow.online import ONLINE_MODELS, saved_side_by_side, side_by_side_task
+from topiclab.workflow.online import side_by_side_task
 
 
 def first_fit() -> None:

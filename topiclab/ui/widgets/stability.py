@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from topiclab.features.experiments.findings import other_seeds
 from topiclab.features.experiments.stability import Topics, stability_table
 from topiclab.language.translate import t
 from topiclab.run import Run
@@ -15,7 +16,7 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.common import explain
 from topiclab.ui.widgets.table_downloads import download_table
 from topiclab.workflow.edits import unregrouped
-from topiclab.workflow.stability import OTHER_SEEDS, other_seeds, stability_task
+from topiclab.workflow.stability import OTHER_SEEDS, stability_task
 
 
 def show_stability(run: Run) -> None:

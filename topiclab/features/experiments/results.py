@@ -1,10 +1,10 @@
-"""What a comparison has found so far, and what can be done with its fits."""
+"""What a comparison has found so far."""
 
 from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,17 +12,16 @@ import pandas as pd
 from topiclab.features.experiments.stability import Topics, topic_stability
 from topiclab.features.experiments.store import Comparison
 from topiclab.features.experiments.summary import SCORES, variant_name
+from topiclab.models import registry
 from topiclab.text import Preparation
-from topiclab.workflow.stability import keep_other_seeds
 
-NO_LIKELIHOOD = ("nmf", "bertopic", "bertopic-teen", "top2vec")
 NOT_YET = "Not fitted yet."
 
 
 def score_table(comparison: Comparison) -> pd.DataFrame:
     """A row per fit, finished or not. A score that no fit has is left out."""
     plan, failures = comparison.plan, comparison.failures()
-    words = _top_words(comparison)
+    done = {n: found for n, fit in enumerate(plan["fits"], 1) if (found := comparison.fits.summary(fit["key"]))}
     peers, varied, rows = _peers(comparison), varied_settings(comparison), []
     for number, fit in enumerate(plan["fits"], 1):
         trial = fit["trial"]
@@ -35,11 +34,10 @@ def score_table(comparison: Comparison) -> pd.DataFrame:
             "topics": trial["settings"].get("topics"),
             "seed": trial["settings"]["seed"],
         }
-        if number in words:
-            info = comparison.info(fit["key"])
-            others = [words[peer] for peer in peers[number] if peer in words]
+        if number in done:
+            (info, words), others = done[number], [done[peer][1] for peer in peers[number] if peer in done]
             row |= {**info.scores, "topics_found": info.topics, "seconds": info.seconds["fit"]}
-            row["stability"] = topic_stability(words[number], others).mean() if others else None
+            row["stability"] = topic_stability(words, others).mean() if others else None
             row["notes"] = " ".join(info.notes)
         else:
             row["error"] = failures.get(fit["key"], NOT_YET)
@@ -60,7 +58,8 @@ def varied_settings(comparison: Comparison) -> list[str]:
 def cautions(comparison: Comparison, scores: pd.DataFrame) -> list[tuple[str, dict[str, Any]]]:
     """What a reader of the scores must know, as sentences and the values that fill them."""
     found: list[tuple[str, dict[str, Any]]] = []
-    if "perplexity" in scores and (without := [name for name in scores["model"].unique() if name in NO_LIKELIHOOD]):
+    without = [name for name in scores["model"].unique() if not registry()[name].defaults.has_likelihood]
+    if "perplexity" in scores and without:
         sentence = (
             "{models}: no likelihood of their own. The perplexity shown is that of their topics' word frequencies, "
             "used as LDA's would be."
@@ -79,15 +78,7 @@ def cautions(comparison: Comparison, scores: pd.DataFrame) -> list[tuple[str, di
 
 def other_seeds_of(comparison: Comparison, number: int) -> list[Topics]:
     keys = [comparison.plan["fits"][peer - 1]["key"] for peer in _peers(comparison)[number]]
-    return [comparison.top_words(key) for key in keys if comparison.is_done(key)]
-
-
-def open_as_run(comparison: Comparison, number: int) -> str:
-    """Add a fit to the saved runs, with what its other seeds found, and make it the current one."""
-    item = comparison.workspace.add_run(comparison.run(number))
-    keep_other_seeds(comparison.workspace, item, other_seeds_of(comparison, number))
-    comparison.workspace.remember(run=item)
-    return item
+    return [words for _, words in filter(None, map(comparison.fits.summary, keys))]
 
 
 def first_seeds(scores: pd.DataFrame) -> dict[int, str]:
@@ -99,20 +90,6 @@ def first_seeds(scores: pd.DataFrame) -> dict[int, str]:
     fits = fits.drop_duplicates([name for name in ("period", "variant", "topics") if name in fits]).sort_values("fit")
     names = fits["variant"] + (" K=" + fits["topics_found"].astype(str) if fits["topics"].nunique() > 1 else "")
     return dict(zip(fits["fit"], fits["period"] + " " + names if "period" in fits else names, strict=True))
-
-
-def hand_to_judges(comparison: Comparison, fits: Mapping[int, str], design: Mapping[str, Any]) -> str:
-    """Make a judging study of these fits, under these names, and return its id."""
-    from topiclab.workflow.judging import Source, StudyDesign, create_study
-
-    runs = {name: comparison.run(number) for number, name in fits.items()}
-    sources = [Source(name, run.result, run.corpus, run.dataset) for name, run in runs.items()]
-    return create_study(comparison.workspace, sources, StudyDesign().changed(design))
-
-
-def _top_words(comparison: Comparison) -> dict[int, Topics]:
-    keys = {number: fit["key"] for number, fit in enumerate(comparison.plan["fits"], 1)}
-    return {number: comparison.top_words(key) for number, key in keys.items() if comparison.is_done(key)}
 
 
 def _peers(comparison: Comparison) -> dict[int, Sequence[int]]:

@@ -4,6 +4,9 @@ import streamlit as st
 
 from topiclab.charts.plots import word_bars
 from topiclab.language.translate import t
+from topiclab.models.diagnostics import (
+    displayed,
+)
 from topiclab.models.extension import Extension
 from topiclab.run import Run
 from topiclab.ui.shell import state
@@ -11,8 +14,7 @@ from topiclab.ui.widgets.common import explain, show_chart, show_tabs
 from topiclab.ui.widgets.post_picker import pick_post
 
 
-def _extension(run: Run) -> None:
-    st.subheader(t("Text extension"))
+def show_extension(run: Run) -> None:
     views = {t("A post before and after"): lambda: _post(run), t("A word's nearest words"): lambda: _word(run)}
     show_tabs(views, "extension_views")
 
@@ -38,9 +40,8 @@ def _word(run: Run) -> None:
     if rows.empty:
         st.caption(t("That word brings no others: it is not among the prepared words, or none is near enough."))
         return
-    shown = dict(zip(run.fitted.corpus.vocabulary, run.corpus.vocabulary, strict=True))  # by the glossary
     show_chart(
-        word_bars(dict(zip(map(shown.__getitem__, rows["added"]), rows["cosine"], strict=True)), title=t("Cosine")),
+        word_bars(dict(zip(displayed(rows["added"], run), rows["cosine"], strict=True)), title=t("Cosine")),
         "nearest_words",
         t(
             "The words that follow this one wherever it is written. They are used in like contexts in these posts, so "
@@ -49,6 +50,3 @@ def _word(run: Run) -> None:
         ),
         table,
     )
-
-
-VIEWS = {"extension": _extension}

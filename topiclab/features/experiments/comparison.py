@@ -1,0 +1,121 @@
+"""A comparison: a grid of trials that is saved for good, in which a fit that fails does not stop the others."""
+
+from __future__ import annotations
+
+import dataclasses
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+
+from topiclab.corpus import Corpus
+from topiclab.dataset import Dataset
+from topiclab.errors import InputError
+from topiclab.executor import Failure
+from topiclab.features.experiments.grid import Trial, check_size
+from topiclab.features.experiments.periods import each_period
+from topiclab.features.experiments.runner import Posts, digest, run_trials, trial_key, whole_fit
+from topiclab.features.experiments.store import Comparison, Fitted
+from topiclab.models.fitting import held_out_perplexity
+from topiclab.progress import SILENT, Progress
+from topiclab.scores.scoring import Scoring, further_scores, known_categories
+from topiclab.store.workspace import Workspace
+from topiclab.text import Preparation, prepare
+from topiclab.version import __version__
+
+
+def plan_comparison(
+    workspace: Workspace,
+    dataset: Dataset,
+    trials: Sequence[Trial],
+    preparation: Preparation = Preparation(),
+    scoring: Scoring = Scoring(perplexity=True),
+    period: str | None = None,
+    preset: str | None = None,
+) -> Comparison:
+    """Save what is to be fitted. The same plan again is the same comparison, with the fits that it has so far.
+
+    With a `period`, such as "year", each period's posts are prepared and fitted on their own.
+    """
+    known_categories(dataset, scoring.label_column)
+    if period:
+        trials = _for_each_period(trials, prepare(dataset, preparation, cache=workspace.cache), period)
+    check_size(len(trials))
+    posts, fits = workspace.add_dataset(dataset), []
+    for trial in trials:
+        corpus = digest(__version__, posts, preparation.changed(trial.preparation).as_dict())
+        key = trial_key(corpus, trial, scoring)
+        fits.append({"key": key, "corpus": corpus, "trial": dataclasses.asdict(trial)})
+    plan = {"fits": fits, "preparation": preparation.as_dict(), "scoring": scoring.as_dict(), "preset": preset}
+    facts = {
+        "dataset": dataset.name,
+        "created": datetime.now().astimezone().isoformat(),
+        "undated": int(np.isnat(dataset.times).sum()) if period else 0,
+    }
+    return Comparison.create(workspace, digest(plan), dataset, plan | facts)
+
+
+def run_comparison(comparison: Comparison, progress: Progress = SILENT) -> None:
+    """Make the fits that are missing, those that failed before among them."""
+    comparison.set_failures(failures := {})
+    posts, todo = _prepared(comparison, progress.part(0, 0.03)), {}
+    # A seed at a time, so that a comparison that is cut short has every model at least once.
+    for fit in sorted(comparison.plan["fits"], key=lambda fit: fit["trial"]["settings"]["seed"]):
+        key, own = fit["key"], posts[fit["corpus"]]
+        if comparison.fits.outcome(key):
+            continue
+        if isinstance(own, Failure):
+            failures[key] = own.message
+        elif not comparison.borrow_fit(key):
+            todo[key] = Trial(**fit["trial"]), own
+    comparison.set_failures(failures)
+    for key, outcome in run_trials(comparison.fits, compared_fit, todo, progress.part(0.03, 1), "Fitting"):
+        if isinstance(outcome, Failure):
+            if outcome.trace:
+                logging.getLogger(__name__).error(outcome.trace)
+            failures[key] = outcome.message
+            comparison.set_failures(failures)
+
+
+def compared_fit(trial: Trial, posts: Posts, progress: Progress) -> Fitted:
+    """The measure with every score. A fit whose perplexity cannot be had is still kept."""
+    model, split = trial.make(), 0.5 if posts.scoring.perplexity else 1
+    info, words, result = whole_fit(trial, posts, progress.part(0, split))
+    scores, notes = {**info.scores, **further_scores(posts.corpus, result), **model.scores(result)}, info.notes
+    if posts.scoring.perplexity:
+        try:
+            scores["perplexity"] = held_out_perplexity(model, posts.corpus, progress.part(split, 1), result.n_topics)
+        except InputError as error:
+            notes += (f"There is no held-out perplexity. {error}",)
+    known = {name: None if value is None or np.isnan(value) else value for name, value in scores.items()}
+    return Fitted(dataclasses.replace(info, scores=known, notes=notes), words, result)
+
+
+def _for_each_period(trials: Sequence[Trial], corpus: Corpus, period: str) -> list[Trial]:
+    """A period is the preparation's subset from its first post's day to its last's, which `fit` can repeat."""
+    periods, repeated = each_period(corpus.times, period), []
+    check_size(len(periods) * len(trials))
+    for own in periods:
+        days = corpus.times[own.posts].astype("datetime64[D]")
+        dates = {"from_date": str(days.min()), "to_date": str(days.max())}
+        repeated += [dataclasses.replace(x, period=own.name, preparation={**x.preparation, **dates}) for x in trials]
+    return repeated
+
+
+def _prepared(comparison: Comparison, progress: Progress) -> dict[str, Posts | Failure]:
+    """By the digest of their corpus."""
+    plan, prepared = comparison.plan, dict[str, Posts | Failure]()
+    changes = {fit["corpus"]: fit["trial"]["preparation"] for fit in plan["fits"]}
+    for key, own in changes.items():
+        progress(len(prepared) / len(changes), "Preparing the text")
+        preparation = Preparation().changed({**plan["preparation"], **own})
+        if (corpus := comparison.corpus(key)) is None:
+            try:
+                corpus = prepare(comparison.dataset, preparation, cache=comparison.workspace.cache)
+            except InputError as error:
+                prepared[key] = Failure(str(error))
+                continue
+            comparison.add_corpus(key, corpus)
+        prepared[key] = Posts(corpus, comparison.dataset, preparation, Scoring().changed(plan["scoring"]))
+    return prepared
