@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import datetime
+import functools
 import math
 import re
 import zoneinfo
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import DTypeLike
 
 from topiclab.errors import InputError
 from topiclab.reading.options import ReadOptions
@@ -24,35 +26,36 @@ Question = Literal["date_order", "year"]
 _NAT = np.datetime64("NaT", "s")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
     r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_LEAD = r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* *|[\p{Han}]{2,4}[: ]*|(?:posted|published)(?: on)?:? |['\[])?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_ORDERS = ("day-first", "month-first", "year-first")
+# How a date may be written, and where its year, month and day then stand under each of the orders.
+_FORMS = {
+    r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?[日号號])?|\d\d年\d\d?月\d\d?[日号號]?": ["ymd"] * 3,
+    r"\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d?)": ["dmy", "mdy", "ymd"],
+    rf"{_DAY}[ .-]*{_MONTH}[ ,-]*(?:\d{{4}}|\d\d)": ["dmy"] * 3,
+    rf"{_MONTH}[ -]{_DAY}[ ,-]+\d{{4}}": ["mdy"] * 3,
+    r"\d{4}[-/年]\d\d?月?$": ["ym"] * 3,
+    rf"{_MONTH} \d{{4}}$": ["my"] * 3,
+    rf"\d\d? ?月 ?\d\d?(?: ?[日号號])?|{_MONTH} {_DAY}": ["md"] * 3,
+    rf"{_DAY}[ -]{_MONTH}": ["dm"] * 3,
+    r"\d\d?[-/]\d\d?": ["dm", "md", "md"],
+}
 _ZONE = r"z\b|(?:utc|gmt)? ?[+-]\d\d?(?::?\d\d)?|utc|gmt"
-_CLOCK = (
+_MOMENT = (
+    # A weekday, or words such as 发布于.
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* *|\p{Han}{2,4}[: ]*|(?:posted|published)(?: on)?:? |['\[])?"
+    rf"(?P<date>{'|'.join(_FORMS)})"
     r"(?:[ ,t_·-]*(?:at |(?:周|星期). *)?(?P<half>上午|下午|晚上|中午|凌晨|早上)? *"
-    r"(?P<hour>\d\d?)[:时時点.](?P<minute>\d\d?)"
-    rf"(?:[:分.](?P<second>\d\d?)(?:[.,]\d+)?)?[分秒]? *(?P<noon>[ap]\.?m\b\.?|[上下]午)? *(?P<zone>{_ZONE})?)?"
+    r"(?P<hour>\d\d?)[:时時点.](?P<minute>\d\d?)(?:[:分.](?P<second>\d\d?)(?:[.,]\d+)?)?[分秒]? *"
+    rf"(?P<noon>[ap]\.?m\b\.?|[上下]午)? *(?P<zone>{_ZONE})?)?"
+    # Words such as 来自 手机.
     r"(?:['\]]|\[.*|[ ,]+[^\d :+-].*| ?\p{Han}.*)?$"
 )
-# Each value takes the first form that fits. `one`, `two` and `three` are numbers whose order the column must settle.
-_FORMS = [
-    _LEAD + form + _CLOCK
-    for form in (
-        r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?: ?[日号號])?",
-        r"(?P<year>\d\d)年(?P<month>\d\d?)月(?P<day>\d\d?)[日号號]?",
-        r"(?P<one>\d\d?)[-/.] ?(?P<two>\d\d?)[-/.] ?(?P<three>\d{4}|\d\d?)",
-        rf"{_DAY}[ .-]*{_MONTH}[ ,-]*(?P<year>\d{{4}}|\d\d)",
-        rf"{_MONTH}[ -]{_DAY}[ ,-]+(?P<year>\d{{4}})",
-        r"(?P<year>\d{4})(?:-|/|年)(?P<month>\d\d?)月?$",
-        rf"{_MONTH} (?P<year>\d{{4}})$",
-        r"(?P<month>\d\d?) ?月 ?(?P<day>\d\d?)(?: ?[日号號])?",
-        rf"{_MONTH} {_DAY}",
-        rf"{_DAY}[ -]{_MONTH}",
-        r"(?P<one>\d\d?)[-/](?P<two>\d\d?)",
-    )
-]
+_HALVES = {"上": 0, "凌": 0, "早": 0, "a": 0, "中": 11, "下": 12, "晚": 12, "p": 12}
+"""By its first character, the hour at which a part of the day begins."""
 _REWRITES = {
     r"^[a-z]{3} ([a-z]{3}) +(\d\d?) ([\d:]+(?: [+-]\d{4}| [a-z]{3,4})?) (\d{4})$": r"\1 \2 \4 \3",  # Twitter's API
     r"^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)[ ,·-]+(.+)$": r"\2 \1",
@@ -77,6 +80,8 @@ class Times:
     utc_offsets: np.ndarray
     """float32: minutes by which that clock is ahead of UTC; NaN where no zone is known."""
     notes: list[str] = field(default_factory=list)
+    period_notes: list[str] = field(default_factory=list)
+    """Which clock the periods of posts follow."""
     questions: set[Question] = field(default_factory=set)
     """The options that would let more dates be read."""
     recognised: int = 0
@@ -95,9 +100,8 @@ def parse_times(values: pd.Series | pa.ChunkedArray, options: ReadOptions | None
     cells = trimmed(pa.chunked_array([pa.array(values, TEXT)] if isinstance(values, pd.Series) else values))
     cells = cells.fill_null("").combine_chunks()
     empty = pc.equal(cells, "").to_numpy(zero_copy_only=False)
-    read, waiting = _plain_iso(cells, empty), np.zeros(len(cells), bool)
-    if read is None:
-        read, waiting = _any_form(cells, options, numbers)
+    plain = _plain_iso(cells, empty)
+    read, waiting = (plain, np.zeros(len(cells), bool)) if plain else _any_form(cells, options, numbers)
     unread = np.isnat(read.times) & ~waiting & ~empty
     read.recognised = int((~unread & ~empty).sum())
     if unread.any():
@@ -116,21 +120,18 @@ def _plain_iso(cells: pa.Array, empty: np.ndarray) -> Times | None:
         clocks = pc.if_else(empty, None, pc.utf8_slice_codeunits(cells, 0, 19)).cast(pa.timestamp("s"))
     except pa.ArrowInvalid:
         return None
-    tails = pc.utf8_ltrim(pc.utf8_slice_codeunits(cells, 19), ".0123456789 ").dictionary_encode()
-    zones = [tail.lower() for tail in tails.dictionary.to_pylist()]
+    tails = pc.utf8_lower(pc.utf8_ltrim(pc.utf8_slice_codeunits(cells, 19), ".0123456789 "))
     times = clocks.to_numpy(zero_copy_only=False, writable=True)
-    if not all(re.fullmatch(f"({_ZONE})?", zone) for zone in zones):
-        return None
-    if ((times < np.datetime64("1800")) | (times >= np.datetime64("2201"))).any():
-        return None
-    return Times(times, np.array([_minutes(zone) for zone in zones], np.float32)[tails.indices.to_numpy()])
+    in_range = not ((times < np.datetime64("1800")) | (times >= np.datetime64("2201"))).any()
+    only_zones = all(re.fullmatch(f"({_ZONE})?", tail) for tail in tails.unique().to_pylist())
+    return Times(times, _each(tails, _minutes, np.float32)) if in_range and only_zones else None
 
 
 def _minutes(zone: str) -> float:
     offset = re.search(r"([+-])(\d\d?):?(\d\d)?$", zone)
     if offset is None:
         return 0 if zone else np.nan
-    hours, minutes = divmod(int(offset[2] + (offset[3] or "00")), 100)
+    hours, minutes = int(offset[2]), int(offset[3] or 0)
     return int(offset[1] + "1") * (60 * hours + minutes) if hours <= 14 and minutes < 60 else np.nan
 
 
@@ -142,125 +143,93 @@ def _any_form(cells: pa.Array, options: ReadOptions, numbers: bool) -> tuple[Tim
     text = pc.utf8_lower(text)
     for pattern, replacement in _REWRITES.items():
         text = pc.replace_substring_regex(text, pattern, replacement)
-    parts = _parts(text)
-    read = Times.unknown(len(cells))
-    read.utc_offsets = parts["zone"].astype(np.float32)
+    parts = pc.extract_regex(text, _MOMENT)
+    dates = parts.field("date")
+    read = Times(np.full(len(cells), _NAT), _each(parts.field("zone"), _minutes, np.float32))
 
     def example(rows: np.ndarray) -> str:
         return cells[int(rows.argmax())].as_py()[:40]
 
-    year, month, day = _full_year(parts["year"]), parts["month"], np.nan_to_num(parts["day"], nan=1)
-    unordered = ~np.isnan(parts["one"])
-    yearless = (unordered & np.isnan(parts["three"])) | (~np.isnan(month) & np.isnan(parts["year"]))
-    year[yearless] = options.year or 2000  # A leap year, to tell dates from nonsense until the real one is known.
-    days, waiting = _days(year, month, day), np.zeros(len(cells), bool)
-    if unordered.any():
-        readings = _readings(parts, year, yearless)
-        order = options.date_order or _settled_order(readings)
-        if order:
-            days[unordered] = readings[order][unordered]
-            read.notes.append(f"Dates such as '{example(unordered)}' were read {order.removesuffix('-first')} first.")
-        elif (waiting := np.any([~np.isnat(reading) for reading in readings.values()], axis=0)).any():
-            read.questions.add("date_order")
-            read.notes.append(
-                f"Dates such as '{example(waiting)}' are ambiguous: the order of day and month cannot be known from "
-                f"the file, so {counted(waiting.sum(), 'row')} got no date. Set 'Date order' (--date-order)."
-            )
-    yearless &= waiting | ~np.isnat(days)
-    if yearless.any():
-        read.notes.append(_year_note(example(yearless), int(yearless.sum()), options.year))
-        if not options.year:
-            read.questions.add("year")
-            days[yearless] = _NAT
-            waiting |= yearless
-    read.times = days + _time_of_day(parts)
+    # 2000 is a leap year, which tells dates from nonsense until the real year is known.
+    readings = _each(dates, lambda date: _readings(date, options.year or 2000), "datetime64[s]")
+    unordered = _each(dates, lambda date: len(set(_layouts(date))) > 1, bool)
+    order = options.date_order or _settled_order(readings[unordered])
+    days = readings[:, _ORDERS.index(order)] if order else np.where(unordered, _NAT, readings[:, 0])
+    waiting = np.isnat(days) & ~np.isnat(readings).all(axis=1) & (order is None)
+    if order and unordered.any():
+        read.notes.append(f"Dates such as '{example(unordered)}' were read {order.removesuffix('-first')} first.")
+    if waiting.any():
+        read.questions.add("date_order")
+        read.notes.append(
+            f"Dates such as '{example(waiting)}' are ambiguous: the order of day and month cannot be known from "
+            f"the file, so {counted(waiting.sum(), 'row')} got no date. Set 'Date order' (--date-order)."
+        )
+
+    yearless = _each(dates, lambda date: "y" not in "".join(_layouts(date)), bool) & (waiting | ~np.isnat(days))
+    if yearless.any() and options.year:
+        read.notes.append(
+            f"{counted(yearless.sum(), 'date')} without a year, such as '{example(yearless)}', all got the year "
+            f"{options.year}."
+        )
+    elif yearless.any():
+        read.questions.add("year")
+        read.notes.append(
+            f"The year is missing from dates such as '{example(yearless)}', and no year is guessed, so "
+            f"{counted(yearless.sum(), 'row')} got no date. If they are all from one year, set 'Year' (--year)."
+        )
+        waiting |= yearless
+    read.times[~waiting] = (days + _time_of_day(parts))[~waiting]
     if numbers:
         _add_numbers(read, text)
     return read, waiting
 
 
-def _year_note(example: str, count: int, year: int | None) -> str:
-    if year:
-        return f"{counted(count, 'date')} without a year, such as '{example}', all got the year {year}."
-    return (
-        f"The year is missing from dates such as '{example}', and no year is guessed, so {counted(count, 'row')} got "
-        "no date. If they are all from one year, set 'Year' (--year)."
-    )
+def _each(cells: pa.Array, meaning: Callable[[str], object], dtype: DTypeLike) -> np.ndarray:
+    """The meaning of every cell, worked out once for each distinct one."""
+    coded = cells.dictionary_encode()
+    return np.array([meaning(cell) for cell in coded.dictionary.to_pylist()], dtype)[coded.indices.to_numpy()]
 
 
-def _parts(text: pa.Array) -> dict[str, np.ndarray]:
-    """Each named part of each value as a number; NaN where the value has no such part."""
-    fields = ("year", "month", "day", "one", "two", "three", "hour", "minute", "second", "half", "noon", "zone")
-    parts = {name: np.full(len(text), np.nan) for name in fields}
-    rows = np.arange(len(text))
-    for form in _FORMS:
-        if not len(rows):
-            break
-        found = pc.extract_regex(text, form)
-        fits = found.is_valid().to_numpy(zero_copy_only=False)
-        found = found.filter(fits)
-        for name in found.type.names:
-            coded = found.field(name).dictionary_encode()
-            meanings = np.array([_meaning(name, value) for value in coded.dictionary.to_pylist()], float)
-            parts[name][rows[fits]] = meanings[coded.indices.to_numpy()]
-        rows, text = rows[~fits], text.filter(~fits)
-    return parts
+@functools.lru_cache(2**14)
+def _layouts(date: str) -> list[str]:
+    return next((layouts for form, layouts in _FORMS.items() if re.fullmatch(form, date)), [""] * 3)
 
 
-def _meaning(name: str, value: str) -> float:
-    if not value:
-        return np.nan
-    if name == "zone":
-        return _minutes(value)
-    if len(value) == 4 and value.startswith("00"):
-        return 9999  # A placeholder such as 0001, which must not pass for a year of two digits.
-    if name in ("half", "noon"):
-        return {"下": 12, "p": 12, "晚": 12, "中": 11}.get(value[0], 0)
-    return int(value) if value.isdigit() else _MONTHS.index(value[:3]) + 1
+def _readings(date: str, usual_year: int) -> list[str | None]:
+    """The day that is meant under each of the orders, in ISO 8601."""
+    written = re.findall("|".join([r"\d+", *_MONTHS]), date)
+    return [_day(dict(zip(layout, written, strict=True)), usual_year) for layout in _layouts(date)]
 
 
-def _full_year(year: np.ndarray) -> np.ndarray:
-    """Two digits mean a year from 1969 to next year; posts are not from the future."""
-    recent = year <= datetime.date.today().year - 1999
-    return np.select([recent, year < 69, year < 100], [year + 2000, np.nan, year + 1900], year)
+def _day(parts: dict[str, str], usual_year: int) -> str | None:
+    year, month, day = int(parts.get("y", usual_year)), parts.get("m", "0"), parts.get("d", "1")
+    if 0 < len(parts.get("y", "")) < 3:  # From 1969 to next year, since posts are not from the future.
+        year += 2000 if year <= datetime.date.today().year - 1999 else 1900 if year >= 69 else 0
+    try:
+        date = datetime.date(year, int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day))
+    except ValueError:
+        return None
+    return date.isoformat() if 1800 <= year <= 2200 and len(day) < 3 else None  # 01/01/0001 is a placeholder.
 
 
-def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    valid = (year >= 1800) & (year <= 2200) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
-    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(int).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + np.where(valid, day - 1, 0).astype(int)
-    return np.where(valid & (days.astype("datetime64[M]") == months), days, _NAT)
-
-
-def _time_of_day(parts: dict[str, np.ndarray]) -> np.ndarray:
-    hour, minute, second = (np.nan_to_num(parts[name]) for name in ("hour", "minute", "second"))
-    half = np.fmax(parts["half"], parts["noon"])
-    hour = np.select([np.isnan(half) | (hour > 12), half == 11], [hour, (hour + 1) % 12 + 11], hour % 12 + half)
-    seconds = (hour * 3600 + minute * 60 + second).astype(int)
-    valid = (seconds <= 86400) & (minute < 60) & (second <= 60)
-    return np.where(valid, seconds.astype("timedelta64[s]"), np.timedelta64("NaT", "s"))
-
-
-def _readings(parts: dict[str, np.ndarray], year: np.ndarray, yearless: np.ndarray) -> dict[str, np.ndarray]:
-    one, two, three = parts["one"], parts["two"], parts["three"]
-    year = np.where(yearless, year, _full_year(three))
-    month_first = _days(year, one, two)
-    return {
-        "day-first": _days(year, two, one),
-        "month-first": month_first,
-        "year-first": np.where(yearless, month_first, _days(_full_year(one), two, three)),
-    }
-
-
-def _settled_order(readings: dict[str, np.ndarray]) -> str | None:
+def _settled_order(readings: np.ndarray) -> str | None:
     """The order that reads the most dates, if the dates that speak against each rival far outnumber those for it."""
-    valid = {order: ~np.isnat(days) for order, days in readings.items()}
-    best = max(valid, key=lambda order: valid[order].sum())
-    for order, fits in valid.items():
-        agrees = (readings[order][fits] == readings[best][fits]).all()
+    valid = ~np.isnat(readings.T)
+    best = valid.sum(axis=1).argmax()
+    for rival, fits in enumerate(valid):
+        agrees = (readings[fits, rival] == readings[fits, best]).all()
         if not agrees and (valid[best] & ~fits).sum() <= 20 * (fits & ~valid[best]).sum():
             return None
-    return best if valid[best].any() else None
+    return _ORDERS[best] if valid[best].any() else None
+
+
+def _time_of_day(parts: pa.StructArray) -> np.ndarray:
+    hour, minute, second = (_each(parts.field(n), lambda text: text or 0, int) for n in ("hour", "minute", "second"))
+    half = np.maximum(*(_each(parts.field(n), lambda text: _HALVES.get(text[:1], -1), int) for n in ("half", "noon")))
+    hour = np.where((half < 0) | (hour > 12), hour, half + (hour - half) % 12)
+    seconds = hour * 3600 + minute * 60 + second
+    valid = (seconds <= 86400) & (minute < 60) & (second <= 60)
+    return np.where(valid, seconds.astype("timedelta64[s]"), np.timedelta64("NaT", "s"))
 
 
 def _add_numbers(read: Times, text: pa.Array) -> None:
@@ -294,7 +263,7 @@ def _settle_zone(read: Times, name: str | None) -> None:
         clocks = pd.DatetimeIndex(instants, tz="UTC").tz_convert(time_zone(name)).tz_localize(None).to_numpy("M8[s]")
         read.times[zoned], read.utc_offsets[zoned] = clocks, (clocks - instants) / np.timedelta64(1, "m")
         if zoned.any():
-            read.notes.append(f"Periods follow the time zone {name}.")
+            read.period_notes.append(f"Periods follow the time zone {name}.")
         if unzoned:
             read.notes.append(f"The file names no zone for {counted(unzoned, 'time')}, so they stay as written.")
     elif len(offsets) + bool(unzoned) > 1:
@@ -305,7 +274,9 @@ def _settle_zone(read: Times, name: str | None) -> None:
         )
     elif len(offsets):
         zone = "UTC" + (offset_text(offsets[0]) if offsets[0] else "")
-        read.notes.append(f"Periods follow the file's time zone, {zone}. To change it, set 'Time zone' (--time-zone).")
+        read.period_notes.append(
+            f"Periods follow the file's time zone, {zone}. To change it, set 'Time zone' (--time-zone)."
+        )
 
 
 def time_zone(name: str) -> datetime.tzinfo:

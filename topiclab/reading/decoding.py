@@ -15,6 +15,8 @@ from topiclab.errors import InputError
 from topiclab.reading import guards
 from topiclab.reading.table import counted
 
+Opener = Callable[[], contextlib.AbstractContextManager[IO[bytes]]]
+
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -49,7 +51,7 @@ def detect_encoding(data: bytes) -> str | None:
 class Text:
     """The text of a file, with every kind of line end as a line feed."""
 
-    def __init__(self, open_file: Callable[[], IO[bytes]], encoding: str | None) -> None:
+    def __init__(self, open_file: Opener, encoding: str | None) -> None:
         self._open = open_file
         self.damaged = 0
         """How many characters the last pass could not decode."""

@@ -46,7 +46,7 @@ def read_delimited(name: str, text: Text, options: ReadOptions, *, is_csv: bool)
         cells = stack(_strict_parts(text, dialect, model))
     except _IrregularError:
         cells = None
-    if cells is None:
+    if cells is None:  # Outside the handler, whose traceback holds the parts that were read.
         cells = grid(reader.rows(text.lines()))
     table = lay_out(name, cells, header_row)
     table.notes[:0] = [*text.notes, *reader.notes]

@@ -23,7 +23,7 @@ Source = Path | str | Upload
 
 SOURCE_COLUMN = "source_file"
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".js")
-_DATA_SUFFIXES = (*_TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", "")
+_DATA_SUFFIXES = (*_TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".zip", "")
 
 
 def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
@@ -100,7 +100,7 @@ def _tables(file: File, options: ReadOptions, allowance: guards.Allowance, zippe
 def _zipped_tables(file: File, options: ReadOptions, allowance: guards.Allowance) -> list[Table]:
     tables: list[Table] = []
     with zip_members(file, allowance) as members:
-        data = [m for m in members if m.suffix in (*_DATA_SUFFIXES, ".zip") and not _is_readme(m)]
+        data = [member for member in members if member.suffix in _DATA_SUFFIXES and not _is_readme(member)]
         if not options.separator and _are_single_posts(data):
             tables = [_post_per_file(file.name, data, options)]
             used = {member.name for member in data}

@@ -116,8 +116,9 @@ def lay_out(name: str, cells: pa.Table, header_row: int | None) -> Table:
         named = max(place for place, cell in enumerate(header, 1) if cell)
         table.leave_out(_rows_like(table.cells, header[:named]), "repeated header")
     if not len(table.cells):
-        what = "has a header but no posts or other rows" if any(header) else "is empty"
-        raise NoPostsError(f"The file {what}. Check the export, and save it again.")
+        if any(header):
+            raise NoPostsError("The file has a header but no posts or other rows. Check the export, and save it again.")
+        raise NoPostsError("The file is empty. Check the export, and save it again.")
     _leave_out_footer(table)
 
     columns = zip(distinct_names(header), header, table.cells.columns, strict=True)

@@ -62,9 +62,9 @@ def read_posts(tables: list[Table], options: ReadOptions) -> Reading:
         whole.cells = whole.cells.set_column(whole.cells.column_names.index(group), group, trimmed(whole.cells[group]))
     time_name, group_name = (f"'{name}'" if name else "none" for name in (time, group))
     roles = f"Text: '{text}'; time: {time_name}; group: {group_name}."
-    notes = [roles, *whole.notes, *(note for part in parts for note in part.times.notes)]
+    notes = [roles, *whole.notes, *(note for part in parts for note in part.times.notes + part.times.period_notes)]
     dataset = Dataset(
-        name=tables[0].name if len(tables) == 1 else f"{tables[0].name} and {len(tables) - 1:,} more",
+        name=_in_short([table.name for table in tables]),
         table=whole.frame(),
         text_column=text,
         times=np.concatenate([part.times.times for part in parts]),
@@ -88,10 +88,12 @@ def _joined(tables: list[Table], source: str | None) -> Table:
     for table in tables:
         for note in table.notes:
             about.setdefault(note, []).append(table.name)
-    for note, files in about.items():
-        others = f" and {len(files) - 1:,} more" * (len(files) > 1)
-        joined.notes.append(f"{files[0]}{others}: {note}" if source else note)
+    joined.notes = [f"{_in_short(files)}: {note}" if source else note for note, files in about.items()]
     return joined
+
+
+def _in_short(files: list[str]) -> str:
+    return files[0] if len(files) == 1 else f"{files[0]} and {len(files) - 1:,} more"
 
 
 def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:

@@ -1,4 +1,8 @@
-"""JSON, JSON Lines and the Twitter archive's JavaScript to a table, with nested fields as 'user.name'."""
+"""JSON, JSON Lines and the Twitter archive's JavaScript to a table, with nested fields as 'user.name'.
+
+The parser is the standard library's. Streaming parsers and Arrow's refuse what scrapers write: NaN, half an emoji, a
+trailing comma, a field whose type changes.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +22,8 @@ from topiclab.reading.header import lay_out
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.table import NoPostsError, Table, counted, distinct_names, grid, stack, text_array
 
+_Path = tuple[str, ...]
+
 _PREAMBLE = re.compile(r"\s*(?:(?:```|//).*\n\s*)*(?:(?:var |let |const )?[\w.$]+ *= *)?")
 _OPENING = re.compile(
     r'\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}\s*\n)|\[\s*(?:\{\s*["}]|\[\s*["\d\[]|"[^\n]*"\s*[,\]]|\]\s*$)'
@@ -30,17 +36,13 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def is_json(text: Text, suffix: str) -> bool:
-    opening = text.start[_preamble(text.start) :]
+    opening = text.start[_skip(_PREAMBLE, text.start) :]
     if suffix in (".json", ".jsonl", ".ndjson", ".js"):
         return bool(opening) and (suffix != ".js" or opening[0] in "[{")
     return _OPENING.match(opening) is not None
 
 
-def _preamble(start: str) -> int:
-    return _skip(_PREAMBLE, start, 0)
-
-
-def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+def _skip(pattern: re.Pattern[str], text: str, position: int = 0) -> int:
     found = pattern.match(text, position)
     return found.end() if found else position
 
@@ -48,19 +50,16 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
 def read_json(name: str, text: Text, options: ReadOptions) -> Table:
     bad_lines: list[int] = []
     notes: dict[str, None] = {}
-    try:
-        values = _line_values(text, bad_lines) if _has_a_value_per_line(text.start) else _document_values(text)
-        records = _records(values, notes)
-        first = list(itertools.islice(records, 1))
-        records = itertools.chain(first, records)
-        if first and isinstance(first[0], list):
-            rows = ([_cell(v, 2) for v in (row if isinstance(row, list) else [row])] for row in records)
-            table = lay_out(name, grid(rows), options.header_row)
-        else:
-            cells = stack(_parts(records, notes))
-            table = Table(name, cells.rename_columns(distinct_names(cells.column_names)))
-    except RecursionError:
-        raise _too_deep() from None
+    values = _line_values(text, bad_lines) if _has_a_value_per_line(text.start) else _document_values(text)
+    records = _records(values, notes)
+    first = list(itertools.islice(records, 1))
+    records = itertools.chain(first, records)
+    if first and isinstance(first[0], list):
+        rows = (list(map(_cell, row if isinstance(row, list) else [row])) for row in records)
+        table = lay_out(name, grid(rows), options.header_row)
+    else:
+        cells = stack(_parts(records, notes))
+        table = Table(name, cells.rename_columns(distinct_names(cells.column_names)))
     if not len(table.cells):
         if bad_lines:
             raise InputError(f"No line is valid JSON, starting with line {bad_lines[0]:,}. Export the file again.")
@@ -73,7 +72,7 @@ def read_json(name: str, text: Text, options: ReadOptions) -> Table:
 
 
 def _has_a_value_per_line(start: str) -> bool:
-    lines = [line.rstrip() for line in start[_preamble(start) :].split("\n", 20)[:20] if line.strip()]
+    lines = [line.rstrip() for line in start[_skip(_PREAMBLE, start) :].split("\n", 20)[:20] if line.strip()]
     whole = sum(line.startswith('{"') and line.endswith(("}", "},")) for line in lines)
     return whole > 1 and whole >= len(lines) / 2 and not lines[0].endswith("[") and not lines[0].startswith("[")
 
@@ -83,7 +82,9 @@ def _line_values(text: Text, bad_lines: list[int]) -> Iterator[Any]:
     for block in text.blocks():
         guards.check_shape(count := count + block.count(b"\n{"), 1)
     for number, line in enumerate(text.lines(), 1):
-        position = _skip(_BETWEEN, line, 0)
+        if line.count("{") + line.count("[") > guards.JSON_DEPTH:
+            _check_outline([b"[" + line.encode()])
+        position = _skip(_BETWEEN, line)
         try:
             while position < len(line):
                 value, position = _DECODER.raw_decode(line, position)
@@ -91,23 +92,23 @@ def _line_values(text: Text, bad_lines: list[int]) -> Iterator[Any]:
                     raise ValueError(value)
                 yield from value if isinstance(value, list) else [value]
                 position = _skip(_BETWEEN, line, position)
-        except ValueError:
+        except (ValueError, RecursionError):
             bad_lines.append(number)
 
 
 def _document_values(text: Text) -> Iterator[Any]:
     """The outermost values, and of an outermost array its items, so that a long array is never held whole."""
-    _check_outline(text)
+    _check_outline(text.pieces())
     pieces = (piece.decode() for piece in text.pieces())
-    buffer = next(pieces, "")
-    position, lines_before, in_array, ended = _preamble(buffer), 0, False, False
+    buffer = next(pieces)
+    position, lines_before, in_array, ended = _skip(_PREAMBLE, buffer), 0, False, False
     while (position := _skip(_BETWEEN, buffer, position)) < len(buffer) or not ended:
         if buffer.startswith("]" if in_array else "[", position):
             in_array, position = not in_array, position + 1
             continue
         try:
             value, end = _DECODER.raw_decode(buffer, position)
-            if end < len(buffer) or ended:
+            if end < len(buffer) or ended or isinstance(value, dict):  # A number may go on in the next piece.
                 position = end
                 yield value
                 continue
@@ -116,19 +117,24 @@ def _document_values(text: Text) -> Iterator[Any]:
                 raise _invalid(f"{error.msg.removesuffix(' at')}, line {lines_before + error.lineno:,}") from None
         except ValueError:
             raise _invalid("a number has thousands of digits") from None
+        except RecursionError:  # A quotation mark in a comment can hide brackets from the outline.
+            raise _too_deep() from None
+        guards.check_json_value(len(buffer) - position, 0)
+        # Growing the buffer by its own size or more keeps a long value from being parsed again for every piece.
+        more = list(itertools.islice(pieces, 1 + (len(buffer) - position) // 2**19))
         lines_before += buffer.count("\n", 0, position)
-        buffer, ended = _extended(buffer[position:], pieces)
-        position = 0
+        buffer, position, ended = "".join([buffer[position:], *more]), 0, not more
+        del more
     if in_array:
         raise _invalid("it ends before its list does")
 
 
-def _check_outline(text: Text) -> None:
+def _check_outline(pieces: Iterable[bytes]) -> None:
     """Follow the brackets and commas alone, so that a document past a limit is refused before it is parsed."""
     others = bytes(set(range(256)) - set(b'",[]{}'))
     items = depth = quotes = value_bytes = value_parts = 0
     rest = b""
-    for piece in text.pieces():
+    for piece in pieces:
         piece = (rest + piece).replace(b"\\\\", b"").replace(b'\\"', b"")
         rest = b"\\" * piece.endswith(b"\\")
         marks = np.frombuffer(piece.translate(None, others), np.uint8)
@@ -146,17 +152,6 @@ def _check_outline(text: Text) -> None:
         guards.check_json_value(value_bytes, value_parts)
 
 
-def _extended(buffer: str, pieces: Iterator[str]) -> tuple[str, bool]:
-    """At least doubled, so that a long value is not parsed again for every piece; and whether the file has ended."""
-    parts, length = [buffer], len(buffer)
-    for piece in pieces:
-        parts.append(piece)
-        guards.check_json_value(length := length + len(piece), 0)
-        if length > 2 * len(buffer):
-            return "".join(parts), False
-    return "".join(parts), True
-
-
 def _invalid(reason: str) -> InputError:
     return InputError(f"The JSON is damaged or incomplete ({reason}). Mend it there, or export the file again.")
 
@@ -170,7 +165,7 @@ def _records(values: Iterator[Any], notes: dict[str, None]) -> Iterator[Any]:
     first = list(itertools.islice(values, 2))
     alone = len(first) == 1
     for value in itertools.chain(first, values):
-        if not isinstance(value, dict) or any(_is_text(key, value[key]) for key in ("text", "content") if key in value):
+        if not isinstance(value, dict) or isinstance(value.get("text"), str) or isinstance(value.get("content"), str):
             yield value
         elif alone and (rows := _frame_rows(value)) is not None:
             yield from rows
@@ -184,19 +179,13 @@ def _records(values: Iterator[Any], notes: dict[str, None]) -> Iterator[Any]:
             yield value
 
 
-def _is_text(key: str, value: Any) -> bool:
-    return isinstance(value, str) and names.text_rank(key) < 2
-
-
 def _holds_text(items: list[Any]) -> bool:
     return any(names.text_rank(key) < 4 for item in items[:5] if isinstance(item, dict) for key in _flat(item))
 
 
-def _inner_lists(
-    value: dict[str, Any], alone: bool, path: tuple[str, ...] = ()
-) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
-    if any(_is_text(key, inner) for key, inner in value.items()):
-        return
+def _inner_lists(value: dict[str, Any], alone: bool, path: _Path = ()) -> Iterator[tuple[_Path, list[Any]]]:
+    if any(isinstance(inner, str) and names.text_rank(key) < 2 for key, inner in value.items()):
+        return  # This is itself a post, and its lists are replies or pictures.
     for key, inner in value.items():
         if isinstance(inner, list) and (key in _LISTS_OF_POSTS or (alone and inner)):
             yield (*path, key), inner
@@ -222,9 +211,7 @@ def _frame_rows(value: dict[str, Any]) -> Iterable[Any] | None:
 
 
 def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]:
-    while batch := [
-        _flat(r) if isinstance(r, dict) else {"text": _cell(r, 1)} for r in itertools.islice(records, 2000)
-    ]:
+    while batch := [_flat(r) if isinstance(r, dict) else {"text": _cell(r)} for r in itertools.islice(records, 2000)]:
         keys = dict.fromkeys(itertools.chain.from_iterable(batch)) or {"text": None}
         guards.check_shape(len(batch), len(keys))
         for whole in _WHOLE_TEXTS:
@@ -237,30 +224,19 @@ def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]
         yield pa.table(columns, names=text_array(list(keys)).to_pylist())
 
 
-def _flat(record: dict[str, Any], prefix: str = "", depth: int = 1) -> dict[str, str]:
-    if depth > guards.JSON_DEPTH:
-        raise _too_deep()
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     cells = {}
     for key, value in record.items():
         if isinstance(value, str):
             cells[prefix + key] = value
         elif isinstance(value, dict):
-            cells.update(_flat(value, f"{prefix}{key}.", depth + 1))
+            cells.update(_flat(value, f"{prefix}{key}."))
         elif value is not None:
-            cells[prefix + key] = _cell(value, depth)
+            cells[prefix + key] = _cell(value)
     return cells
 
 
-def _cell(value: Any, depth: int) -> str:
-    if isinstance(value, str):
-        return value
-    if type(value) is int:
+def _cell(value: Any) -> str:
+    if type(value) in (str, int):
         return str(value)
-    if value is None or value == [] or value != value:
-        return ""
-    level = [value]
-    while level := [item for item in level if isinstance(item, list | dict)]:
-        if (depth := depth + 1) > guards.JSON_DEPTH:
-            raise _too_deep()
-        level = [item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer)]
-    return _ENCODER.encode(value)
+    return "" if value is None or value == [] or value != value else _ENCODER.encode(value)

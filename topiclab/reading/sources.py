@@ -18,7 +18,7 @@ from typing import IO, Any, Literal
 
 from topiclab.errors import InputError
 from topiclab.reading import guards
-from topiclab.reading.decoding import detect_encoding
+from topiclab.reading.decoding import Opener, detect_encoding
 from topiclab.reading.table import NoPostsError
 
 Kind = Literal["text", "workbook", "parquet", "zip"]
@@ -58,7 +58,7 @@ class File:
     """A file that can be read from its start any number of times, without being held in memory."""
 
     name: str
-    open: Callable[[], IO[bytes]]
+    open: Opener
 
     @property
     def suffix(self) -> str:
@@ -88,10 +88,11 @@ def decompressed(file: File, size: int, allowance: guards.Allowance) -> File:
     if opener is None:
         allowance.spend(size)
         return file
-    packed = file.read() if size < _KEPT_IN_MEMORY else None
 
-    def unpacking() -> IO[bytes]:
-        return opener(file.open() if packed is None else io.BytesIO(packed))
+    @contextlib.contextmanager
+    def unpacking() -> Iterator[IO[bytes]]:
+        with file.open() as packed, opener(packed) as stream:
+            yield stream
 
     with unpacking() as stream:
         data = stream.read(_KEPT_IN_MEMORY)

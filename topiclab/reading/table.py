@@ -47,9 +47,7 @@ class Table:
             self.cells = _without(self.cells, rows)
 
     def frame(self) -> pd.DataFrame:
-        columns = zip(self.cells.column_names, self.cells.columns, strict=True)
-        frame = pd.DataFrame({name: pd.array(cells, dtype="str") for name, cells in columns}, copy=False)
-        return frame.set_axis(self.places)
+        return self.cells.to_pandas(use_threads=False).set_axis(self.places)
 
 
 def _without(cells: pa.Table, rows: np.ndarray) -> pa.Table:

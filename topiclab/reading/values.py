@@ -127,10 +127,9 @@ def read_events(table: pd.DataFrame, reading: ReadOptions) -> tuple[pd.DataFrame
 
 def _dates(cells: pd.Series, reading: ReadOptions) -> tuple[np.ndarray, list[str]]:
     read = parse_times(cells, reading)
-    notes = [note for note in read.notes if not note.startswith("Periods follow")]
     if read.questions:
-        raise InputError(" ".join(notes))
-    return read.times, notes
+        raise InputError(" ".join(read.notes))
+    return read.times, read.notes
 
 
 def _letters(cells: pd.Series) -> int:

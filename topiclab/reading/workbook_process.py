@@ -1,4 +1,4 @@
-"""A script that turns the workbook on standard input into JSON Lines: an object for each sheet, then its rows.
+"""A script that turns the workbook on standard input into JSON Lines, for workbooks.py.
 
 A few kilobytes of workbook can describe billions of cells, and the parser aborts its process when it cannot allocate
 them. So it has a process of its own, with a cap on memory. Arguments: the cap in bytes, and perhaps one sheet.
@@ -11,7 +11,7 @@ import io
 import json
 import sys
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 
 def cell_text(value: object) -> str:
@@ -36,9 +36,10 @@ def emit(value: object) -> None:
 
 
 def emit_sheets(data: bytes, wanted: str | None) -> None:
+    """The names of all sheets. Then for each chosen one its name and shape, its rows, and whether it rounds numbers."""
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    emit({"sheets": [sheet.name for sheet in sheets]})
+    emit([sheet.name for sheet in sheets])
     if wanted is None:
         chosen = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     else:
@@ -46,25 +47,15 @@ def emit_sheets(data: bytes, wanted: str | None) -> None:
         chosen = chosen or [sheet for number, sheet in enumerate(sheets, 1) if wanted in (str(number), "all")]
     for name in (sheet.name for sheet in chosen):
         sheet = workbook.get_sheet_by_name(name)
-        if sheet.end is None:
-            emit({"sheet": name, "rows": 0, "columns": 0})
-            continue
-        emit({"sheet": name, "rows": sheet.end[0] + 1, "columns": sheet.width})
+        emit([name, sheet.end[0] + 1 if sheet.end else 0, sheet.width])
         rounded = False
-        for row in sheet.iter_rows():
+        for row in sheet.iter_rows() if sheet.end else []:
             emit([cell_text(value) for value in row])
             rounded = rounded or any(isinstance(value, float) and value >= 1e15 for value in row)
-        if rounded:
-            emit({"rounded": name})
+        emit(rounded)
 
 
 if __name__ == "__main__":
+    sys.tracebacklimit = 0  # The caller reads the cause of a failure from standard error.
     cap_memory(int(sys.argv[1]))
-    data = sys.stdin.buffer.read()
-    try:
-        emit_sheets(data, json.loads(sys.argv[2]))
-    except PasswordError:
-        emit({"fault": "password"})
-    except CalamineError as error:
-        damaged = "damaged ods" if b"mimetype" in data[:100] else "damaged"
-        emit({"fault": "large" if "limit" in str(error) else damaged})
+    emit_sheets(sys.stdin.buffer.read(), json.loads(sys.argv[2]))

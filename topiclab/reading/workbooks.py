@@ -6,14 +6,14 @@ import contextlib
 import io
 import itertools
 import json
+import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.errors import InputError
@@ -24,50 +24,18 @@ from topiclab.reading.options import ALL_SHEETS, ReadOptions
 from topiclab.reading.sources import File
 from topiclab.reading.table import NoPostsError, Table, grid, listed
 
-_FAULTS = {
-    "damaged": "The workbook is damaged or incomplete. Download or save it again.",
-    # The parser gives one and the same error for both.
-    "damaged ods": f"The workbook is damaged or incomplete, or has more cells than the limit of {in_force().cells:,}. "
-    "Save it again, or save the posts as CSV.",
-    "large": "The workbook is past the limit on size once unpacked, as when a stray cell lies far from the table. "
-    "Copy the posts to a new workbook, or save them as CSV.",
-    "password": "The workbook is protected by a password. Save a copy without one.",
-}
-_ROUNDED = (
-    "Some numbers have more than 15 digits, which a workbook cannot hold, so their last digits may be wrong. "
-    "If they are ids, export them again as text."
-)
-
-
-class _Contents(NamedTuple):
-    sheets: list[str]
-    grids: dict[str, pa.Table]
-    rounded: set[str]
-    """The sheets that have numbers too long to be exact."""
-
 
 def read_workbook(file: File, options: ReadOptions, allowance: guards.Allowance) -> list[Table]:
     """The sheet that was asked for, every sheet, or the one that most looks like posts."""
-    sheets, grids, rounded = _parse(file.read(), options.sheet, allowance)
-    if not grids and options.sheet:
-        raise InputError(f"There is no sheet '{options.sheet}'. The sheets are {listed(sheets)}.")
-    tables, refusal = {}, InputError()
-    for sheet, cells in grids.items():
-        try:
-            tables[sheet] = lay_out(file.name, cells, options.header_row)
-            tables[sheet].sheets = tuple(sheets)
-            tables[sheet].notes += [_ROUNDED] * (sheet in rounded)
-        except InputError as error:
-            refusal = error if len(cells) else refusal
-    if not tables:
-        what = f"The sheet '{options.sheet}'" if options.sheet else "The workbook"
-        raise refusal if refusal.args else NoPostsError(f"{what} is empty. Choose another sheet or file.")
+    tables = _sheets(file, options, allowance)
+    sheets = next(iter(tables.values())).sheets
     if options.sheet == ALL_SHEETS and ALL_SHEETS not in sheets:
         for sheet, table in tables.items():
             table.name = f"{file.name}: {sheet}"
         return list(tables.values())
 
     best = max(tables.values(), key=lambda table: _promise(table, options))
+    # Of sheets with the same columns, such as one for each month, the first is read.
     chosen = next(
         sheet
         for sheet, table in tables.items()
@@ -91,15 +59,50 @@ def _promise(table: Table, options: ReadOptions) -> tuple[bool, float]:
     return options.text_column in columns, longest * (10 if named else 1)
 
 
-def _parse(data: bytes, sheet: str | None, allowance: guards.Allowance) -> _Contents:
+def _sheets(file: File, options: ReadOptions, allowance: guards.Allowance) -> dict[str, Table]:
+    """The chosen sheets that hold a table, of which there is at least one."""
+    grids, size = [], 0
+    with contextlib.closing(_parser_output(file.read(), options.sheet, allowance)) as output:
+        sheets = next(output)
+        for sheet, rows, columns in output:
+            guards.check_shape(rows, columns)
+            cells = grid(itertools.islice(output, rows))
+            guards.check_bytes(size := size + cells.nbytes)
+            grids.append((sheet, cells, next(output)))
+    if not grids and options.sheet:
+        raise InputError(f"There is no sheet '{options.sheet}'. The sheets are {listed(sheets)}.")
+
+    refusal: InputError = NoPostsError("The workbook is empty. Choose another sheet or file.")
+    if options.sheet:
+        refusal = NoPostsError(f"The sheet '{options.sheet}' is empty. Choose another sheet or file.")
+    tables = {}
+    for sheet, cells, rounded in grids:
+        try:
+            tables[sheet] = table = lay_out(file.name, cells, options.header_row)
+        except InputError as error:
+            refusal = error if len(cells) else refusal
+            continue
+        table.sheets = tuple(sheets)
+        if rounded:
+            table.notes.append(
+                "Some numbers have more than 15 digits, which a workbook cannot hold, so their last digits may be "
+                "wrong. If they are ids, export them again as text."
+            )
+    if not tables:
+        raise refusal
+    return tables
+
+
+def _parser_output(data: bytes, sheet: str | None, allowance: guards.Allowance) -> Generator[Any, None, None]:
+    """What workbook_process.py prints, value by value. Closing this ends that process."""
     unpacked = 4 * len(data)
     if data.startswith(b"PK"):
         try:
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
         except zipfile.BadZipFile:
-            raise InputError(_FAULTS["damaged"]) from None
+            raise _failure(b"", b"") from None
         allowance.spend(max(0, unpacked - len(data)))
-    cap = min(2**29 + 6 * unpacked, 2**29 + 3 * in_force().size)
+    cap = 2**29 + min(6 * unpacked, 3 * in_force().size)
     script = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(script), str(cap), json.dumps(sheet)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -107,30 +110,26 @@ def _parse(data: bytes, sheet: str | None, allowance: guards.Allowance) -> _Cont
         try:
             with contextlib.suppress(BrokenPipeError), process.stdin:
                 process.stdin.write(data)
-            parsed = _collect(json.loads(line) for line in process.stdout if line.endswith(b"\n"))
+            yield from (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
             complaint = process.stderr.read()
         except BaseException:
             process.kill()
             raise
-    if process.returncode and b"memory" in complaint.lower():
-        raise InputError(_FAULTS["large"])
     if process.returncode:
-        raise InputError(_FAULTS["damaged"])
-    return parsed
+        raise _failure(complaint, data)
 
 
-def _collect(messages: Iterator[Any]) -> _Contents:
-    contents, size = _Contents([], {}, set()), 0
-    for message in messages:
-        match message:
-            case {"fault": fault}:
-                raise InputError(_FAULTS[fault])
-            case {"sheets": sheets}:
-                contents.sheets.extend(sheets)
-            case {"rounded": sheet}:
-                contents.rounded.add(sheet)
-            case {"sheet": sheet, "rows": rows, "columns": columns}:
-                guards.check_shape(rows, columns)
-                contents.grids[sheet] = cells = grid(itertools.islice(messages, rows))
-                guards.check_bytes(size := size + cells.nbytes)
-    return contents
+def _failure(complaint: bytes, data: bytes) -> InputError:
+    if b"PasswordError" in complaint:
+        return InputError("The workbook is protected by a password. Save a copy without one.")
+    if re.search(rb"(?i)memory|limit", complaint):
+        return InputError(
+            "The workbook is past the limit on size once unpacked, as when a stray cell lies far from the table. "
+            "Copy the posts to a new workbook, or save them as CSV."
+        )
+    if b"mimetype" in data[:100]:  # Of OpenDocument, the parser gives one and the same error for both.
+        return InputError(
+            f"The workbook is damaged or incomplete, or has more cells than the limit of {in_force().cells:,}. "
+            "Save it again, or save the posts as CSV."
+        )
+    return InputError("The workbook is damaged or incomplete. Download or save it again.")
