@@ -19,7 +19,7 @@ from topiclab.text import Preparation, inspection
 from topiclab.text.preparation import SUBSET_SETTINGS
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_errors
-from topiclab.ui.widgets.common import download_csv, explain, page_of, pick_periods, show_tabs
+from topiclab.ui.widgets.common import download_csv, explain, page_of, pick_periods, show_table, show_tabs
 from topiclab.ui.widgets.forms import setting_widgets
 from topiclab.ui.widgets.timechart import show_time_chart
 
@@ -94,9 +94,10 @@ def _new_condition(dataset: Dataset, conditions: tuple[str, ...]) -> tuple[str, 
     if not columns:
         return ()
     left, middle, _ = st.columns(3)
-    column = left.selectbox(t("Add a condition on the column"), columns, None)
+    column = left.selectbox(t("Add a condition on the column"), columns, None, placeholder=t("Choose one"))
     common = [] if column is None else dataset.table[column].value_counts().index[:_MOST_ROWS].tolist()
-    value = middle.selectbox(t("with the value"), common, None, key=f"condition.{column}.{conditions}")
+    key = f"condition.{column}.{conditions}"
+    value = middle.selectbox(t("with the value"), common, None, key=key, placeholder=t("Choose one"))
     return () if value is None or f"{column}={value}" in conditions else (f"{column}={value}",)
 
 
@@ -178,7 +179,7 @@ def _duplicates(corpus: Corpus) -> None:
         "original": st.column_config.TextColumn(t("First post"), width="medium"),
         "last_copy": st.column_config.TextColumn(t("Last copy"), width="medium"),
     }
-    st.dataframe(table, hide_index=True, column_config=config)
+    show_table(table, config)
     explain(
         t(
             "The most copied posts. Only the first of each set helps to find the topics, so copies cannot form a topic "
@@ -206,21 +207,13 @@ def _every_row(dataset: Dataset, corpus: Corpus) -> None:
         fate: t("Not a post: {reason}", reason=t(fate)) if fate in dataset.skipped else _fate(fate)
         for fate in table["fate"]
     }
-    st.dataframe(
-        table.assign(fate=table["fate"].map(names)),
-        hide_index=True,
-        width="content",
-        column_config={
-            "fate": t("What became of it"),
-            "rows": st.column_config.NumberColumn(t("Rows"), format="localized"),
-        },
-    )
+    columns = {"fate": t("What became of it"), "rows": st.column_config.NumberColumn(t("Rows"), format="localized")}
+    show_table(table.assign(fate=table["fate"].map(names)), columns, width="content")
     explain(t("Each of the {rows:,} rows that were read is counted once.", rows=table["rows"].sum()))
     if corpus.left_out:
         rows = corpus.left_out[st.selectbox(t("Show posts"), list(corpus.left_out), format_func=_fate)]
         posts = inspection.before_and_after(dataset, corpus, rows[page_of(len(rows), _MOST_ROWS, "left_out")])
-        config: dict[str, Any] = {"post": st.column_config.NumberColumn(t("Post"), pinned=True), "text": t("Text")}
-        st.dataframe(posts[["post", "text"]], hide_index=True, column_config=config)
+        show_table(posts, {"post": st.column_config.NumberColumn(t("Post"), pinned=True), "text": t("Text")})
 
 
 def _fate(fate: str) -> str:

@@ -13,7 +13,7 @@ from topiclab.run import Run
 from topiclab.store.edits import save_glossary
 from topiclab.ui.shell import state
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download_csv
+from topiclab.ui.widgets.common import download_csv, pick_one
 from topiclab.workflow.glossary import glossary_table, read_glossary, with_entries
 
 
@@ -28,11 +28,9 @@ def glossary_editor(run: Run) -> None:
         "off": t("Not at all"),
     }
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        show = st.segmented_control(
-            t("Show it"), list(ways), default=glossary.show, required=True, format_func=ways.__getitem__
-        )
+        show = pick_one(t("Show it"), ways, glossary.show)
         depth = st.number_input(t("Words listed per topic"), 1, 60, 10, width=180)
-    if show and show != glossary.show:
+    if show != glossary.show:
         _save(Glossary(glossary.entries, show))
 
     table = glossary_table(glossary, run, depth)

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from topiclab.export.tables import csv_bytes
 from topiclab.features.emotions.charts import titles
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.words import NEGATED_MARK, clearest_first, words_by_post, words_of_category
@@ -19,7 +18,7 @@ from topiclab.periods import Periods
 from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.common import page_of
+from topiclab.ui.widgets.common import page_of, pick_many, show_table, small_download
 
 CLICKABLE: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
 _POSTS_A_PAGE = 5
@@ -92,16 +91,7 @@ def show_summary(emotions: Emotions) -> None:
 
 def download_posts(emotions: Emotions, posts: np.ndarray | slice, label: str, key: str) -> None:
     """The table is built only on a click."""
-    st.download_button(
-        label,
-        lambda: csv_bytes(emotions.posts()[posts]),
-        "emotion_posts.csv",
-        "text/csv",
-        key=key,
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    small_download(label, lambda: emotions.posts()[posts], "emotion_posts.csv", mime="text/csv", key=key)
 
 
 def _names_a_cell(point: Any) -> bool:
@@ -119,20 +109,11 @@ def _show_words(words: pd.DataFrame, key: str) -> None:
         word=displayed.mask(words["negated"], NEGATED_MARK + displayed),
         emotion=words["emotion"].map(titles()),
     )
-    st.dataframe(
-        shown,
-        hide_index=True,
-        column_order=["word", "emotion", "posts", "share"],
-        column_config={
-            "word": t("Word"),
-            "emotion": t("Emotion"),
-            "posts": t("Posts"),
-            "share": st.column_config.NumberColumn(t("Share of the score"), format="percent"),
-        },
-    )
+    share = st.column_config.NumberColumn(t("Share of the score"), format="percent")
+    show_table(shown, {"word": t("Word"), "emotion": t("Emotion"), "posts": t("Posts"), "share": share})
     st.caption(t("¬ marks a word that was negated, as in “not happy”."))
     with st.form(f"{key}.mute", clear_on_submit=True, border=False):
-        chosen = st.multiselect(t("Words that are not to count"), words["word"].unique())
+        chosen = pick_many(t("Words that are not to count"), words["word"].unique())
         if st.form_submit_button(t("Mute")) and chosen:
             emotion_state.mute(chosen)
             st.rerun()

@@ -16,6 +16,7 @@ from topiclab.language.translate import t
 from topiclab.reading import Upload
 from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, USUAL_INTENSITY, Lexicon
 from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.common import download_csv
@@ -45,15 +46,14 @@ def show_lexicon() -> None:
 
 def _choose() -> None:
     names = saved.lexicon_names(workspace()) | {BUILT_IN: t("Built-in: Chinese, English and emoji")}
-    current = emotion_state.lexicon_id()
-    chosen = st.selectbox(t("Lexicon"), list(names), list(names).index(current), names.__getitem__)
+    chosen = state.pick_current(t("Lexicon"), names, "lexicon")
     reposted_text = st.toggle(
         t("Read reposted text"),
         emotion_state.reads_reposted_text(),
         help=t("Also read what a post passes on after //@ or RT @, not only its own comment."),
     )
-    if (chosen, reposted_text) != (current, emotion_state.reads_reposted_text()):
-        workspace().remember(**{"lexicon": chosen, "emotions.reposted_text": reposted_text})
+    if reposted_text != emotion_state.reads_reposted_text():
+        workspace().remember(**{"emotions.reposted_text": reposted_text})
         st.rerun()
     if chosen == BUILT_IN:
         st.caption(

@@ -18,7 +18,7 @@ from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
 from topiclab.ui.shell import state
-from topiclab.ui.widgets.common import pick_periods, show_chart, show_tabs
+from topiclab.ui.widgets.common import pick_one, pick_periods, show_chart, show_tabs
 from topiclab.ui.widgets.timechart import show_time_chart
 
 _MOST_GROUPS = 30
@@ -141,8 +141,5 @@ def _show_difference(labels: Labels, by: Labels, key: str) -> None:
 
 
 def _pick_labels(emotions: Emotions, key: str) -> Labels:
-    kinds = {False: t("Seven emotions"), True: t("Polarity")}
-    by_polarity = st.segmented_control(
-        t("Show"), list(kinds), default=False, required=True, format_func=kinds.__getitem__, key=f"{key}.kind"
-    )
+    by_polarity = pick_one(t("Show"), {False: t("Seven emotions"), True: t("Polarity")}, False, f"{key}.kind")
     return emotions.polarities if by_polarity else emotions.labels

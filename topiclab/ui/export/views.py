@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from topiclab.export.sharing import Sharing
-from topiclab.export.tables import check_fits_excel, csv_bytes, xlsx_bytes
+from topiclab.export.tables import check_fits_excel, xlsx_bytes
 from topiclab.language.translate import t
 from topiclab.periods import split_periods
 from topiclab.run import Run
@@ -16,12 +16,12 @@ from topiclab.ui.shell import state
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import may_name_sources, workspace
-from topiclab.ui.widgets.common import pick_period, show_tabs
+from topiclab.ui.widgets.common import download, pick_period, show_tabs
 from topiclab.workflow import bundle
 from topiclab.workflow.report import REPORT_SHARING, labelled_table, make_report
 
 _PREVIEW_ROWS = 100
-_download = partial(st.download_button, on_click="ignore", icon=":material/download:")
+_download = partial(download, icon=":material/download:")
 
 
 def show_page() -> None:
@@ -47,11 +47,11 @@ def labelled_posts(run: Run) -> None:
         column_config={run.dataset.text_column: st.column_config.TextColumn(width=320)},
     )
     with st.container(horizontal=True):
-        _download(t("Download all rows as CSV"), lambda: csv_bytes(table()), "posts.csv", type="primary")
+        _download(t("Download all rows as CSV"), table, "posts.csv", type="primary")
         with show_errors():
             check_fits_excel(run.dataset.table)
             _download(t("Download for Excel"), lambda: xlsx_bytes(table()), "posts.xlsx")
-        _download(t("Download the ranked words"), lambda: csv_bytes(run.words()), "words.csv")
+        _download(t("Download the ranked words"), run.words, "words.csv")
     st.caption(
         t(
             "These are the first rows; the files have all {rows:,}. Excel rounds long ids when it opens a CSV file, "

@@ -18,7 +18,7 @@ from topiclab.language.translate import t
 from topiclab.reading import Upload
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import page_of
+from topiclab.ui.widgets.common import download, page_of
 
 SERVER = BackgroundServer()
 
@@ -32,7 +32,7 @@ def invite(study: Study) -> None:
     judges = study.judges()
     with st.container(horizontal=True):
         cards = partial(cards_page, address, judges)
-        st.download_button(t("QR codes to print"), cards, "cards.html", on_click="ignore", icon=":material/qr_code:")
+        download(t("QR codes to print"), cards, "cards.html", icon=":material/qr_code:")
         st.button(t("Add a judge"), on_click=study.add_judges, icon=":material/person_add:")
     for judge in judges[page_of(len(judges), 15, "judges")]:
         _judge_row(study, judge, serving.link(address, judge))
@@ -45,7 +45,7 @@ def spreadsheets(study: Study) -> None:
         number = st.selectbox(t("Judge"), list(judges), format_func=lambda number: judges[number].name)
         language = st.selectbox(t("Language of the form"), list(LANGUAGES), format_func=LANGUAGES.__getitem__)
         form = partial(sheet_form, study, judges[number], language)
-        st.download_button(t("Download the form"), form, f"judge-{number}.xlsx", on_click="ignore")
+        download(t("Download the form"), form, f"judge-{number}.xlsx")
     with st.form("filled_forms", clear_on_submit=True):
         files = st.file_uploader(t("Filled forms"), accept_multiple_files=True)
         is_sent = st.form_submit_button(t("Import"))

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from topiclab.export.tables import csv_bytes
 from topiclab.features.judging.charts import precision_bars
 from topiclab.features.judging.precision import DEPTHS
 from topiclab.features.judging.results import raw_answers, study_results
@@ -19,7 +18,7 @@ from topiclab.language.translate import t
 from topiclab.ui.emotions.scored import lexicon_title
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.common import download_csv, explain, show_chart
+from topiclab.ui.widgets.common import download, download_csv, explain, pick_one, show_chart
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -36,7 +35,7 @@ def results(study: Study) -> None:
                 judges=len(judges),
             )
         )
-        st.download_button(t("Raw answers"), partial(_raw_csv, study), "answers.csv", on_click="ignore")
+        download(t("Raw answers"), partial(raw_answers, study), "answers.csv")
     if judges["answered"][judges["counted"]].any():
         if "summary" in tables:
             _precision(tables)
@@ -73,8 +72,7 @@ def _precision(tables: Tables) -> None:
     )
     _show(columns, summary, "summary", how)
     ways = {"all": t("All topics, bad ones as 0"), "good": t("Good topics only")}
-    over = st.segmented_control(t("Count"), list(ways), default="all", required=True, format_func=ways.__getitem__)
-    chosen = precision[precision["over"] == over]
+    chosen = precision[precision["over"] == pick_one(t("Count"), ways, "all")]
     how = t(
         "The taller the bar, the more of a topic's words belong to it; the whiskers are 95% intervals. Counting good "
         "topics only flatters a model that has many bad ones."
@@ -222,7 +220,3 @@ def _number(value: float, style: str) -> str:
 
 def _fractions(parts: pd.Series, wholes: pd.Series) -> list[str]:
     return [t("{part:,} of {whole:,}", part=part, whole=whole) for part, whole in zip(parts, wholes, strict=True)]
-
-
-def _raw_csv(study: Study) -> bytes:
-    return csv_bytes(raw_answers(study))

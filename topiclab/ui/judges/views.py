@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import streamlit as st
 
 from topiclab.features.judging.study import KIND, Study
@@ -14,8 +12,9 @@ from topiclab.ui.judges.results import results
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import is_owner, workspace
-from topiclab.ui.widgets.common import show_tabs
+from topiclab.ui.widgets.common import pick_many, show_tabs
 from topiclab.ui.widgets.forms import settings_form
+from topiclab.ui.widgets.saved import delete_button
 from topiclab.workflow.judging import StudyDesign, create_study
 
 _NEW = "new"
@@ -28,7 +27,7 @@ def show_page() -> None:
         new_study()
     else:
         views = {t("Invite"): invite, t("Spreadsheet forms"): spreadsheets, t("Results"): results}
-        show_tabs({title: partial(view, study) for title, view in views.items()}, "judges_tab")
+        show_tabs(views, "judges_tab", study)
 
 
 def pick_study() -> Study | None:
@@ -37,19 +36,11 @@ def pick_study() -> Study | None:
     if not studies:
         return None
     titles = {item: _title(study) for item, study in studies.items()} | {_NEW: t("New study…")}
-    current = workspace().recall("study")
-    current = current if current in titles else next(iter(titles))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(t("Study"), list(titles), list(titles).index(current), titles.__getitem__)
-        if chosen != current:
-            workspace().remember(study=chosen)
-            st.rerun()
-        if chosen == _NEW:
+        if (chosen := state.pick_current(t("Study"), titles, "study")) == _NEW:
             return None
         st.button(t("New study"), on_click=workspace().remember, kwargs={"study": _NEW})
-        with st.popover(t("Delete"), key=f"ask.{chosen}"):
-            st.write(t("Delete this study and all its answers for good?"))
-            st.button(t("Yes, delete"), on_click=workspace().delete, args=(KIND, chosen))
+        delete_button(KIND, chosen, t("Delete this study and all its answers for good?"))
     return studies[chosen]
 
 
@@ -60,10 +51,9 @@ def new_study() -> None:
             "study keeps its own copy of the topics."
         )
     )
-    titles = {item: state.run_title(info) for item, info in workspace().runs().items()}
-    if not titles:
+    if not (titles := state.run_titles(workspace())):
         state.require_dataset()
-    chosen = st.multiselect(t("Runs to judge"), list(titles), list(titles)[:2], titles.__getitem__)
+    chosen = pick_many(t("Runs to judge"), titles, list(titles)[:2], titles.__getitem__)
     design = settings_form(StudyDesign(), "study")
     posts = state.dataset() if design.emotion_posts else None
     if posts is not None:

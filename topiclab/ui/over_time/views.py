@@ -20,7 +20,17 @@ from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell import state
-from topiclab.ui.widgets.common import download_csv, explain, page_of, pick_periods, show_chart, show_cloud, show_tabs
+from topiclab.ui.widgets.common import (
+    download_csv,
+    explain,
+    page_of,
+    pick_many,
+    pick_one,
+    pick_periods,
+    show_chart,
+    show_cloud,
+    show_tabs,
+)
 from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import through_glossary
 
@@ -107,9 +117,7 @@ def period_clouds(dataset: Dataset, corpus: Corpus) -> None:
     periods = pick_periods(dataset.times, "cloud_period")
     ways = {False: t("Most frequent"), True: t("Distinctive of the period")}
     with st.container(horizontal=True, gap="large"):
-        distinctive = st.segmented_control(
-            t("Words"), list(ways), default=False, required=True, format_func=ways.__getitem__
-        )
+        distinctive = pick_one(t("Words"), ways, False)
         shown = periods.table[page_of(len(periods), 12, "period_clouds")]
     explain(
         t("The larger the word, the more surely it is commoner in this period than in the others.")
@@ -118,7 +126,7 @@ def period_clouds(dataset: Dataset, corpus: Corpus) -> None:
     )
     of_post, tables = periods.of_post[corpus.rows], []
     for period, card in zip(shown.itertuples(), _cards(), strict=False):
-        words = words_of_posts(corpus, of_post == period.Index, distinctive=bool(distinctive), limit=50)
+        words = words_of_posts(corpus, of_post == period.Index, distinctive=distinctive, limit=50)
         tables.append(words.assign(period=period.period))
         with card:
             mark = t(" (partial)") if period.partial else ""
@@ -135,7 +143,5 @@ def whole_cloud(corpus: Corpus) -> None:
 
 def _pick_topics(run: Run, at_first: int, key: str) -> Looks:
     topics = range(run.result.n_topics)
-    chosen = st.multiselect(
-        t("Topics"), topics, topics[:at_first], format_func=run.topic_name, key=f"{key}.{state.run_key()}"
-    )
+    chosen = pick_many(t("Topics"), topics, topics[:at_first], run.topic_name, key=f"{key}.{state.run_key()}")
     return topic_looks(run, chosen)

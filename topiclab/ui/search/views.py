@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 import streamlit as st
 
-from topiclab.export.tables import csv_bytes
 from topiclab.features.emotions.charts import titles
 from topiclab.features.emotions.scoring import LABELS
 from topiclab.language.translate import t
@@ -14,7 +13,7 @@ from topiclab.run import Run
 from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.common import page_of
+from topiclab.ui.widgets.common import download, page_of, pick_many
 from topiclab.workflow.search import find_posts
 
 
@@ -30,10 +29,13 @@ def _search(run: Run, names: list[str]) -> np.ndarray:
         t("Words"), placeholder=t('Every word must occur. Use "two words" for a phrase, vaccin* for any ending.')
     )
     boxes = st.columns([3, 2, 2, 1.3, 1.3])
-    topics = boxes[0].multiselect(t("Topic"), [*range(len(names) - 1), NO_TOPIC], format_func=names.__getitem__)
-    feelings = boxes[1].multiselect(t("Emotion"), LABELS, format_func=titles().__getitem__)
     largest = [] if dataset.groups is None else list(dataset.groups.value_counts().index[:1000])
-    groups = boxes[2].multiselect(t("Group"), largest, disabled=not largest)
+    with boxes[0]:
+        topics = pick_many(t("Topic"), [*range(len(names) - 1), NO_TOPIC], format_func=names.__getitem__)
+    with boxes[1]:
+        feelings = pick_many(t("Emotion"), LABELS, format_func=titles().__getitem__)
+    with boxes[2]:
+        groups = pick_many(t("Group"), largest, disabled=not largest)
     first = last = None
     if dataset.is_dated:
         span = [limit(dataset.times).astype("datetime64[D]").item() for limit in (np.nanmin, np.nanmax)]
@@ -54,9 +56,7 @@ def _show_found(run: Run, names: list[str], rows: np.ndarray) -> None:
             t("{count:,} of {total:,} posts", count=len(rows), total=len(dataset)), anchor=False, width="content"
         )
         shown = rows[page_of(len(rows), 20, "found")]
-        st.download_button(
-            t("Download these posts"), lambda: csv_bytes(run.posts().iloc[rows]), "posts.csv", on_click="ignore"
-        )
+        download(t("Download these posts"), lambda: run.posts().iloc[rows], "posts.csv")
     for row in shown:
         when = "" if np.isnat(dataset.times[row]) else str(dataset.times[row])[:16].replace("T", " ")
         facts = [names[run.row_labels[row]], when, "" if dataset.groups is None else dataset.groups.iloc[row]]

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -24,6 +24,8 @@ from topiclab.text import Preparation, prepare
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.visitor import workspace
 from topiclab.workflow.edits import edited_run
+
+Item = TypeVar("Item")
 
 
 def dataset_id() -> str | None:
@@ -97,6 +99,20 @@ def run_title(info: RunInfo) -> str:
     )
 
 
+def run_titles(own: Workspace) -> dict[str, str]:
+    return {item: run_title(info) for item, info in own.runs().items()}
+
+
+def pick_current(label: str, titles: Mapping[Item, str], choice: str) -> Item:
+    """A control for what the workspace remembers as `choice`. If that is not among `titles`, it starts at the first."""
+    items, current = list(titles), workspace().recall(choice)
+    place = items.index(current) if current in items else 0
+    if (chosen := st.selectbox(label, items, place, titles.__getitem__)) != items[place]:
+        workspace().remember(**{choice: chosen})
+        st.rerun()
+    return chosen
+
+
 def require_dataset() -> Dataset:
     current = dataset()
     return current if current is not None else _first_step()
@@ -104,17 +120,11 @@ def require_dataset() -> Dataset:
 
 def require_run(*, with_text: bool = False) -> Run:
     """The current run, with a control to pick another; or a link to the step that comes first."""
-    titles = {item: run_title(info) for item, info in workspace().runs().items()}
-    if not titles:
+    if not (titles := run_titles(workspace())):
         _first_step()
-    current = run_id()
-    assert current is not None
-    chosen = st.selectbox(
-        t("Run"), list(titles), list(titles).index(current) if current in titles else 0, titles.__getitem__
-    )
-    if chosen != current:
+    chosen = pick_current(t("Run"), titles, "run")
+    if chosen != run_id():  # the remembered one is there, but cannot be read
         workspace().remember(run=chosen)
-        st.rerun()
     shown = _edited(workspace().root, chosen, run_key(chosen))
     if with_text and not shown.info.has_text:
         raise InputError("This run came in a bundle without the posts' text, which this view needs.")

@@ -1,11 +1,11 @@
-"""Charts, clouds, tabs and downloads, shown the same way on every page."""
+"""Charts, tables, clouds, tabs, choices and downloads, shown the same way on every page."""
 
 from __future__ import annotations
 
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,8 @@ from topiclab.language.translate import t
 from topiclab.periods import PERIODS, Periods, split_periods, suitable_period
 from topiclab.run import Run
 from topiclab.ui.shell.plain import show_errors
+
+Option = TypeVar("Option")
 
 _cloud = st.cache_data(max_entries=400, show_spinner=False)(cloud_png)
 
@@ -64,18 +66,27 @@ def explain(how_to_read: str) -> None:
     st.caption(t("**How to read this.** {text}", text=how_to_read))
 
 
+def show_table(table: pd.DataFrame, columns: Mapping[str, Any], **options: Any) -> None:
+    """These columns of the table, each with its title or its `st.column_config`."""
+    st.dataframe(table[list(columns)], hide_index=True, column_config=columns, **options)
+
+
+def download(label: str, make: Callable[[], pd.DataFrame | bytes | str], file: str, **options: Any) -> None:
+    """A button whose file is made on the click. A table is saved as CSV."""
+
+    def content() -> bytes | str:
+        return csv_bytes(made) if isinstance(made := make(), pd.DataFrame) else made
+
+    st.download_button(label, content, file, on_click="ignore", **options)
+
+
+small_download = partial(download, type="tertiary", icon=":material/download:")
+
+
 def download_csv(table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str | None = None) -> None:
     """A function in place of the table is called on the click."""
-    st.download_button(
-        label or t("Data"),
-        lambda: csv_bytes(table() if callable(table) else table),
-        f"{name}.csv",
-        "text/csv",
-        key=f"{name}.csv",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    make = table if callable(table) else lambda: table
+    small_download(label or t("Data"), make, f"{name}.csv", mime="text/csv", key=f"{name}.csv")
 
 
 def show_cloud(weights: Mapping[str, float], **size: int) -> None:
@@ -85,17 +96,15 @@ def show_cloud(weights: Mapping[str, float], **size: int) -> None:
         return
     st.image(image, width="stretch")
     size.pop("scale", None)
-    files: dict[str, tuple[str, Callable[[], bytes | str]]] = {
+    files: dict[str, tuple[str, Callable[[], Any]]] = {
         "png": ("PNG", partial(printed_cloud_png, weights, **size)),
         "svg": ("SVG", lambda: cloud_svg(weights, width=size.get("width", 450), height=size.get("height", 280))),
-        "csv": (t("Data"), lambda: csv_bytes(pd.DataFrame(weights.items(), columns=["word", "weight"]))),
+        "csv": (t("Data"), lambda: pd.DataFrame(weights.items(), columns=["word", "weight"])),
     }
     with st.container(horizontal=True, horizontal_alignment="right"):
         for ending, (label, make) in files.items():
             # Two clouds of a page can be alike, and these buttons keep no state: any unused key will do.
-            key = uuid.uuid4().hex
-            icon = ":material/download:"
-            st.download_button(label, make, f"cloud.{ending}", key=key, on_click="ignore", type="tertiary", icon=icon)
+            small_download(label, make, f"cloud.{ending}", key=uuid.uuid4().hex)
 
 
 def download_map(run: Run) -> None:
@@ -104,12 +113,24 @@ def download_map(run: Run) -> None:
     download_csv(partial(map_table, run), "intertopic_map")
 
 
-def show_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
-    """Tabs of which only the open one is computed."""
+def show_tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
+    """Tabs of which only the open one is computed. Each view is called with `arguments`."""
     for tab, view in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
         if tab.open:
             with tab, show_errors():
-                view()
+                view(*arguments)
+
+
+def pick_one(label: str, titles: Mapping[Option, str], default: Option, key: str | None = None) -> Option:
+    """A row of buttons, of which one is always pressed."""
+    return st.segmented_control(
+        label, list(titles), default=default, required=True, format_func=titles.__getitem__, key=key
+    )
+
+
+def pick_many(label: str, options: Iterable[Option], *arguments: Any, **more: Any) -> list[Option]:
+    """`st.multiselect`, whose own placeholder is always English."""
+    return st.multiselect(label, list(options), *arguments, placeholder=t("Choose options"), **more)
 
 
 def page_of(length: int, size: int, key: str) -> slice:
@@ -126,16 +147,9 @@ def pick_period(times: np.ndarray, key: str) -> str:
     """A control for the kind of period, whose answer `split_periods` takes."""
     names = [t("Day"), t("Week"), t("Month"), t("Two months"), t("Quarter"), t("Year"), t("Custom")]
     titles = dict(zip((*PERIODS, "custom"), names, strict=True))
-    period = st.segmented_control(
-        t("Period"),
-        list(titles),
-        default=suitable_period(times),
-        required=True,
-        format_func=titles.__getitem__,
-        key=key,
-    )
+    period = pick_one(t("Period"), titles, suitable_period(times), key)
     if period != "custom":
-        return str(period)
+        return period
     label = t("A length such as 10 days, or the days on which new periods begin, such as 2020-01-23, 2020-04-08")
     return st.text_input(label, "10 days", key=f"{key}.custom").strip()
 

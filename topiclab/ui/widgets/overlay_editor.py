@@ -9,6 +9,7 @@ from topiclab.features.trends import overlays
 from topiclab.language.translate import t
 from topiclab.reading import Upload, read_table
 from topiclab.reading.values import one_value_each, read_events, read_values
+from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.value_tables import pick_columns, reading_controls, show_notes
@@ -60,16 +61,11 @@ def _saved_series() -> None:
     names = overlays.series_names(workspace())
     if not names:
         return
-    choices = [None, *names]
-    shown = workspace().recall("series") if workspace().recall("series") in names else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(t("Series shown"), choices, choices.index(shown), lambda item: names.get(item, t("None")))
+        chosen = state.pick_current(t("Series shown"), {None: t("None")} | names, "series")
         if st.button(t("Delete it"), disabled=chosen is None) and chosen:
             workspace().delete("series", chosen)
             st.rerun()
-    if chosen != shown:
-        workspace().remember(series=chosen)
-        st.rerun()
 
 
 def _new_series() -> None:

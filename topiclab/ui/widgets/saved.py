@@ -45,7 +45,7 @@ def show_unreadable(kind: str, saved: Listing[Any]) -> None:
     for item, why in saved.unreadable.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(literal(t(why)))
-            _delete(kind, item, t("Delete it for good?"))
+            delete_button(kind, item, t("Delete it for good?"))
 
 
 def _row(kind: str, item: str, title: str, question: str) -> bool:
@@ -53,11 +53,11 @@ def _row(kind: str, item: str, title: str, question: str) -> bool:
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.text(title, width="stretch")
         opened = st.button(t("Open"), key=f"open.{item}")
-        _delete(kind, item, question)
+        delete_button(kind, item, question)
     return opened
 
 
-def _delete(kind: str, item: str, question: str) -> None:
-    with st.popover(t("Delete"), key=f"ask.{item}"):
+def delete_button(kind: str, item: str, question: str, disabled: bool = False) -> None:
+    with st.popover(t("Delete"), key=f"ask.{item}", disabled=disabled):
         st.write(question)
         st.button(t("Yes, delete"), key=f"delete.{item}", on_click=workspace().delete, args=(kind, item))

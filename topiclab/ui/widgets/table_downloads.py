@@ -6,23 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
-import streamlit as st
 
 from topiclab.export.latex import latex_table
-from topiclab.ui.widgets.common import download_csv
+from topiclab.ui.widgets.common import download_csv, small_download
 
 
 def download_table(
     numbers: pd.DataFrame, printed: pd.DataFrame, name: str, left: Sequence[str], notes: Sequence[str] = ()
 ) -> None:
     download_csv(numbers, name, "CSV")
-    st.download_button(
-        "LaTeX",
-        partial(latex_table, printed, left, notes),
-        f"{name}.tex",
-        "application/x-tex",
-        key=f"{name}.tex",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    latex = partial(latex_table, printed, left, notes)
+    small_download("LaTeX", latex, f"{name}.tex", mime="application/x-tex", key=f"{name}.tex")

@@ -11,9 +11,20 @@ from topiclab.edits import Edit, replay
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.store.edits import save_edits
+from topiclab.ui.edit.glossary import glossary_editor
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.common import pick_many, show_tabs
 from topiclab.workflow.edits import split_edit, without_topics
+
+
+def show_page() -> None:
+    run = state.require_run()
+    with st.container():
+        history(run)
+        work.follow_fit()
+    views = {t("Names and themes"): names_and_themes, t("Merge, split, hide"): regroup, t("Glossary"): glossary_editor}
+    show_tabs(views, "edit_tab", run)
 
 
 def history(run: Run) -> None:
@@ -71,7 +82,7 @@ def regroup(run: Run) -> None:
         topic = run.position(number)
         return t("{name} ({posts:,} posts)", name=run.topic_name(topic), posts=run.result.sizes[topic])
 
-    chosen = tuple(st.multiselect(t("Topics"), run.numbers, format_func=title, key=f"regroup.{state.run_key()}"))
+    chosen = tuple(pick_many(t("Topics"), run.numbers, format_func=title, key=f"regroup.{state.run_key()}"))
     for number in chosen:
         st.text(f"{number}. " + ", ".join(run.topic_words(run.position(number), 15)))
 

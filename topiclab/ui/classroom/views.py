@@ -1,0 +1,63 @@
+"""The class's address, its activity, and what the teacher shares with it."""
+
+import streamlit as st
+
+from topiclab.features.judging.web.cards import qr_image
+from topiclab.language.translate import t
+from topiclab.serving.classroom import Classroom
+from topiclab.ui.shell import state, work
+from topiclab.ui.shell.server import app_addresses
+from topiclab.ui.shell.visitor import classroom, is_owner
+from topiclab.ui.widgets.common import pick_many
+
+
+def show_page() -> None:
+    if not is_owner():
+        return
+    room = classroom()
+    joining, sharing = st.columns([2, 3], gap="large")
+    with joining:
+        st.subheader(t("Join at"))
+        addresses = app_addresses()
+        address = st.selectbox(t("Network"), addresses[:-1]) if len(addresses) > 2 else addresses[0]
+        st.code(address, None)
+        st.image(qr_image(address, 10))
+    with sharing:
+        _activity(room)
+        _share(room)
+        st.subheader(t("After the lesson"))
+        with st.popover(t("Reset the class")):
+            st.write(t("Stop all visitors' fits and delete their posts and runs for good? Your own are kept."))
+            st.button(t("Yes, reset"), on_click=_reset, args=(room,))
+
+
+@st.fragment(run_every=3)
+def _activity(room: Classroom) -> None:
+    states = [job.state for job in work.QUEUE.active()]
+    with st.container(horizontal=True):
+        st.metric(t("Visitors"), len(room.visitors()))
+        st.metric(t("Running"), states.count("running"))
+        st.metric(t("Waiting"), states.count("waiting"))
+
+
+def _reset(room: Classroom) -> None:
+    work.QUEUE.cancel_all(only_visitors=True)
+    room.reset()
+    st.toast(t("The class starts afresh."))
+
+
+def _share(room: Classroom) -> None:
+    st.subheader(t("Share with the class"))
+    st.caption(
+        t("Each visitor gets a copy, with every column of the posts, and can download it. A run holds its posts.")
+    )
+    datasets = {item: t("{name}: {posts:,} posts", **facts) for item, facts in room.teacher.datasets().items()}
+    runs, shared = state.run_titles(room.teacher), room.shared()
+    with st.form("sharing", border=False):
+        chosen = {
+            "datasets": pick_many(t("Posts"), datasets, shared["datasets"], datasets.__getitem__),
+            "runs": pick_many(t("Runs"), runs, shared["runs"], runs.__getitem__),
+        }
+        if st.form_submit_button(t("Share these"), type="primary"):
+            room.share(chosen)
+            st.success(t("The class sees these, and nothing else of yours, from their next click."))
