@@ -13,16 +13,17 @@ import threading
 import time
 import traceback
 import warnings
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from topiclab.errors import FIXABLE, InputError, explained
-from topiclab.kernels.threads import in_threads, thread_count
+from topiclab.kernels.threads import thread_count
 from topiclab.limits import in_force
 from topiclab.progress import SILENT, Progress
 from topiclab.version import __version__
@@ -30,6 +31,8 @@ from topiclab.version import __version__
 Output = TypeVar("Output")
 Work = Callable[[Any, Any, Progress], Output]
 Locally = Literal["in turn", "threads", "processes"]
+_Outputs = Generator[tuple[int, Any], None, None]
+"""Each task's place and output, as it is ready. Closing it stops the other tasks."""
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 60
@@ -98,7 +101,6 @@ def run_tasks(
     def progress_of(place: int) -> Progress:
         return Progress(lambda part, _: progress((done + part * costs[place]) / total, stage))
 
-    outputs: Iterator[tuple[int, Any]]
     if is_on_cluster():
         outputs = _on_workers(_cluster.get(), work, shared, items)
     elif locally == "processes" and (size := pool_size(len(items))) > 1:
@@ -108,7 +110,7 @@ def run_tasks(
     else:
         outputs = ((place, _attempt(work, shared, item, progress_of(place))) for place, item in enumerate(items))
     progress(0, stage)
-    with contextlib.closing(outputs):  # type: ignore[type-var]
+    with contextlib.closing(outputs):
         for place, output in outputs:
             done += costs[place]
             progress(done / total, stage)
@@ -154,55 +156,67 @@ def _attempt(work: Work[Output], shared: Any, item: Any, progress: Progress = SI
         return Failure(f"A fault in topiclab: {type(error).__name__}: {error}", traceback.format_exc())
 
 
-def _on_threads(work: Work[Any], shared: Any, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-    size = 2 * thread_count()
-    for start in range(0, len(items), size):
-        yield from enumerate(in_threads(lambda item: _attempt(work, shared, item), items[start : start + size]), start)
+def _on_threads(work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
+    threads = ThreadPoolExecutor(thread_count())
+    try:
+        yield from enumerate(threads.map(partial(_attempt, work, shared), items))
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
-def _on_processes(size: int, work: Work[Any], shared: Any, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-    """Each process is a pool of its own, so that a death is laid to the one task that it was running."""
+def _deal(
+    items: Sequence[Any],
+    workers: Callable[[], Iterable[Any]],
+    submit: Callable[[Any, Any], Future[Any]],
+    death: type[Exception],
+) -> _Outputs:
+    """Hand each of the `workers` one item at a time. `death` is what a future raises if its worker died.
+
+    Left to itself, Dask piles a few long tasks on the worker that holds `shared`. A task whose worker died runs again
+    at the end, alone, since another may have been to blame.
+    """
+    waiting, suspects, is_alone = deque(range(len(items))), deque[int](), False
+    running: dict[Future[Any], tuple[int, Any]] = {}
+    while waiting or running or suspects:
+        if not waiting and not running:
+            waiting, is_alone = deque([suspects.popleft()]), True
+        for worker in sorted(set(workers()) - {worker for _, worker in running.values()})[: len(waiting)]:
+            place = waiting.popleft()
+            running[submit(worker, items[place])] = place, worker
+        for future in wait(running, 1, FIRST_COMPLETED).done:
+            place, _ = running.pop(future)
+            if not isinstance(future.exception(), death):
+                yield place, future.result()
+            elif is_alone:
+                yield place, Failure(_DIED)
+            else:
+                suspects.append(place)
+
+
+def _on_processes(size: int, work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
+    """Each process is a pool of its own, since a death breaks every task of its pool."""
     # Unlike the standard library's pool, loky does not run the user's script again in each process.
     from joblib.externals.loky import ProcessPoolExecutor
 
     threads = dict.fromkeys(("TOPICLAB_THREADS", "OMP_NUM_THREADS"), str(thread_count() // size))
-    waiting, deaths = deque(range(len(items))), Counter[int]()
-    idle: list[Any] = []
-    running: dict[Any, tuple[int, Any]] = {}
+    pools: dict[int, Any] = {}
+
+    def submit(number: int, item: Any) -> Future[Any]:
+        if number in pools:
+            with contextlib.suppress(BrokenExecutor):
+                return pools[number].submit(_in_pool, work, item)
+            pools[number].shutdown()
+        pools[number] = ProcessPoolExecutor(1, initializer=_end_with, initargs=(os.getpid(),), env=threads)
+        pools[number].submit(_keep, shared)
+        return pools[number].submit(_in_pool, work, item)
+
+    is_interrupted = True
     try:
-        while waiting or running:
-            while waiting and len(running) < size:
-                if not idle:
-                    idle.append(ProcessPoolExecutor(1, initializer=_end_with, initargs=(os.getpid(),), env=threads))
-                    idle[-1].submit(_keep, shared)
-                place, pool = waiting.popleft(), idle.pop()
-                running[_submit(pool, work, items[place])] = place, pool
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                place, pool = running.pop(future)
-                if not isinstance(future.exception(), BrokenExecutor):
-                    idle.append(pool)
-                    yield place, future.result()
-                    continue
-                pool.shutdown()
-                deaths[place] += 1
-                if deaths[place] == 1:
-                    waiting.append(place)
-                else:
-                    yield place, Failure(_DIED)
+        yield from _deal(items, lambda: range(size), submit, BrokenExecutor)
+        is_interrupted = False
     finally:
-        for pool in idle:
-            pool.shutdown()
-        for _, pool in running.values():
-            pool.shutdown(kill_workers=True)
-
-
-def _submit(pool: Any, work: Work[Any], item: Any) -> Future[Any]:
-    try:
-        return pool.submit(_in_pool, work, item)
-    except BrokenExecutor as death:  # it died between two tasks
-        failed: Future[Any] = Future()
-        failed.set_exception(death)
-        return failed
+        for pool in pools.values():
+            pool.shutdown(kill_workers=is_interrupted)
 
 
 def _end_with(parent: int) -> None:
@@ -274,62 +288,35 @@ class _Parcel:
     content: Any
 
 
-def _on_workers(client: Any, work: Work[Any], shared: Any, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-    """A worker is handed one task at a time, so that long and short ones even out."""
+def _on_workers(client: Any, work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
     from distributed import KilledWorker
 
-    def submit(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    def quietly(submit: Callable[..., Any], *call: Any, **options: Any) -> Any:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of large arguments
-            return client.submit(function, *arguments, pure=False, **options)
+            return submit(*call, **options)
 
-    waiting, suspects, had_workers = deque(range(len(items))), deque[int](), time.monotonic()
-    running: dict[Any, tuple[int, str]] = {}
+    def submit(worker: str, item: Any) -> Future[Any]:
+        there = client.get_executor(pure=False, workers=[worker], allow_other_workers=True)
+        return quietly(there.submit, _in_worker, work, sent, _Parcel(item))
+
     try:
         # Scattered data is lost with its worker. As a task's argument it stays with the scheduler.
-        sent, is_alone = submit(_Parcel, _Parcel(shared)), False
-        while waiting or running or suspects:
-            if client.status != "running":
-                raise ConnectionError
-            if workers := set(client.nthreads()):
-                had_workers = time.monotonic()
-            elif time.monotonic() - had_workers > WORKERLESS_SECONDS:
-                raise InputError("All the cluster's workers have gone. Start some, and try again.")
-            if not waiting and not running:
-                # Dask blames a worker's death on every task that it held, so each gets another chance alone.
-                waiting, is_alone = deque([suspects.popleft()]), True
-            for worker in sorted(workers - {worker for _, worker in running.values()})[: len(waiting)]:
-                place = waiting.popleft()
-                there = {"workers": [worker], "allow_other_workers": True}
-                running[submit(_in_worker, work, sent, _Parcel(items[place]), **there)] = place, worker
-            for future, output in _finished(client, list(running)):
-                place, _ = running.pop(future)
-                if not isinstance(output, KilledWorker):
-                    yield place, output
-                elif is_alone:
-                    yield place, Failure(_DIED)
-                else:
-                    suspects.append(place)
+        sent = quietly(client.submit, _Parcel, _Parcel(shared), pure=False)
+        yield from _deal(items, partial(_workers_of, client), submit, KilledWorker)
     except (OSError, CancelledError) as error:
         raise InputError("The connection to the cluster was lost. Check its scheduler, and try again.") from error
-    finally:
-        for future in running:
-            future.release()
 
 
-def _finished(client: Any, futures: list[Any]) -> Iterator[tuple[Any, Any]]:
-    """Waits a second at most for one to finish."""
-    import distributed
-
-    if not futures:
+def _workers_of(client: Any) -> Iterable[str]:
+    """Waits a while if there are none, since a dead one may be started again."""
+    deadline = time.monotonic() + WORKERLESS_SECONDS
+    while client.status == "running":
+        if workers := client.nthreads():
+            return workers
+        if time.monotonic() >= deadline:
+            raise InputError("All the cluster's workers have gone. Start some, and try again.")
         time.sleep(1)
-        return
-    with contextlib.suppress(TimeoutError), client.as_current():
-        distributed.wait(futures, 1, "FIRST_COMPLETED")
-    for future in filter(distributed.Future.done, futures):
-        try:
-            yield future, future.result()
-        except distributed.KilledWorker as death:
-            yield future, death
+    raise ConnectionError
 
 
 def _in_worker(work: Work[Any], shared: _Parcel, item: _Parcel) -> Any:

@@ -74,6 +74,20 @@ def test_a_process_that_dies_between_tasks_is_replaced(two_cores):
     assert len(outputs) == 5 and outputs.count(outputs[0]) == 1 and all(isinstance(pid, int) for pid in outputs)
 
 
+@pytest.mark.parametrize("where", ["threads", "processes", "cluster"])
+def test_the_first_failure_of_a_map_stops_the_tasks_that_wait(where, two_cores, request, tmp_path):
+    def work(folder, item, _):
+        if item == 0:
+            raise InputError("Too few posts.")
+        time.sleep(0.2)
+        (folder / str(item)).touch()
+
+    address = request.getfixturevalue("cluster").scheduler_address if where == "cluster" else None
+    with on_cluster(address), pytest.raises(InputError, match="Too few posts"):
+        map_tasks(work, tmp_path, range(100), locally="in turn" if address else where)
+    assert len(list(tmp_path.iterdir())) < 99
+
+
 def test_map_keeps_the_order_and_raises(work):
     assert map_tasks(work, {"prefix": ""}, list("abcdefg"), locally="threads") == list("abcdefg")
     assert map_tasks(work, None, []) == []
