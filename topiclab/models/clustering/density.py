@@ -24,28 +24,15 @@ def find_clusters(points: np.ndarray, min_size: int, selection: str = "eom") -> 
 
 
 def silhouette(points: np.ndarray, labels: np.ndarray) -> float:
-    """Mean (b − a) / max(a, b) without the outliers, on a fixed sample of many posts. NaN for under two clusters.
+    """Without the outliers, on a fixed sample of many posts. NaN for under two clusters."""
+    from sklearn import config_context
+    from sklearn.metrics import silhouette_score
 
-    a is a post's mean distance to the others of its cluster, and b the least such mean to another cluster.
-    """
     posts = np.random.default_rng(0).permutation(np.flatnonzero(labels != NO_TOPIC))[:SILHOUETTE_SAMPLE]
-    posts = posts[np.argsort(labels[posts], kind="stable")]
-    _, starts, own, sizes = np.unique(labels[posts], return_index=True, return_inverse=True, return_counts=True)
-    if len(sizes) < 2:
+    if not 2 <= len(np.unique(labels[posts])) < len(posts):
         return float("nan")
-    points = points[posts] - points[posts].mean(axis=0)
-    squares, ones = np.square(points).sum(axis=1), np.ones(len(points), points.dtype)
-    left, right = np.column_stack([points, squares, ones]), np.column_stack([-2 * points, ones, squares])
-    sums = np.empty((len(posts), len(sizes)))
-    for start in range(0, len(posts), 64):
-        distances = left[start : start + 64] @ right.T
-        np.sqrt(np.abs(distances, out=distances), out=distances)
-        sums[start : start + 64] = np.add.reduceat(distances, starts, axis=1)
-    rows = np.arange(len(posts))
-    within = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
-    sums[rows, own] = np.inf
-    between = (sums / sizes).min(axis=1)
-    return float(np.where(sizes[own] > 1, (between - within) / np.maximum(within, between).clip(1e-12), 0).mean())
+    with config_context(working_memory=16):  # megabytes of distances at a time, since each thread holds its own
+        return float(silhouette_score(points[posts].astype(float), labels[posts]))
 
 
 def describe(points: np.ndarray, labels: np.ndarray) -> dict[str, float]:
