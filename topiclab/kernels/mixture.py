@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -19,6 +20,25 @@ Pull = Callable[[slice], np.ndarray]
 """Gives pull_dk, (posts, K), for a slice of the posts. A block at a time, so that no (D, K) array is needed."""
 
 _BLOCK = 2048
+
+
+class Posts(NamedTuple):
+    """Post d holds `amounts[e]` tokens of `words[e]`, for each entry e from `starts[d]` to `starts[d + 1]`."""
+
+    starts: np.ndarray
+    words: np.ndarray
+    amounts: np.ndarray
+
+    def since(self, first: int) -> Posts:
+        return Posts(self.starts[first:], self.words, self.amounts)
+
+
+class Tallies(NamedTuple):
+    """n_kw, (V, K); n_k; and m_k."""
+
+    word_topic: np.ndarray
+    totals: np.ndarray
+    sizes: np.ndarray
 
 
 class MixtureSampler:
@@ -45,31 +65,30 @@ class MixtureSampler:
         self._streams = np.random.default_rng(seed).spawn(shards)
         self.word_topic = np.zeros((counts.shape[1], n_topics), np.float32)
         self._totals, self.sizes = np.zeros(n_topics), np.zeros(n_topics)
-        _move(*self._posts, np.full(len(labels), -1, np.int32), self.labels, self.word_topic, self._totals, self.sizes)
+        _move(self._posts, np.full(len(labels), -1, np.int32), self.labels, self._tallies)
+
+    @property
+    def _tallies(self) -> Tallies:
+        return Tallies(self.word_topic, self._totals, self.sizes)
 
     def sweep(self, pull: Pull | None = None, *, greedy: bool = False) -> None:
         """Redraw every post's topic once or, if `greedy`, give it its likeliest."""
-        counts = self.word_topic, self._totals, self.sizes
         before = self.labels.copy()
         in_threads(partial(self._sweep_shard, pull, greedy), range(len(self._streams)))
         if len(self._streams) > 1:
-            _move(*self._posts, before, self.labels, *counts)
+            _move(self._posts, before, self.labels, self._tallies)
 
     def _sweep_shard(self, pull: Pull | None, greedy: bool, shard: int) -> None:
-        counts = [self.word_topic, self._totals, self.sizes]
-        if len(self._streams) > 1:
-            counts = [array.copy() for array in counts]
+        tallies = self._tallies if len(self._streams) == 1 else Tallies(*map(np.copy, self._tallies))
         for first in range(self._cuts[shard], self._cuts[shard + 1], _BLOCK):
             posts = slice(first, min(first + _BLOCK, self._cuts[shard + 1]))
             length = posts.stop - first
-            self._redraw(posts, counts, np.full(length, -1.0) if greedy else self._streams[shard].random(length), pull)
+            draws = np.full(length, -1.0) if greedy else self._streams[shard].random(length)
+            self._redraw(posts, tallies, draws, pull)
 
-    def _redraw(self, posts: slice, counts: list[np.ndarray], draws: np.ndarray, pull: Pull | None = None) -> None:
-        starts, words, amounts = self._posts
+    def _redraw(self, posts: slice, tallies: Tallies, draws: np.ndarray, pull: Pull | None) -> None:
         chances = _start_chances(pull, posts, len(self.sizes))
-        _weigh(
-            starts[posts.start :], words, amounts, self.labels[posts], *counts, self.alpha, self.beta, chances, draws
-        )
+        _weigh(self._posts.since(posts.start), self.labels[posts], tallies, self.alpha, self.beta, chances, draws)
 
     def log_likelihood(self) -> float:
         """log p(words, topics) per token, with θ and φ integrated out."""
@@ -89,30 +108,24 @@ def posterior(
     """p(z_d = k), (D, K), of new posts under fixed n_kw, (K, V), and m_k. Each post is weighed alone."""
     if topic_counts.shape != (len(sizes), counts.shape[1]):  # the kernel checks no bounds
         raise ValueError(f"Counts of shape {topic_counts.shape} do not fit these topics and words.")
-    starts, words, amounts = _flat(counts)
-    word_topic = np.ascontiguousarray(topic_counts.T, np.float32)
-    fixed = (
-        word_topic,
-        word_topic.sum(axis=0, dtype=float),
-        sizes.astype(float),
-        alpha,
-        np.full(len(word_topic), beta, float),
-    )
+    flat, word_topic = _flat(counts), np.ascontiguousarray(topic_counts.T, np.float32)
+    tallies = Tallies(word_topic, word_topic.sum(axis=0, dtype=float), sizes.astype(float))
+    priors = np.full(len(word_topic), beta, float)
     shares = np.empty((counts.shape[0], len(sizes)), np.float32)
 
     def weigh(posts: slice) -> None:
         chances = _start_chances(pull, posts, len(sizes))
         chances = chances.reshape(posts.stop - posts.start, len(sizes))
         unplaced = np.full(len(chances), -1, np.int32)
-        _weigh(starts[posts.start :], words, amounts, unplaced, *fixed, chances, np.empty(0))
+        _weigh(flat.since(posts.start), unplaced, tallies, alpha, priors, chances, np.empty(0))
         shares[posts] = chances / chances.sum(axis=1, keepdims=True)
 
     in_blocks(weigh, len(shares), _BLOCK)
     return shares
 
 
-def _flat(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data.astype(np.int32)
+def _flat(counts: sparse.csr_array) -> Posts:
+    return Posts(counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data.astype(np.int32))
 
 
 def _start_chances(pull: Pull | None, posts: slice, n_topics: int) -> np.ndarray:
@@ -123,50 +136,27 @@ def _start_chances(pull: Pull | None, posts: slice, n_topics: int) -> np.ndarray
 
 
 @njit(cache=True, nogil=True)
-def _move(
-    starts: np.ndarray,
-    words: np.ndarray,
-    amounts: np.ndarray,
-    before: np.ndarray,
-    after: np.ndarray,
-    word_topic: np.ndarray,
-    totals: np.ndarray,
-    sizes: np.ndarray,
-) -> None:
+def _move(posts: Posts, before: np.ndarray, after: np.ndarray, tallies: Tallies) -> None:
     for post in range(len(after)):
         if before[post] != after[post]:
-            _tally(starts[post], starts[post + 1], words, amounts, before[post], -1, word_topic, totals, sizes)
-            _tally(starts[post], starts[post + 1], words, amounts, after[post], 1, word_topic, totals, sizes)
+            _tally(posts, post, before[post], -1, tallies)
+            _tally(posts, post, after[post], 1, tallies)
 
 
 @njit(inline="always")
-def _tally(
-    begin: int,
-    end: int,
-    words: np.ndarray,
-    amounts: np.ndarray,
-    topic: int,
-    sign: int,
-    word_topic: np.ndarray,
-    totals: np.ndarray,
-    sizes: np.ndarray,
-) -> None:
+def _tally(posts: Posts, post: int, topic: int, sign: int, tallies: Tallies) -> None:
     if topic >= 0:
-        sizes[topic] += sign
-        for entry in range(begin, end):
-            word_topic[words[entry], topic] += sign * amounts[entry]
-            totals[topic] += sign * amounts[entry]
+        tallies.sizes[topic] += sign
+        for entry in range(posts.starts[post], posts.starts[post + 1]):
+            tallies.word_topic[posts.words[entry], topic] += sign * posts.amounts[entry]
+            tallies.totals[topic] += sign * posts.amounts[entry]
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _weigh(
-    starts: np.ndarray,
-    words: np.ndarray,
-    amounts: np.ndarray,
+    posts: Posts,
     labels: np.ndarray,
-    word_topic: np.ndarray,
-    totals: np.ndarray,
-    sizes: np.ndarray,
+    tallies: Tallies,
     alpha: float,
     beta: np.ndarray,
     chances: np.ndarray,
@@ -174,17 +164,17 @@ def _weigh(
 ) -> None:
     """Multiply each post's row of `chances` by its conditional. Given `draws`, uniform or negative for the likeliest
     topic, also move the post."""
+    (starts, words, amounts), (word_topic, totals, sizes) = posts, tallies
     n_topics, prior_mass = word_topic.shape[1], 0.0
     for prior in beta:
         prior_mass += prior
     for post in range(len(labels)):
-        begin, end = starts[post], starts[post + 1]
-        _tally(begin, end, words, amounts, labels[post], -1, word_topic, totals, sizes)
+        _tally(posts, post, labels[post], -1, tallies)
         chance = chances[post]
         for k in range(n_topics):
             chance[k] *= sizes[k] + alpha
         seen = 0
-        for entry in range(begin, end):
+        for entry in range(starts[post], starts[post + 1]):
             word = words[entry]
             for repeat in range(amounts[entry]):
                 above, below = beta[word] + repeat, prior_mass + seen
@@ -195,7 +185,7 @@ def _weigh(
                     _rescale(chance)
         if len(draws):
             labels[post] = _pick(chance, draws[post])
-            _tally(begin, end, words, amounts, labels[post], 1, word_topic, totals, sizes)
+            _tally(posts, post, labels[post], 1, tallies)
 
 
 @njit(inline="always")

@@ -50,7 +50,7 @@ class UrnSampler(MixtureSampler):
             posts = slice(first, min(first + size, len(self.labels)))
             batch = starts[first:], words, self.labels[posts], self.flags
             _promote(*batch, *related, -self._promotion, *counts)
-            self._redraw(posts, [*counts, self.sizes], self._streams[0].random(posts.stop - first), pull)
+            self._redraw(posts, self._tallies, self._streams[0].random(posts.stop - first), pull)
             _draw_flags(*batch, amounts, related[0], *counts, self.sizes, self._beta, self._streams[0])
             _promote(*batch, *related, self._promotion, *counts)
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 from numba import njit
 
-from topiclab.kernels.threads import in_threads
+from topiclab.kernels.threads import in_blocks
 from topiclab.text.tokens import Tokens
 
 FEWEST_WORDS = 6
@@ -32,22 +32,12 @@ def near_originals(tokens: Tokens, originals: np.ndarray, similarity: float) -> 
     posts = np.flatnonzero((originals == np.arange(len(tokens))) & (tokens.lengths >= FEWEST_WORDS))
     multipliers = np.random.default_rng(0).integers(0, 2**32, _HASHES, np.uint32) | np.uint32(1)
     signatures = np.empty((len(posts), _HASHES), np.uint16)
-    tasks = [slice(first, first + _POSTS_PER_TASK) for first in range(0, len(posts), _POSTS_PER_TASK)]
-    in_threads(lambda task: _sign(tokens.ids, tokens.starts, posts[task], multipliers, signatures[task]), tasks)
+    ids, starts = tokens.ids, tokens.starts
+    in_blocks(lambda task: _sign(ids, starts, posts[task], multipliers, signatures[task]), len(posts), _POSTS_PER_TASK)
     buckets = np.full((BANDS, 1 << (2 * len(posts) + 64).bit_length()), -1, np.int32)
     table = np.empty(1 << int(8 * tokens.lengths.max(initial=1)).bit_length(), np.uint64)
     nearest = np.arange(len(tokens))
-    _link(
-        tokens.ids,
-        tokens.starts,
-        posts,
-        signatures,
-        similarity,
-        buckets,
-        table,
-        np.empty(len(table), np.uint8),
-        nearest,
-    )
+    _link(ids, starts, posts, signatures, similarity, buckets, table, np.empty(len(table), np.uint8), nearest)
     return nearest[originals]
 
 

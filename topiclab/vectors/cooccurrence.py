@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from topiclab.kernels.threads import in_blocks
+from topiclab.kernels.threads import in_blocks, in_threads
 
 # These bound the work, whatever the size of the corpus and the length of its posts.
 _MOST_PAIRS = 12_000_000
@@ -56,7 +56,7 @@ def _positive_pmi(holds: sparse.csr_array) -> sparse.csr_array:
 
 
 def _times(blocks: list[sparse.csr_array], dense: np.ndarray) -> np.ndarray:
-    return np.concatenate(in_blocks(lambda one: blocks[one.start] @ dense, len(blocks), 1))
+    return np.concatenate(in_threads(lambda block: block @ dense, blocks))
 
 
 def _principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from topiclab.kernels.threads import in_threads
+from topiclab.kernels.threads import in_blocks, in_threads
 from topiclab.vectors.encoder.files import modules_of, read_json
 from topiclab.vectors.encoder.graph import transformer
 
@@ -65,8 +64,8 @@ class Int8Encoder:
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """Texts of one length go together, so nothing is padded."""
-        tasks = (texts[start : start + _TEXTS_PER_TASK] for start in range(0, len(texts), _TEXTS_PER_TASK))
-        tokens = list(itertools.chain.from_iterable(in_threads(self._tokenize, tasks)))
+        parts = in_blocks(lambda part: self._tokenize(texts[part]), len(texts), _TEXTS_PER_TASK)
+        tokens = [text for part in parts for text in part]
         lengths = np.array([len(text) for text in tokens])
         batches: list[np.ndarray] = []
         for length in np.unique(lengths)[::-1]:
