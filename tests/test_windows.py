@@ -55,11 +55,14 @@ def test_the_forms_script_and_style_have_their_types_whatever_the_registry_says(
     assert client.get("/form.css").headers["content-type"].startswith("text/css")
 
 
-def test_under_a_chinese_user_name_the_font_is_not_read_for_each_word(monkeypatch, tmp_path):
+def test_under_a_chinese_user_name_the_font_is_not_read_for_each_word(monkeypatch, request, tmp_path):
     words = {"地铁": 3.0, "早高峰": 2.0, "tram": 1.0}
     usual = clouds.cloud_png(words)
-    path = Path(shutil.copy(font.cjk_font(), tmp_path / "王小明.otf"))
-    monkeypatch.setattr(font, "cjk_font", lambda: path)
+    (home := tmp_path / "王小明").mkdir()
+    path = Path(shutil.copy(font.cjk_font(), home))
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_: home)
+    font.cjk_font.cache_clear()
+    request.addfinalizer(font.cjk_font.cache_clear)
     monkeypatch.setattr(ImageFont, "sys", SimpleNamespace(platform="win32"))
     assert clouds.cloud_png(words) == usual
     path.unlink()

@@ -235,3 +235,16 @@ def test_small_tables_with_few_characters_outside_ascii():
         assert (
             read_table(Upload("s.csv", f"date,rate\n2020-01-13,1.5\n2020-02-23,{cell}\n".encode()))["rate"][1] == cell
         )
+
+
+@pytest.mark.parametrize("rare", ["€", "の"])
+def test_big5_with_a_character_that_windows_added(read, rare):
+    posts = [f"這家店的蛋糕要五{rare}，我覺得還不錯", "今天台北下大雨，出門記得帶傘", "捷運新路線下個月開始營運"]
+    assert read("\n".join(["text", *posts]).encode("cp950"), "a.csv").texts.tolist() == posts
+
+
+@pytest.mark.parametrize(
+    ("post", "encoding"), [("Wait for it…", "cp950"), ("Flu—again", "cp950"), ("¡Vamos a ver!", "cp1252")]
+)
+def test_punctuation_alone_tells_big5_from_western(read, post, encoding):
+    assert read(f"text\n{post}\nplain words".encode(encoding), "a.csv").texts[0] == post

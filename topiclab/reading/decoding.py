@@ -28,24 +28,32 @@ _BLOCK = 2**20
 _SAMPLE = 2**14
 # Nearly any bytes are valid cp1252, so chardet also gives that name to damaged files, which then read like this,
 _GARBLED = re.compile(r"â€|ðŸ|Ã[\xa0-\xbf]|([\xa1-\xff])(?!\1\1)[\xa1-\xff]{7}")
-# and to English that a Chinese Windows saved, whose quotation marks and dashes then read like this.
-_PUNCTUATION = {"gb18030": "¡[ª\xad-±]", "cp950": "¡[¥-¨]"}
+# and to English that a Chinese Windows saved, whose quotation marks, dots and dashes then read like this.
+_PUNCTUATION = {"gb18030": "¡[ª\xad-±]", "cp950": r"¡[¥-¨]|¡[KVX]\b|\w¡[KVX]"}
 
 
 def detect_encoding(data: bytes) -> str | None:
     """One of `ENCODINGS`, or None for bytes that would be garbled in all of them."""
-    import chardet
-
     sample = data.lstrip(bytes(range(128)))  # ASCII tells no encodings apart.
-    guess = chardet.detect(
-        sample, max_bytes=_SAMPLE, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
-    )["encoding"]
+    guess = _guess(sample)
+    # chardet rules Big5 out for the few characters that Windows added to it, such as € and kana.
+    with contextlib.suppress(UnicodeError):
+        if guess == "gb18030" and _guess(sample.decode("cp950").encode("big5hkscs", "ignore")) == "big5hkscs":
+            return "cp950"
     if guess != "cp1252":
         return "cp950" if guess == "big5hkscs" else guess
     western = sample[:_SAMPLE].decode("cp1252", "replace")
     if _GARBLED.search(western):
         return None
     return next((name for name, marks in _PUNCTUATION.items() if re.search(marks, western)), "cp1252")
+
+
+def _guess(sample: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(
+        sample, max_bytes=_SAMPLE, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    )["encoding"]
 
 
 class Text:
