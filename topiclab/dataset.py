@@ -46,9 +46,11 @@ class Dataset:
 
     def with_columns(self, columns: Mapping[str, Any]) -> pd.DataFrame:
         """The user's table with our columns after theirs. Where a name is taken, ours gets `topiclab_` before it."""
-        table = self.table.copy(deep=False)
+        taken, ours = {name.casefold() for name in self.table.columns}, {}
         for name, values in columns.items():
-            while name.casefold() in {column.casefold() for column in table.columns}:
+            while name.casefold() in taken:
                 name = "topiclab_" + name
-            table[name] = values
-        return table
+            taken.add(name.casefold())
+            ours[name] = values
+        # All at once: adding them one by one is slow for a column per topic.
+        return pd.concat([self.table, pd.DataFrame(ours, self.table.index)], axis=1)

@@ -1,4 +1,4 @@
-"""Flags made from settings, and what the commands that read a file share."""
+"""Flags made from settings, and what else the commands share."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ from topiclab.settings import Setting, Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-files_argument = click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+PATH = click.Path(path_type=Path)
+files_argument = click.argument("files", nargs=-1, required=True, type=PATH)
+run_argument = click.argument("run", type=PATH)
+bundle_argument = click.argument("bundle", type=PATH)
 
 
 def out_option(help: str, required: bool = True) -> Decorator:
@@ -30,7 +33,7 @@ def out_option(help: str, required: bool = True) -> Decorator:
                 Workspace.open().note_output(out)
         return out
 
-    return click.option("--out", required=required, type=click.Path(path_type=Path), callback=note, help=help)
+    return click.option("--out", required=required, type=PATH, callback=note, help=help)
 
 
 def model_option() -> Decorator:
@@ -51,14 +54,24 @@ def flags_for(*classes: type[Settings], without: Iterable[str] = ()) -> Decorato
         for setting in reversed(settings.values()):
             if setting.kind is bool:
                 both = f"{setting.flag}/--no-{setting.flag[2:]}"
-                command = click.option(both, setting.name, default=None, help=setting.help)(command)
+                option = click.option(both, setting.name, default=None, help=setting.help)
             else:
-                command = click.option(setting.flag, setting.name, metavar=_metavar(setting), help=setting.help)(
-                    command
-                )
+                option = click.option(setting.flag, setting.name, metavar=_metavar(setting), help=setting.help)
+            command = option(command)
         return command
 
     return decorate
+
+
+def source_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """A flag for each setting that names a file or an encoder."""
+    from topiclab.models import registry  # `topiclab read` starts without numba
+
+    sources = {s.name: s for entry in registry().values() for s in entry.defaults.describe() if s.source}
+    for setting in sources.values():
+        help = f"Allow the run its {setting.label.lower()}, by naming it or your own copy of it."
+        command = click.option(setting.flag, setting.name, metavar="TEXT", help=help)(command)
+    return command
 
 
 def take_flags(cls: type[Settings], flags: dict[str, Any]) -> dict[str, Any]:

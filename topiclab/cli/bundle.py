@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from topiclab.cli._bundle_options import run_argument
-from topiclab.cli._options import flags_for, out_option, take_flags
+from topiclab.cli._options import flags_for, out_option, run_argument, take_flags
 from topiclab.export.sharing import Sharing
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import check_bundle_file, make_bundle, what_it_holds, write_bundle

@@ -11,8 +11,7 @@ from typing import Any
 import click
 
 from topiclab.addresses import LOOPBACK, is_loopback
-from topiclab.charts.font import cjk_font
-from topiclab.cli._options import files_argument, flags_for, out_option, read_posts, take_flags
+from topiclab.cli._options import PATH, files_argument, flags_for, out_option, read_posts, take_flags
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.judging.design import StudyDesign
 from topiclab.features.judging.items import rough_minutes
@@ -26,7 +25,6 @@ from topiclab.store.runs import load_run
 from topiclab.store.workspace import Workspace
 from topiclab.workflow import judging
 
-_PATH = click.Path(path_type=Path)
 _study_option = click.option(
     "--study",
     metavar="NAME",
@@ -41,10 +39,10 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("runs", nargs=-1, type=_PATH)
+@click.argument("runs", nargs=-1, type=PATH)
 @flags_for(StudyDesign)
-@click.option("--posts", type=_PATH, help="The file that the lexicon check samples; else the first run's posts.")
-@click.option("--lexicon", type=_PATH, help="The lexicon to check; else the built-in one.")
+@click.option("--posts", type=PATH, help="The file that the lexicon check samples; else the first run's posts.")
+@click.option("--lexicon", type=PATH, help="The lexicon to check; else the built-in one.")
 @flags_for(ReadOptions)
 def create(runs: tuple[Path, ...], posts: Path | None, lexicon: Path | None, **flags: Any) -> None:
     """Make a study of the runs in the folders RUNS, and print its id."""
@@ -88,7 +86,7 @@ def serve(host: str, port: int | None, until_input_ends: bool) -> None:
     if until_input_ends:
         threading.Thread(target=_end_with_input, daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt):
-        serving.serve(workspace, host, port or serving.last_place(workspace)[1], cjk_font, announce)
+        serving.serve(workspace, host, port or serving.last_place(workspace)[1], announce)
 
 
 @command.command()

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from topiclab.cli._cluster import scheduler_option
-from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts
+from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, run_argument
 from topiclab.errors import InputError
 from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv
@@ -21,7 +21,7 @@ from topiclab.workflow.label import label_dataset
 
 
 @click.command()
-@click.argument("run", type=click.Path(path_type=Path))
+@run_argument
 @files_argument
 @out_option("The new CSV file to write.")
 @scheduler_option

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from topiclab.cli._options import files_argument, flags_for, read_posts
+from topiclab.language.prose import counted
 from topiclab.reading import ReadOptions
 from topiclab.reading.dates import iso_times
-from topiclab.reading.table import counted
 
 
 @click.command()

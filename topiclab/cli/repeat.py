@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from topiclab.cli._bundle_options import bundle_argument, source_options
-from topiclab.cli._options import out_option, progress_bar
+from topiclab.cli._options import bundle_argument, out_option, progress_bar, source_options
 from topiclab.export.run_folder import write_run_folder
 from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace

@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from topiclab.cli._bundle_options import run_argument
-from topiclab.cli._options import flags_for, out_option, take_flags
+from topiclab.cli._options import flags_for, out_option, run_argument, take_flags
 from topiclab.cli.emotions import EmotionFlags, chosen_lexicon
 from topiclab.export.sharing import Sharing
 from topiclab.store.workspace import Workspace

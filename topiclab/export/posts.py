@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,16 +31,4 @@ def posts_table(run: Run, others: Sequence[Labels] = (), rows: int | None = None
     shares = np.full((len(labels), run.result.n_topics), np.nan)
     shares[placed] = run.result.post_topic[np.searchsorted(run.corpus.rows, placed)]
     columns |= {f"share_{number}": share for number, share in zip(run.numbers, shares.round(4).T, strict=True)}
-    own = run.dataset.table.iloc[:rows]
-    ours = pd.DataFrame(dict(zip(_free_names(list(columns), own), columns.values(), strict=True)), own.index)
-    return pd.concat([own, ours], axis=1)
-
-
-def _free_names(names: list[str], table: pd.DataFrame) -> list[str]:
-    """As `Dataset.with_columns` names them, which is slow for a column per topic."""
-    taken = {column.casefold() for column in table.columns}
-
-    def free(name: str) -> str:
-        return free("topiclab_" + name) if name in taken else name
-
-    return [free(name) for name in names]
+    return replace(run.dataset, table=run.dataset.table.iloc[:rows]).with_columns(columns)

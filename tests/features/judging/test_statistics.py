@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import confusion_matrix, f1_score
 
-from topiclab.features.judging.agreement import alpha_table, krippendorff_alpha
+from topiclab.features.judging.agreement import alpha_table
 from topiclab.features.judging.intervals import estimate, holm, overall, paired_difference
 from topiclab.features.judging.items import EMOTION, WORD_INTRUSION, Item
 from topiclab.features.judging.lexicon_check import lexicon_tables
@@ -14,6 +14,11 @@ from topiclab.features.judging.ratings import Ratings
 
 def units(*judges):
     return np.array([[np.nan if value == "." else int(value) for value in judge] for judge in judges]).T
+
+
+def krippendorff_alpha(values):
+    items = [Item(task=EMOTION, options=(), number=1)] * len(values)
+    return alpha_table(Ratings(items, values, np.empty((len(values), 0, values.shape[1]))))["alpha"].item()
 
 
 def test_alpha_of_krippendorffs_example():

@@ -12,7 +12,7 @@ from topiclab.store.files import write_json, written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import BUILT_IN, Entry, Lexicon, built_in_lexicon
 
-_KIND = "lexicons"
+KIND = "lexicons"
 
 
 def with_built_in(lexicon: Lexicon) -> Lexicon:
@@ -31,20 +31,16 @@ def muted(lexicon: Lexicon, words: Sequence[str]) -> Lexicon:
 
 def lexicon_names(workspace: Workspace) -> dict[str, str]:
     """Id → name, with the built-in one first."""
-    imported = (item for item in workspace.items(_KIND) if item != BUILT_IN)
+    imported = (item for item in workspace.items(KIND) if item != BUILT_IN)
     return {BUILT_IN: BUILT_IN} | {item: _name(workspace, item) for item in imported}
 
 
 def add_lexicon(workspace: Workspace, lexicon: Lexicon) -> str:
     item = new_id()
-    with written_aside(workspace.folder(_KIND, item)) as aside:
+    with written_aside(workspace.folder(KIND, item)) as aside:
         write_json(aside / "about.json", {"name": lexicon.name})
         write_json(aside / "entries.json", lexicon.entries)
     return item
-
-
-def delete_lexicon(workspace: Workspace, item: str) -> None:
-    workspace.delete(_KIND, item)
 
 
 def load_lexicon(workspace: Workspace, item: str) -> Lexicon:
@@ -90,4 +86,4 @@ def _by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 
 
 def _file(workspace: Workspace, item: str, name: str) -> Path:
-    return workspace.folder(_KIND, item) / f"{name}.json"
+    return workspace.folder(KIND, item) / f"{name}.json"

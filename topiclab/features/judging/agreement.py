@@ -12,17 +12,6 @@ _RESAMPLES = 500
 _FEWEST_FOR_INTERVAL = 10
 
 
-def krippendorff_alpha(values: np.ndarray) -> float:
-    """Alpha for nominal (units, judges) values, with NaN for missing ones.
-
-        alpha = 1 − (n − 1) · Σ_u (m_u² − Σ_c n_uc²) / (m_u − 1)  /  (n² − Σ_c n_c²)
-
-    Unit u has m_u ≥ 2 values, n_uc of them in category c; n and n_c are their sums over such units.
-    NaN if there is no such unit, or if all values are the same.
-    """
-    return float(_alpha(_unit_terms(values).sum(axis=0)))
-
-
 def judged_units(ratings: Ratings) -> dict[str, np.ndarray]:
     """Each kind of question as (items, units of an item, judges)."""
     topics = ratings.only(PRECISION)
@@ -85,6 +74,13 @@ def _unit_terms(values: np.ndarray) -> np.ndarray:
 
 
 def _alpha(summed: np.ndarray) -> np.ndarray:
+    """Krippendorff's alpha for nominal values, from the sum of the units' terms.
+
+        alpha = 1 − (n − 1) · Σ_u (m_u² − Σ_c n_uc²) / (m_u − 1)  /  (n² − Σ_c n_c²)
+
+    Unit u has m_u ≥ 2 values, n_uc of them in category c; n and n_c are their sums over such units.
+    NaN if there is no such unit, or if all values are the same.
+    """
     observed, totals = summed[..., 0], summed[..., 1:]
     expected = totals.sum(axis=-1) ** 2 - np.sum(totals**2, -1)
     return 1 - (totals.sum(axis=-1) - 1) * observed / np.where(expected > 0, expected, np.nan)

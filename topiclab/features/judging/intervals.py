@@ -35,10 +35,10 @@ def estimate(value: float, *samples: np.ndarray, within: tuple[float, float] = (
     return Estimate(float(value), float(low), float(high), float(2 * stdtr(freedom, -abs(value) / error)))
 
 
-def overall(scores: np.ndarray, within: tuple[float, float] = (0, 1)) -> Estimate:
+def overall(scores: np.ndarray) -> Estimate:
     """The mean over items of their means over judges. Both items and judges count as samples."""
     by_item, by_judge = _margins(scores)
-    return estimate(float(mean_of_answered(by_item)), by_item, by_judge, within=within)
+    return estimate(float(mean_of_answered(by_item)), by_item, by_judge)
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray) -> dict[str, float]:

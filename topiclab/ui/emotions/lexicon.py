@@ -41,7 +41,7 @@ def show_lexicon() -> None:
                 st.button(label, on_click=saved.undo_edits, args=(workspace(), item))
         if item != BUILT_IN:
             with st.popover(t("Delete this lexicon"), type="tertiary", icon=":material/delete:"):
-                st.button(t("Delete it and my changes to it"), on_click=saved.delete_lexicon, args=(workspace(), item))
+                st.button(t("Delete it and my changes to it"), on_click=workspace().delete, args=(saved.KIND, item))
 
 
 def _choose() -> None:

@@ -89,16 +89,15 @@ def download_csv(table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, la
     small_download(label or t("Data"), make, f"{name}.csv", mime="text/csv", key=f"{name}.csv")
 
 
-def show_cloud(weights: Mapping[str, float], **size: int) -> None:
-    """A cloud, with its image and data to download. `size` is that of `cloud_png`."""
-    if not (image := _cloud(dict(weights), **size)):
+def show_cloud(weights: Mapping[str, float], scale: int = 2, **size: int) -> None:
+    """A cloud, with its image and data to download. `scale` and `size` are those of `cloud_png`."""
+    if not (image := _cloud(dict(weights), scale=scale, **size)):
         st.caption(t("No words to show."))
         return
     st.image(image, width="stretch")
-    size.pop("scale", None)
     files: dict[str, tuple[str, Callable[[], Any]]] = {
         "png": ("PNG", partial(printed_cloud_png, weights, **size)),
-        "svg": ("SVG", lambda: cloud_svg(weights, width=size.get("width", 450), height=size.get("height", 280))),
+        "svg": ("SVG", partial(cloud_svg, weights, with_font=True, **size)),
         "csv": (t("Data"), lambda: pd.DataFrame(weights.items(), columns=["word", "weight"])),
     }
     with st.container(horizontal=True, horizontal_alignment="right"):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import socket
 from collections.abc import Callable
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from topiclab.addresses import LOOPBACK, web_addresses
+from topiclab.charts.font import cjk_font
 from topiclab.errors import InputError
 from topiclab.features.judging.items import Judge
 from topiclab.store.workspace import Workspace
@@ -16,9 +16,7 @@ from topiclab.store.workspace import Workspace
 DEFAULT_PORT = 8600
 
 
-def serve(
-    workspace: Workspace, host: str, port: int, font: Callable[[], Path], on_listening: Callable[[], None]
-) -> None:
+def serve(workspace: Workspace, host: str, port: int, on_listening: Callable[[], None]) -> None:
     """Serve every study of the workspace until the process is told to stop."""
     import uvicorn
 
@@ -28,7 +26,7 @@ def serve(
     workspace.remember(judges_server={"host": host, "port": port})
     # Requests are not logged: their addresses hold the judges' tokens.
     config = uvicorn.Config(
-        judges_app(workspace, font), log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=3
+        judges_app(workspace, cjk_font), log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=3
     )
     with listener, _lock(workspace):
         on_listening()
