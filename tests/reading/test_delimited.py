@@ -244,7 +244,8 @@ def test_big5_with_a_character_that_windows_added(read, rare):
 
 
 @pytest.mark.parametrize(
-    ("post", "encoding"), [("Wait for it…", "cp950"), ("Flu—again", "cp950"), ("¡Vamos a ver!", "cp1252")]
+    ("post", "encoding"),
+    [("Wait for it…", "cp950"), ("Flu—again", "cp950"), ("Flu—again", "gbk"), ("¡Vamos a ver!", "cp1252")],
 )
-def test_punctuation_alone_tells_big5_from_western(read, post, encoding):
+def test_punctuation_alone_tells_the_encoding(read, post, encoding):
     assert read(f"text\n{post}\nplain words".encode(encoding), "a.csv").texts[0] == post

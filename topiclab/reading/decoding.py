@@ -40,12 +40,12 @@ def detect_encoding(data: bytes) -> str | None:
     with contextlib.suppress(UnicodeError):
         if guess == "gb18030" and _guess(sample.decode("cp950").encode("big5hkscs", "ignore")) == "big5hkscs":
             return "cp950"
-    if guess != "cp1252":
-        return "cp950" if guess == "big5hkscs" else guess
-    western = sample[:_SAMPLE].decode("cp1252", "replace")
-    if _GARBLED.search(western):
+    western = data[max(len(data) - len(sample) - 1, 0) :][:_SAMPLE].decode("cp1252", "replace")
+    if guess == "cp1252" and _GARBLED.search(western):
         return None
-    return next((name for name, marks in _PUNCTUATION.items() if re.search(marks, western)), "cp1252")
+    if guess == "cp1252" or re.sub("¡.", "", western).isascii():
+        guess = next((name for name, marks in _PUNCTUATION.items() if re.search(marks, western)), guess)
+    return "cp950" if guess == "big5hkscs" else guess
 
 
 def _guess(sample: bytes) -> str | None:
