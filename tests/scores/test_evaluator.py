@@ -108,3 +108,9 @@ def test_perplexity_prefers_the_true_topics_and_the_split_is_clean():
     assert perplexity(np.full((2, 40), 1 / 40, np.float32), fitted, held_out) == pytest.approx(40, rel=0.01)
     with pytest.raises(InputError, match="at least 10"):
         split_held_out(SMALL)
+
+
+def test_nmi_of_a_worked_case_in_which_a_missing_category_is_one_class():
+    halves, quarters = np.array(["a", "a", None, None], object), np.array([0, 1, 2, -1])
+    assert nmi(halves, quarters) == pytest.approx(2 / 3)
+    assert nmi(np.zeros(3), np.ones(3)) == 1

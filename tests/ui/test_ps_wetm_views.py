@@ -63,3 +63,15 @@ def test_a_run_without_its_parts_offers_only_the_ablation(planted_posts):
 def test_the_ablation_starts_from_the_whole_model():
     assert PSWETM(attention=False, added_words=0, seed=4).ablation().variants["whole"] == PSWETM(seed=4)
     assert PSWETM(added_words=5).ablation().variants["without attention"] == PSWETM(added_words=5, attention=False)
+
+
+def test_the_losses_are_drawn_as_they_grow():
+    def page():
+        import pandas as pd
+
+        from topiclab.ui.topics.diagnostics import show_preview
+
+        for name in ("losses", "of no model"):
+            show_preview(name, pd.DataFrame({"tokens": [0, 9], "word_loss": [2.0, 1.0]}))
+
+    assert len(AppTest.from_function(page, default_timeout=300).run().get("plotly_chart")) == 1

@@ -160,7 +160,9 @@ def test_lexical_diversity_of_a_worked_case():
     assert lexical_diversity(result, corpus) == 4 / 8
 
 
-def test_the_ablation_is_the_same_from_the_command_and_the_app_and_matches_single_fits(fit, teen, tmp_path):
+def test_the_ablation_is_the_same_from_the_command_and_the_app_and_matches_single_fits(
+    fit, teen, tmp_path, monkeypatch
+):
     posts().to_csv(tmp_path / "posts.csv", index=False)
     flags = ["--min-cluster-size", "20", "--duplicates", "exact", "--no-phrases", "--out", str(tmp_path / "out")]
     done = CliRunner().invoke(topiclab, ["ablation", str(tmp_path / "posts.csv"), *flags])
@@ -173,6 +175,10 @@ def test_the_ablation_is_the_same_from_the_command_and_the_app_and_matches_singl
     workspace = Workspace.open()
     item = ablation_task(workspace, SILENT, run=workspace.add_run(teen))
     pd.testing.assert_frame_equal(saved_ablation(workspace, item), table, check_dtype=False)
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    app = AppTest.from_string(SHOW, default_timeout=300)
+    app.session_state["cluster_views"] = "Ablation"
+    assert app.run().dataframe[0].value["modules"].tolist() == table["modules"].tolist()
 
 
 @pytest.mark.parametrize(
@@ -192,12 +198,11 @@ def test_each_view_draws(teen, tab, monkeypatch):
 
 def test_a_run_shows_one_outlier_rate_and_it_counts_copies(fit, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    strays = pd.DataFrame(
-        {"text": [f"bulletin {word}" for word in ("goal flu", "team 股票", "nurse 火锅")], "theme": ""}
-    )
-    run = fit("bertopic-teen", pd.concat([posts(), *[strays] * 20], ignore_index=True), ddeo=False, prm_threshold=1.0)
-    Workspace.open().add_run(run)
+    run = fit("bertopic-teen", posts().iloc[[*range(250), *[0] * 50]].reset_index(drop=True), ddeo=False)
+    without_the_first = run.result.post_topic * (run.corpus.originals != 0)[:, None]
+    result = dataclasses.replace(run.result, post_topic=without_the_first)
+    Workspace.open().add_run(dataclasses.replace(run, result=result))
     app = AppTest.from_string(SHOW, default_timeout=300)
     app.session_state["cluster_views"] = "Outliers (PRM)"
     rates = {metric.label: metric.value for metric in app.run().metric if metric.value.endswith("%")}
-    assert rates == {"Outlier rate": f"{run.posts()['topic'].isna().mean():.1%}"}
+    assert rates == {"Outlier rate": f"{51 / 300:.1%}"}

@@ -6,6 +6,7 @@ import pytest
 
 from topiclab.corpus import Corpus
 from topiclab.features.evolution.tables import window_counts
+from topiclab.features.experiments import windows as scoring
 from topiclab.models import make_model
 from topiclab.models.fitting import fit_corpus
 from topiclab.models.online import model as online
@@ -119,14 +120,14 @@ def test_a_tiny_corpus_of_one_word_a_day(name, topics):
 
 
 def test_a_held_out_post_is_in_no_window_of_any_model(monkeypatch):
-    seen, scored, perplexity = set(), [], workflow.perplexity
+    seen, scored, perplexity = set(), [], scoring.perplexity
 
     def spy(topic_word, fitted, held_out):
         seen.update(fitted.rows)
         scored.extend(held_out.rows)
         return perplexity(topic_word, fitted, held_out)
 
-    monkeypatch.setattr(workflow, "perplexity", spy)
+    monkeypatch.setattr(scoring, "perplexity", spy)
     table = workflow.perplexity_by_window(stream()[0], SETTINGS)
     assert (len(seen), len(set(scored)), seen & set(scored)) == (1440, 160, set())
     assert table.groupby("model").size().to_dict() == dict.fromkeys(MODELS, 7)

@@ -115,8 +115,10 @@ class BertopicTeen(ClusterModel):
     def preview(self, name: str, table: pd.DataFrame) -> Chart | None:
         from topiclab.models.clustering.charts import ddeo_curve
 
+        if name != "ddeo":
+            return None
         how_to_read = t("The search for the number of dimensions, as it goes. A higher silhouette is better.")
-        return Chart(name, ddeo_curve(table), how_to_read) if name == "ddeo" else None
+        return Chart(name, ddeo_curve(table), how_to_read)
 
     def ablation(self) -> Ablation:
         """The eight combinations of the modules. If the dimensions are set, they are those of the rows without DDEO."""

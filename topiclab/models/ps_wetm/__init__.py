@@ -117,8 +117,10 @@ class PSWETM(Model):
     def preview(self, name: str, table: pd.DataFrame) -> Chart | None:
         from topiclab.models.ps_wetm.charts import word_loss
 
+        if name != "losses":
+            return None
         how_to_read = t("How badly context words are predicted, as training goes on. Lower is better.")
-        return Chart(name, word_loss(table), how_to_read) if name == "losses" else None
+        return Chart(name, word_loss(table), how_to_read)
 
     def ablation(self) -> Ablation:
         """The parts that are switched off here are put back first, so that "whole" is whole."""
