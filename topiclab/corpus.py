@@ -14,6 +14,8 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from topiclab.language.message import Message
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -118,5 +120,5 @@ class Corpus:
             times=np.full(len(rows), "NaT", "datetime64[s]") if times is None else times.astype("datetime64[s]")[rows],
             rows=rows,
             originals=np.arange(len(rows)),
-            left_out={"no words": np.flatnonzero(lengths == 0)} if len(rows) < len(posts) else {},
+            left_out={Message("no words"): np.flatnonzero(lengths == 0)} if len(rows) < len(posts) else {},
         )

@@ -102,8 +102,10 @@ def replay(edits: Sequence[Edit], corpus: Corpus, post_topic: np.ndarray) -> Edi
     }
     for edit in edits:
         if edit.action not in steps or not edit.topics:
-            raise InputError(f"An edit needs a topic, and one of these actions: {', '.join(steps)}.")
+            raise InputError("An edit needs a topic, and one of these actions: {steps}.").format(steps=", ".join(steps))
         if missing := set(edit.topics) - topics.columns.keys():
-            raise InputError(f"There is no topic {min(missing)} to edit. It may have been merged or hidden.")
+            raise InputError("There is no topic {missing} to edit. It may have been merged or hidden.").format(
+                missing=min(missing)
+            )
         steps[edit.action](edit, corpus)
     return topics

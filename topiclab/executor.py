@@ -24,6 +24,7 @@ from typing import Any, Literal, TypeVar
 
 from topiclab.errors import FIXABLE, InputError, explained
 from topiclab.kernels.threads import thread_count
+from topiclab.language.message import Message
 from topiclab.limits import in_force
 from topiclab.progress import SILENT, Progress
 from topiclab.version import __version__
@@ -37,7 +38,9 @@ _Outputs = Generator[tuple[int, Any], None, None]
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 60
 _BYTES_PER_PROCESS = 3 * 2**30
-_DIED = "The process that did this work ended unexpectedly, more than once, perhaps for lack of memory."
+_DIED = Message("The process that did this work ended unexpectedly, more than once, perhaps for lack of memory.")
+
+_WORKING = Message("Working")
 
 _cluster: ContextVar[Any] = ContextVar("cluster", default=None)
 _worker_cache: ContextVar[Path | None] = ContextVar("worker_cache", default=None)
@@ -86,7 +89,7 @@ def run_tasks(
     shared: Any,
     items: Sequence[Any],
     progress: Progress = SILENT,
-    stage: str = "Working",
+    stage: str = _WORKING,
     *,
     costs: Sequence[float] | None = None,
     locally: Locally = "in turn",
@@ -122,7 +125,7 @@ def map_tasks(
     shared: Any,
     items: Sequence[Any],
     progress: Progress = SILENT,
-    stage: str = "Working",
+    stage: str = _WORKING,
     *,
     locally: Locally = "in turn",
 ) -> list[Output]:
@@ -153,7 +156,10 @@ def _attempt(work: Work[Output], shared: Any, item: Any, progress: Progress = SI
     except FIXABLE as error:
         return Failure(explained(error))
     except Exception as error:
-        return Failure(f"A fault in topiclab: {type(error).__name__}: {error}", traceback.format_exc())
+        return Failure(
+            Message("A fault in topiclab: {name}: {error}").format(name=type(error).__name__, error=error),
+            traceback.format_exc(),
+        )
 
 
 def _on_threads(work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
@@ -246,39 +252,41 @@ def _connect(scheduler: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            'A cluster needs Dask, which is not installed. Run pip install "topiclab[cluster]", or leave out '
-            "--scheduler."
+            'A cluster needs Dask, which is not installed. Run pip install "topiclab[cluster]", or work without '
+            "one (--scheduler)."
         ) from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong, without tracebacks
     try:
         return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(
-            f"No Dask scheduler answers at '{scheduler}'. Check that it is running, and give --scheduler the address "
-            "that it printed, such as tcp://127.0.0.1:8786."
-        ) from error
+            "No Dask scheduler answers at '{scheduler}'. Check that it is running, and give the address "
+            "(--scheduler) that it printed, such as tcp://127.0.0.1:8786."
+        ).format(scheduler=scheduler) from error
 
 
 def _check_workers(client: Any, scheduler: str) -> None:
     try:
         client.wait_for_workers(1, CONNECT_SECONDS)
     except TimeoutError:
-        raise InputError(f"The cluster at '{scheduler}' has no workers. Start some with `dask worker`.") from None
+        raise InputError("The cluster at '{scheduler}' has no workers. Start some with `dask worker`.").format(
+            scheduler=scheduler
+        ) from None
 
     def version() -> str:
         # Nested, so that it travels as code and can run where topiclab is missing.
         try:
             from topiclab.version import __version__
         except ImportError:
-            return "no topiclab"
+            return Message("no topiclab")
         return f"topiclab {__version__}"
 
-    found = client.run(version) | {"the scheduler": client.run_on_scheduler(version)}
+    found = client.run(version) | {Message("the scheduler"): client.run_on_scheduler(version)}
     for machine, installed in found.items():
         if installed != f"topiclab {__version__}":
             raise InputError(
-                f"On the cluster, {machine} has {installed}. Install topiclab {__version__} there, as it is here."
-            )
+                "On the cluster, {machine} has {installed}. Install topiclab {version} there, as it is here."
+            ).format(machine=machine, installed=installed, version=__version__)
 
 
 @dataclass(frozen=True)

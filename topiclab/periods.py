@@ -9,8 +9,16 @@ import numpy as np
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 
-PERIODS = ("day", "week", "month", "two-months", "quarter", "year")
+PERIODS = (
+    Message("day"),
+    Message("week"),
+    Message("month"),
+    Message("two-months"),
+    Message("quarter"),
+    Message("year"),
+)
 MAX_PERIODS = 20_000
 _MONTHS = {"month": 1, "two-months": 2, "quarter": 3, "year": 12}
 _SUITS_DAYS_UNDER = {"day": 35, "week": 100, "month": 2000, "quarter": 5000}
@@ -51,9 +59,9 @@ def split_periods(times: np.ndarray, period: str) -> Periods:
     edges = _edges(first, last, period)
     if len(edges) > MAX_PERIODS:
         raise InputError(
-            f"From {first} to {last} there are {len(edges) - 1:,} such periods, and the limit is {MAX_PERIODS:,}. "
-            "Choose a longer period, or check these two dates."
-        )
+            "From {first} to {last} there are {edges:,} such periods, and the limit is {max_periods:,}. Choose a "
+            "longer period, or check these two dates."
+        ).format(first=first, last=last, edges=len(edges) - 1, max_periods=MAX_PERIODS)
     of_post = np.full(len(times), -1)
     of_post[dated] = np.searchsorted(edges, days, side="right") - 1
     starts, ends = edges[:-1], edges[1:] - 1
@@ -87,9 +95,9 @@ def _edges(first: np.datetime64, last: np.datetime64, period: str) -> np.ndarray
     cuts = pd.to_datetime(days, format="%Y-%m-%d", errors="coerce").to_numpy("datetime64[D]")
     if not days or np.isnat(cuts).any():
         raise InputError(
-            f"'{period}' is not a period. Give one of {', '.join(PERIODS)}; a length such as '10 days'; or the days "
-            "on which new periods begin, such as '2020-01-23, 2020-04-08'."
-        )
+            "'{period}' is not a period. Give one of {periods}; a length such as '10 days'; or the days on which "
+            "new periods begin, such as '2020-01-23, 2020-04-08'."
+        ).format(period=period, periods=", ".join(PERIODS))
     return np.unique(np.concatenate([[first, last + 1], cuts[(cuts > first) & (cuts <= last)]]))
 
 

@@ -15,10 +15,11 @@ from topiclab.dataset import Dataset
 from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.errors import InputError
 from topiclab.glossary import Glossary
+from topiclab.language.message import Message
 from topiclab.result import NO_TOPIC, RANKED_WORDS, TopicResult
 
-OUTLIER = "far from every topic"
-HIDDEN = "its topic is hidden"
+OUTLIER = Message("far from every topic")
+HIDDEN = Message("its topic is hidden")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +87,7 @@ class Run:
 
     def position(self, number: int) -> int:
         if number not in self.numbers:
-            raise InputError(f"There is no topic {number}. It may have been merged or hidden.")
+            raise InputError("There is no topic {number}. It may have been merged or hidden.").format(number=number)
         return self.numbers.index(number)
 
     def topic_words(self, topic: int, limit: int = 10) -> dict[str, float]:

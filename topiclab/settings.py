@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.limits import in_force
 
 
@@ -29,7 +30,7 @@ def param(
     None means "choose for me". `basic` settings show on a form's first screen; the others fold away. `source` marks
     text that names a file on this machine, or a model to download.
     """
-    metadata = {"label": label, "help": help, "range": range, "basic": basic, "source": source}
+    metadata = {"label": Message(label), "help": help, "range": range, "basic": basic, "source": source}
     return dataclasses.field(default=default, metadata=metadata)
 
 
@@ -58,26 +59,31 @@ class Setting:
         if self.kind is tuple:
             items = [value] if isinstance(value, str) else value
             if not isinstance(items, list | tuple | set | frozenset) or not all(isinstance(i, str) for i in items):
-                raise self._refusal("a list of words", value)
+                raise self._refusal(Message("a list of words"), value)
             return tuple(sorted(items) if isinstance(items, set | frozenset) else items)
         accepted, wanted = _KINDS[self.kind]
         if not isinstance(value, accepted) or (isinstance(value, bool) and self.kind is not bool):
             raise self._refusal(wanted, value)
         if self.choices and value not in self.choices:
-            raise self._refusal("one of " + ", ".join(self.choices), value)
+            raise self._refusal(Message("one of {choices}").format(choices=", ".join(self.choices)), value)
         if self.range and not self.range[0] <= value <= self.range[1]:
-            raise self._refusal(f"between {self.range[0]:,} and {self.range[1]:,}", value)
+            raise self._refusal(
+                Message("between {least:,} and {most:,}").format(least=self.range[0], most=self.range[1]),
+                value,
+            )
         return self.kind(value)
 
     def _refusal(self, wanted: str, value: Any) -> InputError:
-        return InputError(f"'{self.label}' ({self.flag}) must be {wanted}, not {value!r}.")
+        return InputError("'{label}' ({flag}) must be {wanted}, not {value}.").format(
+            label=self.label, flag=self.flag, wanted=wanted, value=repr(value)
+        )
 
 
 _KINDS: dict[type, tuple[Any, str]] = {
-    bool: (bool, "true or false"),
-    int: (numbers.Integral, "a whole number"),
-    float: (numbers.Real, "a number"),
-    str: (str, "text"),
+    bool: (bool, Message("true or false")),
+    int: (numbers.Integral, Message("a whole number")),
+    float: (numbers.Real, Message("a number")),
+    str: (str, Message("text")),
 }
 
 
@@ -106,10 +112,14 @@ class Settings:
         names = [setting.name for setting in self.describe()]
         for name in values:
             if name not in names:
-                raise InputError(f"There is no setting '{name}' here. The settings are: {', '.join(names)}.")
+                raise InputError("There is no setting '{name}' here. The settings are: {names}.").format(
+                    name=name, names=", ".join(names)
+                )
         for setting in () if in_force().sources else self.describe():
             if setting.source and values.get(setting.name) not in (None, "", getattr(self, setting.name)):
-                raise InputError(f"In a classroom only the teacher can set '{setting.label}'. Leave it as it was.")
+                raise InputError("In a classroom only the teacher can set '{label}'. Leave it as it was.").format(
+                    label=setting.label
+                )
         return dataclasses.replace(self, **values)
 
 

@@ -1,20 +1,29 @@
-import ast
-import string
+import io
+import json
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from threading import Barrier
 
+import numpy as np
+import pandas as pd
 import pytest
+from babel.messages import Catalog
 
 from tools import translations
 from topiclab.charts.library_labels import with_map_wording
 from topiclab.errors import InputError
+from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.topics.intertopic import intertopic_page
-from topiclab.language import catalogue as matching
-from topiclab.language.translate import CHINESE, ENGLISH, browser_language, catalogue, speaking, t
-from topiclab.reading import ReadOptions, Upload, read_files
+from topiclab.language.message import Message, from_json
+from topiclab.language.translate import CHINESE, ENGLISH, browser_language, speaking, t
+from topiclab.models import make_model
+from topiclab.reading import ReadOptions, Upload, read_files, read_frame
+from topiclab.scores.scoring import known_categories
+from topiclab.store.damage import read_json
+from topiclab.store.files import write_json
+from topiclab.text import Preparation, prepare
 
 
 def chinese(text, **values):
@@ -23,40 +32,60 @@ def chinese(text, **values):
 
 
 def test_the_catalogue_has_all_the_text_of_the_source_and_no_other():
-    found = translations.problems(translations.source_texts(), translations.read_catalogue())
-    if found:
+    if found := translations.problems(translations.in_source(), translations.saved()):
         pytest.fail("\n".join(["See docs/language.md, and run python tools/translations.py", *found]), pytrace=False)
 
 
 def test_the_check_finds_missing_unused_and_mismatched_entries():
-    source = '''
+    code = b"""
 def read(rows):
-    """Not for users."""
     show(t("Sheet"), t("{count} posts", count=1), execute("SELECT name FROM judges"), key="a_key")
-    raise InputError(f"There are {rows:,} rows.")
-'''
-    texts = list(translations.texts_in(ast.parse(source), "topiclab/reading/files.py"))
-    found = translations.problems(texts, {Path("app.toml"): {"{count} posts": "{posts} 条", "Gone": "没了"}})
-    assert [line.split(",")[0] for line in found[:2]] == ["# The places differ", "# Unused"]
-    assert "reading.toml" in found[2]
-    assert found[3:] == ['"Sheet" = ""', '"There are {0} rows." = ""  # {0} is rows']
+    raise InputError("There are {rows:,} rows.").format(rows=rows)
+"""
+    source, saved = Catalog(), Catalog()
+    for _, _, text, _ in translations.in_python(io.BytesIO(code)):
+        source.add(text)
+    saved.add("{count} posts", "{posts} 条")
+    saved.add("Gone", "没了")
+    assert set(translations.problems(source, saved)) == {
+        "Unused: 'Gone'",
+        "The places differ: '{count} posts'",
+        "Not translated: 'Sheet'",
+        "Not translated: 'There are {rows:,} rows.'",
+    }
+    with pytest.raises(ValueError, match="not an f-string"):
+        list(translations.in_python(io.BytesIO(b'raise InputError(f"There are {rows} rows.")')))
 
 
-def test_every_template_is_found_again_from_its_message():
-    """So no template hides another, and every value arrives in its own place."""
-    words = catalogue(CHINESE)
-    assert len(words.templates) > 150
-    for template in words.templates:
-        marks = {place: mark for _, place, _, mark in string.Formatter().parse(template.wording)}
-        given, expected = {}, template.wording
-        for number, place in enumerate(template.places):
-            own = f"值{number}"
-            given[place], shown = {"t": ("no date", "没有日期"), "n": (f"1,00{number} rows", f"1,00{number}")}.get(
-                marks[place], (own, "" if marks[place] == "x" else own)
-            )
-            expected = expected.replace(f"{{{place}!{marks[place]}}}" if marks[place] else f"{{{place}}}", shown)
-        message = "".join(a + b for a, b in zip(template.literals, [*given.values(), ""], strict=True))
-        assert words.message(message) == expected
+def test_a_terminal_gets_the_flag_and_a_page_only_the_control():
+    with pytest.raises(InputError) as error:
+        make_model("lda", {"topics": 0})
+    assert str(error.value) == "'Number of topics' (--topics) must be between 1 and 1,000, not 0."
+    assert t(str(error.value)) == "'Number of topics' must be between 1 and 1,000, not 0."
+    assert chinese(str(error.value)).startswith("“主题数”应为")
+
+
+def test_no_page_can_show_a_flag():
+    of_commands_alone = "--out", "--study", "`topiclab app"
+    for entry in translations.saved():
+        if entry.id and not any(flag in entry.id for flag in of_commands_alone):
+            assert "--" not in t(entry.id) + chinese(entry.id)
+
+
+def test_a_message_can_be_translated_after_saving_and_in_another_process(tmp_path):
+    inner = Message("{reason}: {count:,}").format(reason=Message("no date"), count=np.int64(1200))
+    write_json(tmp_path / "a.json", {"notes": [inner, "no date: 3"], "rows": {inner: 1}})
+    assert json.loads((tmp_path / "a.json").read_bytes())["notes"] == ["no date: 1,200", "no date: 3"]
+    saved = read_json(tmp_path / "a.json")
+    for copy in (saved["notes"][0], *saved["rows"], pickle.loads(pickle.dumps(inner))):
+        assert (copy, chinese(copy)) == ("no date: 1,200", "没有日期：1,200")
+    assert list(saved) == ["notes", "rows"] and chinese(saved["notes"][1]) == "no date: 3"
+
+
+@pytest.mark.parametrize("template", ["{x.__class__}", "{x:999999999999}", "{x:.99999999f}", "{x[0]}"])
+def test_someone_elses_template_is_not_run(template):
+    saved = from_json(json.dumps({"notes": [template], "$messages": [[template, {"x": 1}]]}))
+    assert chinese(saved["notes"][0]) == template
 
 
 def test_named_places_keep_their_formats_and_values():
@@ -75,40 +104,25 @@ def test_real_notes_and_errors():
     assert chinese(str(error.value)).startswith("Topics：文件类型为：PDF 文档，不是文本或表格。")
 
 
-@pytest.mark.parametrize("name", ["Topics", "no date", "{0} {x", "a. b: c", "it's", "Cancelled.", "多行\n文字"])
+@pytest.mark.parametrize("name", ["Topics", "no date", "{0} {x", "a (--b)", "it's", "Cancelled.", "多行\n文字"])
 def test_users_values_stay_as_they_are(name):
-    assert (
-        chinese(f"There is no column '{name}'. The columns are: {name}.") == f"没有“{name}”这一列。现有的列：{name}。"
-    )
+    with pytest.raises(InputError) as error:
+        known_categories(read_frame(pd.DataFrame({"text": ["a b"]})), name)
+    assert chinese(str(error.value)) == f"没有“{name}”这一列。现有的列：text。"
 
 
 def test_joined_messages_and_lists_of_reasons():
-    assert (
-        chinese("Read 12 words from the lexicon 'a.csv'. 2 of its rows were left out. 'x' has the unknown emotion 'y'.")
-        == "已从词典“a.csv”读入 12 个词。其中 2 行被略去。“x”的情绪“y”无法识别。"
-    )
-    assert (
-        chinese(
-            "None of the 1,003 posts is in the chosen subset (no date: 3; before the chosen dates: 1,000). Widen it."
-        )
-        == "1,003 条帖子都不在所选范围内（没有日期：3；早于所选日期：1,000）。请放宽条件。"
-    )
+    _, notes = read_lexicon(Upload("a.csv", b"word,emotion\nglad,joy\nx,y\n"))
+    assert list(map(chinese, notes)) == ["已从词典“a.csv”读入 1 个词。", "其中 1 行被略去。“x”的情绪“y”无法识别。"]
+    posts = read_frame(pd.DataFrame({"text": ["a b"] * 1003, "time": [""] * 3 + ["2020-01-13"] * 1000}))
+    with pytest.raises(InputError) as error:
+        prepare(posts, Preparation(from_date="2021"))
+    assert chinese(str(error.value)) == "1,003 条帖子都不在所选范围内（没有日期：3；早于所选日期：1,000）。请放宽条件。"
 
 
 @pytest.mark.parametrize("text", ["", "It is late. Nobody wrote this: at all.", "{", "Cancelled. Who knows why."])
 def test_unknown_text_stays_english(text):
     assert chinese(text) == text
-
-
-@pytest.mark.parametrize("piece", ["a: ", "Cancelled. ", "x is y. ", "no date: 1; ", "There is no column '", " and "])
-@pytest.mark.parametrize("length", [matching.LONGEST_MESSAGE - 30, 10**6])
-def test_the_work_on_hostile_text_is_bounded(piece, length, monkeypatch):
-    passes = []
-    filled = matching._Search._filled
-    monkeypatch.setattr(matching._Search, "_filled", lambda self, text: passes.append(1) or filled(self, text))
-    text = piece * (length // len(piece)) + "zzz."
-    assert "zzz" in chinese(text)
-    assert len(passes) <= matching.MOST_ATTEMPTS * (matching.MOST_JOINTS + 1)
 
 
 def test_threads_keep_their_own_language():

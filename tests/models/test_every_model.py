@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from tests.downloads import SMALL_ENCODER, downloaded
 from topiclab import models
 from topiclab.bundled import APP_FOLDER
 from topiclab.export.consistency import check_consistent
+from topiclab.language.translate import CHINESE, speaking, t
 from topiclab.models import diagnostics, model_of, registry
 from topiclab.workflow.demo import demo_dataset
 
@@ -222,3 +224,12 @@ def test_one_seed_gives_one_result_in_fresh_processes_with_any_threads(planted_p
         if (tmp_path / "1" / model / name).read_bytes() != (tmp_path / "2" / model / name).read_bytes()
     ]
     assert not differing
+
+
+@every_model
+def test_a_saved_runs_notes_can_be_shown_in_chinese(model, tmp_path):
+    topiclab.save(fitted(model), tmp_path)
+    run = topiclab.load(tmp_path)
+    with speaking(CHINESE):
+        for note in (*run.info.notes, *run.info.rows, *run.dataset.notes):
+            assert not re.search(r"[a-z]{2,} [a-z]{2,} [a-z]{2,}", t(note)) and t(note) != note

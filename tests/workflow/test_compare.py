@@ -95,8 +95,8 @@ def test_failures_sink_nothing_and_are_tried_again(posts, fitted, monkeypatch):
     comparison = finished(posts, trials)
     scores = results.score_table(comparison)
     assert (scores["error"] == "").tolist() == [True, False, True, False]
-    [(sentence, values)] = results.cautions(comparison, scores)
-    assert "no likelihood" in sentence and values == {"models": "nmf"}
+    [caution] = results.cautions(comparison, scores)
+    assert caution.startswith("nmf: no likelihood")
 
 
 def test_any_setting_can_be_varied_and_drawn(posts):
@@ -120,7 +120,7 @@ def test_the_weighting_preset_goes_year_by_year_to_the_judges(planted_posts):
     scores = results.score_table(comparison)
     assert scores.groupby("period")["npmi"].count().to_dict() == {"2019": 5, "2021": 5, "2022": 0}
     assert np.array_equal(comparison.run(6).corpus.rows, np.arange(200, 398))
-    assert results.cautions(comparison, scores)[-1][1] == {"count": 1}
+    assert list(results.cautions(comparison, scores))[-1].startswith("1 posts have no date")
     study = open_study(Workspace.open(), hand_to_judges(comparison, results.first_seeds(scores), {}))
     assert len(study.facts["models"]) == 10 and study.facts["models"]["2021 weighted-lda (weighting=bdc)"] == 4
 

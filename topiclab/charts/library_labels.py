@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from topiclab.language.message import Message
 from topiclab.language.translate import ENGLISH, language, t
 
 
@@ -16,12 +17,12 @@ def plotly_wording() -> dict[str, Any]:
     toolbar = {
         "Zoom": t("Zoom"),
         "Pan": t("Pan"),
-        "Zoom in": t("Zoom in"),
-        "Zoom out": t("Zoom out"),
+        Message("Zoom in"): t("Zoom in"),
+        Message("Zoom out"): t("Zoom out"),
         "Autoscale": t("Autoscale"),
-        "Reset axes": t("Reset axes"),
-        "Double-click to zoom back out": t("Double-click to zoom back out"),
-        "Double-click on legend to isolate one trace": t("Double-click on legend to isolate one trace"),
+        Message("Reset axes"): t("Reset axes"),
+        Message("Double-click to zoom back out"): t("Double-click to zoom back out"),
+        Message("Double-click on legend to isolate one trace"): t("Double-click on legend to isolate one trace"),
     }
     return {"locale": language(), "locales": {language(): {"dictionary": toolbar, "format": dates}}}
 
@@ -31,16 +32,18 @@ def with_map_wording(page: str) -> str:
     if language() == ENGLISH:
         return page
     labels = {
-        "Marginal topic distribution": t("Marginal topic distribution"),
+        Message("Marginal topic distribution"): t("Marginal topic distribution"),
         "Intertopic Distance Map (via multidimensional scaling)": t(
             "Distances between topics (multidimensional scaling)"
         ),
-        "Overall term frequency": t("Overall term frequency"),
-        "Estimated term frequency within the selected topic": t("Estimated term frequency within the selected topic"),
-        "Previous Topic": t("Previous Topic"),
-        "Next Topic": t("Next Topic"),
-        "Clear Topic": t("Clear Topic"),
-        "Slide to adjust relevance metric:": t("Slide to adjust relevance metric:"),
+        Message("Overall term frequency"): t("Overall term frequency"),
+        Message("Estimated term frequency within the selected topic"): t(
+            "Estimated term frequency within the selected topic"
+        ),
+        Message("Previous Topic"): t("Previous Topic"),
+        Message("Next Topic"): t("Next Topic"),
+        Message("Clear Topic"): t("Clear Topic"),
+        Message("Slide to adjust relevance metric:"): t("Slide to adjust relevance metric:"),
     }
     # Each piece holds a bare quotation mark after code, which the posts' words in the page's JSON cannot.
     pieces = {

@@ -112,7 +112,7 @@ def _seeds(text: str, first: int) -> list[int]:
 def _report(comparison: Comparison, scores: pd.DataFrame, out: Path) -> None:
     summary = summarise(scores)
     shown, advice = readable(summary, MAIN_SCORES), recommendations(summary)
-    notes = [sentence.format(**values) for sentence, values in results.cautions(comparison, scores)]
+    notes = list(results.cautions(comparison, scores))
     with output_folder(out) as staging:
         write_csv(scores, staging / "scores.csv")
         write_csv(summary, staging / "summary.csv")
@@ -121,7 +121,7 @@ def _report(comparison: Comparison, scores: pd.DataFrame, out: Path) -> None:
             write_csv(pd.DataFrame([item.row() for item in advice]), staging / "recommended.csv")
     click.echo(shown.to_string(index=False))
     for item in advice:
-        click.echo(f"\nRecommended for {item.name}: {item.topics} topics. {item.row()['reason']}")
+        click.echo(f"\nRecommended for {item.name}: {item.topics} topics. {item.reason}")
     for note in notes:
         click.echo(note, err=True)
     failed = scores[scores["error"] != ""]

@@ -18,7 +18,7 @@ from topiclab.features.judging.items import rough_minutes
 from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
-from topiclab.features.judging.wording import LANGUAGES
+from topiclab.language.translate import LANGUAGES
 from topiclab.reading import ReadOptions
 from topiclab.store.output import output_folder
 from topiclab.store.runs import load_run

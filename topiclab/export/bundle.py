@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from topiclab.errors import InputError
 from topiclab.export.consistency import check_consistent
+from topiclab.language.message import Message
 from topiclab.limits import in_force
 from topiclab.run import Run
 from topiclab.store.damage import read_json
@@ -69,7 +70,9 @@ def unpack(file: Path | BinaryIO, scratch: Path) -> Run:
             _extract(bundle, scratch)
         _check_unpacked_size(scratch)
         if (found := read_json(scratch / "run.json")["format"]) not in READABLE_FORMATS:
-            raise _Refusal(f"This bundle has format {found!s:.20}, and this topiclab reads {FORMAT}. Update topiclab.")
+            raise _Refusal("This bundle has format {found}, and this topiclab reads {format}. Update topiclab.").format(
+                found=f"{found!s:.20}", format=FORMAT
+            )
         run = load_run(scratch)
         check_consistent(run)
         return run
@@ -85,8 +88,9 @@ def refusing_damage() -> Iterator[None]:
         # The first cause, since the store's own messages speak of our scratch folder.
         cause = error.__cause__ or error
         missing = getattr(cause, "filename", None)
-        detail = f"it lacks {Path(missing).name}" if missing else str(cause)[:200]
-        raise _Refusal(f"This bundle is damaged ({detail.rstrip('.')}). Ask for it again.") from error
+        detail = Message("it lacks {name}").format(name=Path(missing).name) if missing else str(cause)
+        detail = detail if len(detail) < 200 and not detail.endswith(".") else detail[:200].rstrip(".")
+        raise _Refusal("This bundle is damaged ({detail}). Ask for it again.").format(detail=detail) from error
 
 
 def _extract(bundle: zipfile.ZipFile, folder: Path) -> None:
@@ -94,12 +98,14 @@ def _extract(bundle: zipfile.ZipFile, folder: Path) -> None:
     if "run.json" not in bundle.namelist():
         raise _Refusal("This zip file is not a topiclab bundle. To load posts from it, use the Data page or `fit`.")
     if len(members) > _MOST_MEMBERS or len(set(bundle.namelist())) < len(members):
-        raise ValueError("it has too many files")
+        raise ValueError(Message("it has too many files"))
     for member in members:
         if not _MEMBER.fullmatch(member.filename):
-            raise ValueError(f"it holds {member.filename[:60]!r}, which is no part of a run")
+            raise ValueError(
+                Message("it holds {filename}, which is no part of a run").format(filename=repr(member.filename[:60]))
+            )
         if member.filename.endswith(".json") and member.file_size > in_force().size // 10:
-            raise ValueError(f"{member.filename} is far too large")
+            raise ValueError(Message("{filename} is far too large").format(filename=member.filename))
     _check_size(sum(member.file_size for member in members))
     _check_compression(bundle, zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     for member in members:
@@ -110,7 +116,7 @@ def _extract(bundle: zipfile.ZipFile, folder: Path) -> None:
 
 def _check_compression(archive: zipfile.ZipFile, *allowed: int) -> None:
     if any(member.compress_type not in allowed or member.header_offset < 0 for member in archive.infolist()):
-        raise ValueError("a file in it is packed in a way that topiclab does not use")
+        raise ValueError(Message("a file in it is packed in a way that topiclab does not use"))
 
 
 def _check_unpacked_size(folder: Path) -> None:
@@ -126,7 +132,9 @@ def _check_unpacked_size(folder: Path) -> None:
             groups = [table.row_group(group) for group in range(table.num_row_groups)]
             for column in (group.column(place) for group in groups for place in range(table.num_columns)):
                 if not _PLAIN_ENCODINGS.issuperset(column.encodings):
-                    raise ValueError(f"{path.name} is encoded in a way that topiclab does not use")
+                    raise ValueError(
+                        Message("{name} is encoded in a way that topiclab does not use").format(name=path.name)
+                    )
                 size += max(column.total_uncompressed_size, 0)
                 cells += max(column.num_values, 0)
     _check_size(max(size, 8 * cells))
@@ -135,6 +143,6 @@ def _check_unpacked_size(folder: Path) -> None:
 def _check_size(size: int) -> None:
     if size > in_force().size:
         raise _Refusal(
-            f"A bundle may hold {in_force().size // 2**20:,} MB unpacked, and this one needs {size // 2**20:,} MB. "
-            "Share the folder that `topiclab fit` writes instead."
-        )
+            "A bundle may hold {most:,} MB unpacked, and this one needs {needed:,} MB. Share the folder that "
+            "`topiclab fit` writes instead."
+        ).format(most=in_force().size // 2**20, needed=size // 2**20)

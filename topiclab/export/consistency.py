@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.language.message import Message
 from topiclab.models import model_of
 from topiclab.result import TopicResult
 from topiclab.run import Run
@@ -29,7 +30,7 @@ def check_consistent(run: Run) -> None:
 
 def _require(holds: Any, part: str) -> None:
     if not holds:
-        raise ValueError(f"its {part} do not agree with the rest")
+        raise ValueError(Message("its {part} do not agree with the rest").format(part=part))
 
 
 def _is(array: np.ndarray, dtype: str, *shape: int) -> bool:
@@ -73,7 +74,7 @@ def _check_corpus(corpus: Corpus, n_rows: int) -> None:
     _require(corpus.starts[0] == 0 and corpus.starts[-1] == tokens and (corpus.lengths > 0).all(), "posts")
     _require(_is(corpus.opens_sentence, "bool", tokens) and _is(corpus.times, "datetime64[s]", posts), "posts")
     texts = corpus.texts
-    _require(texts.type == pa.large_string() and len(texts) == posts and not texts.null_count, "cleaned texts")
+    _require(texts.type == pa.large_string() and len(texts) == posts and not texts.null_count, Message("cleaned texts"))
     texts.validate(full=True)
     _require(corpus.originals.shape == (posts,) and _are_positions(corpus.originals, posts), "duplicates")
     _require(corpus.is_original[corpus.originals].all(), "duplicates")
@@ -94,9 +95,11 @@ def _check_result(result: TopicResult, corpus: Corpus, n_rows: int) -> None:
     _require(_is(result.post_topic, "float32", len(corpus), topics) and _are_weights(result.post_topic), "shares")
     sums = result.post_topic.sum(axis=1)
     _require(((sums == 0) | (abs(sums - 1) < 0.01)).all(), "shares")
-    _require(words.ndim == 2 and len(words) == topics and words.size, "ranked words")
-    _require(_are_positions(words, corpus.n_words), "ranked words")
-    _require(_is(result.top_weights, "float32", *words.shape) and _are_weights(result.top_weights), "ranked words")
+    _require(words.ndim == 2 and len(words) == topics and words.size, Message("ranked words"))
+    _require(_are_positions(words, corpus.n_words), Message("ranked words"))
+    _require(
+        _is(result.top_weights, "float32", *words.shape) and _are_weights(result.top_weights), Message("ranked words")
+    )
     _require(all(array.shape[:1] == (topics,) for array in result.by_topic.values()), "model's arrays")
     _require(_all(str, result.notes), "notes")
     for table in result.tables.values():

@@ -18,12 +18,15 @@ from topiclab.edits import Edit
 from topiclab.errors import InputError
 from topiclab.export.methods import DROPPED_TOPICS
 from topiclab.glossary import Glossary
+from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.run import Run, RunInfo
 from topiclab.settings import Settings, param
 
-_MASKED = "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
-_WITHOUT_TEXT = "This copy of the run holds neither the text of the posts nor the order of their words."
+_MASKED = Message(
+    "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
+)
+_WITHOUT_TEXT = Message("This copy of the run holds neither the text of the posts nor the order of their words.")
 
 Mask = Callable[[Sequence[str]], list[str]]
 
@@ -81,9 +84,13 @@ def reduced(run: Run, sharing: Sharing) -> tuple[Run, tuple[Edit, ...], Glossary
 def _check_columns(dataset: Dataset, sharing: Sharing) -> None:
     for column in sharing.keep_columns:
         if column not in dataset.table:
-            raise InputError(f"There is no column '{column}' to keep. The columns are: {', '.join(dataset.table)}.")
+            raise InputError("There is no column '{column}' to keep. The columns are: {columns}.").format(
+                column=column, columns=", ".join(dataset.table)
+            )
         if column == dataset.text_column and not sharing.text:
-            raise InputError(f"'{column}' holds the posts' text, which is to be left out. Do not keep that column.")
+            raise InputError(
+                "'{column}' holds the posts' text, which is to be left out. Do not keep that column."
+            ).format(column=column)
 
 
 def _dataset(dataset: Dataset, sharing: Sharing, mask: Mask) -> Dataset:
@@ -130,7 +137,10 @@ def _info(info: RunInfo, shared: Dataset, sharing: Sharing, mask: Mask) -> RunIn
         dataset=shared.name,
         settings=settings,
         preparation=preparation,
-        notes=(*mask(info.notes), *(note for note, applies in news.items() if applies)),
+        notes=(
+            *(old if old == new else new for old, new in zip(info.notes, mask(info.notes), strict=True)),
+            *(note for note, applies in news.items() if applies),
+        ),
         has_text=info.has_text and sharing.text,
         is_masked=info.is_masked or sharing.mask_handles,
     )

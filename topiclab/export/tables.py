@@ -60,9 +60,9 @@ def check_fits_excel(table: pd.DataFrame) -> None:
     longest = max((table[name].str.len().max() for name in table.select_dtypes("str")), default=0)
     if len(table) > _EXCEL_ROWS or longest > _EXCEL_CELL:
         raise InputError(
-            f"An Excel sheet holds {_EXCEL_ROWS:,} rows and {_EXCEL_CELL:,} characters a cell, and this table has "
-            f"{len(table):,} rows and up to {longest:,} characters. Use CSV."
-        )
+            "An Excel sheet holds {excel_rows:,} rows and {excel_cell:,} characters a cell, and this table has "
+            "{rows:,} rows and up to {longest:,} characters. Use CSV."
+        ).format(excel_rows=_EXCEL_ROWS, excel_cell=_EXCEL_CELL, rows=len(table), longest=longest)
 
 
 def xlsx_bytes(table: pd.DataFrame) -> bytes:

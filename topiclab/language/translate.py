@@ -3,30 +3,38 @@
 from __future__ import annotations
 
 import functools
-import tomllib
+import gettext
+import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from topiclab.bundled import ASSETS
-from topiclab.language.catalogue import Catalogue
+from topiclab.language.message import Message
 
 ENGLISH, CHINESE = "en", "zh"
 LANGUAGES = {ENGLISH: "English", CHINESE: "中文"}
+
+_FLAG = re.compile(r" \((--|\{flag\})[^()]*\)")
+"""As in "Lower 'Number of topics' (--topics)": the terminal needs the flag, and a page only the control."""
 
 _spoken: ContextVar[str | None] = ContextVar("language", default=None)
 _ask_visitor: Callable[[], str | None] | None = None
 
 
 def t(text: str, /, **values: object) -> str:
-    """The interface's wording of `text`, with `{name}` filled from `values`.
+    """`text`, or a message, as a page shows it: translated, with `{name}` filled from `values`, and without flags."""
+    if isinstance(text, Message):
+        values, text = text.values | values, text.template
+    wording = _FLAG.sub("", _catalogue(language()).gettext(text) if text else text)
+    values = {name: t(value) if isinstance(value, Message) else value for name, value in values.items()}
+    return wording.format(**values) if values else wording
 
-    Without values, `text` may also be an error or a note that an f-string has already filled in.
-    """
-    if (spoken := language()) == ENGLISH:
-        return text.format(**values) if values else text
-    words = catalogue(spoken)
-    return words.wording(text).format(**values) if values else words.message(text)
+
+def for_judges(text: str, /, **values: object) -> str:
+    """Judges are spoken to in other words than analysts, so their text has a context of its own."""
+    return _catalogue(language()).pgettext("judges", text).format(**values)
 
 
 def language() -> str:
@@ -55,8 +63,12 @@ def browser_language(tags: str | None) -> str:
 
 
 @functools.cache
-def catalogue(spoken: str) -> Catalogue:
-    files = (
-        tomllib.loads(path.read_text("utf-8")) for path in sorted((ASSETS / "translations" / spoken).glob("*.toml"))
-    )
-    return Catalogue({english: wording for entries in files for english, wording in entries.items() if wording})
+def _catalogue(spoken: str) -> gettext.NullTranslations:
+    """Compiled when first needed, so that no binary copy can fall behind the .po file."""
+    if spoken == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    with (ASSETS / "translations" / f"{spoken}.po").open("rb") as file:
+        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

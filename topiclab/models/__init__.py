@@ -26,7 +26,9 @@ def registry() -> dict[str, Entry]:
 
 def make_model(name: str, settings: Mapping[str, Any]) -> Model:
     if name not in registry():
-        raise InputError(f"There is no model '{name}'. The models are: {', '.join(registry())}.")
+        raise InputError("There is no model '{name}'. The models are: {registry}.").format(
+            name=name, registry=", ".join(registry())
+        )
     return registry()[name].defaults.changed(settings)
 
 

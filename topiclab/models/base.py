@@ -147,6 +147,6 @@ class Entry:
 def require_posts(corpus: Corpus, topics: int) -> None:
     if topics > len(corpus):
         raise InputError(
-            f"There are fewer distinct posts with words ({len(corpus):,}) than topics to find ({topics:,}). "
-            "Lower 'Number of topics' (--topics), or load more posts."
-        )
+            "There are fewer distinct posts with words ({posts:,}) than topics to find ({topics:,}). Lower 'Number "
+            "of topics' (--topics), or load more posts."
+        ).format(posts=len(corpus), topics=topics)

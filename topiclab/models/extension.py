@@ -17,6 +17,7 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.threads import in_blocks
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.base import Model, require_posts
 from topiclab.models.chain import convergence
@@ -193,10 +194,10 @@ def written_counts(corpus: Corpus, result: TopicResult) -> np.ndarray:
 
 
 def extension_note(corpus: Corpus, extended: Corpus) -> str:
-    return (
-        f"Text extension took the mean post from {corpus.lengths.mean():.1f} to {extended.lengths.mean():.1f} words. "
-        "Word lists, scores and counts hold only the written ones."
-    )
+    return Message(
+        "Text extension took the mean post from {before:.1f} to {after:.1f} words. Word lists, scores "
+        "and counts hold only the written ones."
+    ).format(before=corpus.lengths.mean(), after=extended.lengths.mean())
 
 
 def extension_methods(added: int) -> str:

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.models.base import Model
 from topiclab.progress import SILENT, Progress
@@ -102,12 +103,12 @@ def timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
 
 def _account(dataset: Dataset, corpus: Corpus, result: TopicResult) -> dict[str, int]:
     copies, has_topic = ~corpus.is_original, result.labels != NO_TOPIC
-    fates = {
-        "given a topic": (has_topic & ~copies).sum(),
-        "given the topic of a post that it repeats": (has_topic & copies).sum(),
+    fates: dict[str, Any] = {
+        Message("given a topic"): (has_topic & ~copies).sum(),
+        Message("given the topic of a post that it repeats"): (has_topic & copies).sum(),
         OUTLIER: (~has_topic).sum(),
         **{reason: len(rows) for reason, rows in corpus.left_out.items()},
-        **{f"not a post: {reason}": count for reason, count in dataset.skipped.items()},
+        **{Message("not a post: {reason}").format(reason=reason): count for reason, count in dataset.skipped.items()},
     }
     return {fate: int(count) for fate, count in fates.items() if count}
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from topiclab.language.message import Message
 from topiclab.result import TopicResult
 
 Length = int | None
@@ -26,7 +27,9 @@ class SavedArrays:
 
     def require(self, holds: Any, name: str) -> None:
         if not holds:
-            raise ValueError(f"its model's array {name[:60]!r} does not agree with the rest")
+            raise ValueError(
+                Message("its model's array {name} does not agree with the rest").format(name=repr(name[:60]))
+            )
 
     def array(self, name: str, kinds: str, *shape: Length) -> np.ndarray:
         """`kinds` are NumPy's letters for the types allowed."""

@@ -12,6 +12,7 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.diagnostics import (
     Part,
@@ -46,9 +47,9 @@ def find_seeds(lines: Sequence[str], corpus: Corpus, topics: int | None) -> Seed
     lines = [line for line in lines if line.strip()]
     if topics and len(lines) > topics:
         raise InputError(
-            f"There are {len(lines)} lines of seed words for {topics} topics. Raise 'Number of topics' (--topics), or "
-            "put the words of one topic on one line, with spaces between them."
-        )
+            "There are {lines} lines of seed words for {topics} topics. Raise 'Number of topics' (--topics), or put "
+            "the words of one topic on one line, with spaces between them."
+        ).format(lines=len(lines), topics=topics)
     words, unknown = np.zeros((len(lines), corpus.n_words), bool), []
     spaced = np.array([f" {word.lower()} " for word in corpus.vocabulary] if lines else [], np.dtypes.StringDType())
     for line, row in zip(lines, words, strict=True):
@@ -59,10 +60,14 @@ def find_seeds(lines: Sequence[str], corpus: Corpus, topics: int | None) -> Seed
             unknown += [] if found.any() else [seed]
         if not row.any():
             raise InputError(
-                f"None of the seed words '{line}' is among the prepared words: they are absent, rare, stop words, or "
+                "None of the seed words '{line}' is among the prepared words: they are absent, rare, stop words, or "
                 "cut differently. Choose others, or add them to your dictionary on the Data page (--dictionary)."
-            )
-    notes = [f"These seed words are not among the prepared words, and steered nothing: {', '.join(unknown)}."]
+            ).format(line=line)
+    notes = [
+        Message("These seed words are not among the prepared words, and steered nothing: {unknown}.").format(
+            unknown=", ".join(unknown)
+        )
+    ]
     table = pd.DataFrame({"topic": np.arange(1, len(lines) + 1), "seed_words": lines})
     return Seeds(words, tuple(notes) if unknown else (), {"seeds": table} if lines else {})
 

@@ -45,5 +45,7 @@ def read_table(source: Source, options: ReadOptions = _PROPOSE) -> pd.DataFrame:
     """The cells, as text, of a file that is not posts: a lexicon, an outside series, a filled form."""
     tables = load_tables([source], options)
     if len(tables) > 1:
-        raise InputError(f"There are {len(tables):,} tables here, and one is needed. Load a single file or sheet.")
+        raise InputError("There are {tables:,} tables here, and one is needed. Load a single file or sheet.").format(
+            tables=len(tables)
+        )
     return tables[0].frame().reset_index(drop=True)

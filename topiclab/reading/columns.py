@@ -37,7 +37,9 @@ def find_column(wanted: str, columns: list[str]) -> str | None:
 
 
 def missing_column(wanted: str, columns: list[str], role: str) -> InputError:
-    return InputError(f"There is no column '{wanted}' (--{role}-column). The columns are {listed(columns, 40)}.")
+    return InputError("There is no column '{wanted}' (--{flag}-column). The columns are {columns}.").format(
+        wanted=wanted, flag=role, columns=listed(columns, 40)
+    )
 
 
 def _prose(cell: str) -> int:
@@ -67,8 +69,8 @@ def propose_text(sample: dict[str, list[str]]) -> str:
     if ranks[best] == names.UNKNOWN and len(sample) > 1 and sum(map(_prose, sample[best])) <= 2 * len(sample[best]):
         choices = listed(list(sample), 40)
         raise InputError(
-            f"No column looks like the text of posts. Set 'Text column' (--text-column) to one of {choices}."
-        )
+            "No column looks like the text of posts. Set 'Text column' (--text-column) to one of {choices}."
+        ).format(choices=choices)
     return best
 
 

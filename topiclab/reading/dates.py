@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from numpy.typing import DTypeLike
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.table import TEXT, counted, trimmed
 
@@ -64,12 +65,12 @@ _REWRITES = {
     r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:\.0)?$": r"\1-\2-\3",
 }
 # Unit: lowest value, highest value, seconds in one, value at the start of 1970.
-_UNITS = {
-    "spreadsheet serial numbers": (18264, 73051, 86400, 25569),
-    "seconds since 1970": (1e8, 4.1e9, 1, 0),
-    "milliseconds since 1970": (1e11, 4.1e12, 1e-3, 0),
-    "microseconds since 1970": (1e14, 4.1e15, 1e-6, 0),
-    "nanoseconds since 1970": (1e17, 4.1e18, 1e-9, 0),
+_UNITS: dict[str, tuple[float, float, float, float]] = {
+    Message("spreadsheet serial numbers"): (18264, 73051, 86400, 25569),
+    Message("seconds since 1970"): (1e8, 4.1e9, 1, 0),
+    Message("milliseconds since 1970"): (1e11, 4.1e12, 1e-3, 0),
+    Message("microseconds since 1970"): (1e14, 4.1e15, 1e-6, 0),
+    Message("nanoseconds since 1970"): (1e17, 4.1e18, 1e-9, 0),
 }
 
 
@@ -106,9 +107,13 @@ def parse_times(values: pd.Series | pa.ChunkedArray, options: ReadOptions | None
     read.recognised = int((~unread & ~empty).sum())
     if unread.any():
         example = cells[int(unread.argmax())].as_py()[:40]
-        read.notes.append(f"{counted(unread.sum(), 'date')} could not be read, such as '{example}'.")
+        read.notes.append(
+            Message("{dates} could not be read, such as '{example}'.").format(
+                dates=counted(unread.sum(), "date"), example=example
+            )
+        )
     if empty.any():
-        read.notes.append(f"The time is empty in {counted(empty.sum(), 'row')}.")
+        read.notes.append(Message("The time is empty in {rows}.").format(rows=counted(empty.sum(), "row")))
     read.utc_offsets[np.isnat(read.times)] = np.nan
     _settle_zone(read, options.time_zone)
     return read
@@ -157,25 +162,34 @@ def _any_form(cells: pa.Array, options: ReadOptions, numbers: bool) -> tuple[Tim
     days = readings[:, _ORDERS.index(order)] if order else np.where(unordered, _NAT, readings[:, 0])
     waiting = np.isnat(days) & ~np.isnat(readings).all(axis=1) & (order is None)
     if order and unordered.any():
-        read.notes.append(f"Dates such as '{example(unordered)}' were read {order.removesuffix('-first')} first.")
+        read.notes.append(
+            Message("Dates such as '{example}' were read {order} first.").format(
+                example=example(unordered), order=Message(order.removesuffix("-first"))
+            )
+        )
     if waiting.any():
         read.questions.add("date_order")
         read.notes.append(
-            f"Dates such as '{example(waiting)}' are ambiguous: the order of day and month cannot be known from "
-            f"the file, so {counted(waiting.sum(), 'row')} got no date. Set 'Date order' (--date-order)."
+            Message(
+                "Dates such as '{example}' are ambiguous: the order of day and month cannot be known from the file, "
+                "so {rows} got no date. Set 'Date order' (--date-order)."
+            ).format(example=example(waiting), rows=counted(waiting.sum(), "row"))
         )
 
     yearless = _each(dates, lambda date: "y" not in "".join(_layouts(date)), bool) & (waiting | ~np.isnat(days))
     if yearless.any() and options.year:
         read.notes.append(
-            f"{counted(yearless.sum(), 'date')} without a year, such as '{example(yearless)}', all got the year "
-            f"{options.year}."
+            Message("{dates} without a year, such as '{example}', all got the year {year}.").format(
+                dates=counted(yearless.sum(), "date"), example=example(yearless), year=options.year
+            )
         )
     elif yearless.any():
         read.questions.add("year")
         read.notes.append(
-            f"The year is missing from dates such as '{example(yearless)}', and no year is guessed, so "
-            f"{counted(yearless.sum(), 'row')} got no date. If they are all from one year, set 'Year' (--year)."
+            Message(
+                "The year is missing from dates such as '{example}', and no year is guessed, so {rows} got no date. "
+                "If they are all from one year, set 'Year' (--year)."
+            ).format(example=example(yearless), rows=counted(yearless.sum(), "row"))
         )
         waiting |= yearless
     read.times[~waiting] = (days + _time_of_day(parts))[~waiting]
@@ -244,7 +258,7 @@ def _add_numbers(read: Times, text: pa.Array) -> None:
     # A few numbers among written dates are more often cells out of place than times.
     if rows.sum() <= (~np.isnat(read.times)).sum() * (1 if unit == "years" else 0.2):
         return
-    read.notes.append(f"The times were read as {unit}.")
+    read.notes.append(Message("The times were read as {unit}.").format(unit=unit))
     if unit == "years":
         read.times[rows] = (values[rows] - 1970).astype(int).astype("datetime64[Y]")
         return
@@ -263,19 +277,27 @@ def _settle_zone(read: Times, name: str | None) -> None:
         clocks = pd.DatetimeIndex(instants, tz="UTC").tz_convert(time_zone(name)).tz_localize(None).to_numpy("M8[s]")
         read.times[zoned], read.utc_offsets[zoned] = clocks, (clocks - instants) / np.timedelta64(1, "m")
         if zoned.any():
-            read.period_notes.append(f"Periods follow the time zone {name}.")
+            read.period_notes.append(Message("Periods follow the time zone {name}.").format(name=name))
         if unzoned:
-            read.notes.append(f"The file names no zone for {counted(unzoned, 'time')}, so they stay as written.")
+            read.notes.append(
+                Message("The file names no zone for {times}, so they stay as written.").format(
+                    times=counted(unzoned, "time")
+                )
+            )
     elif len(offsets) + bool(unzoned) > 1:
         zones = ", ".join(["UTC" + offset_text(offset) for offset in offsets[:6]] + ["none"] * bool(unzoned))
         read.notes.append(
-            f"The offsets differ by row ({zones}). Each post is counted in its own time zone, by the clock written "
-            "in the file. To count all in one zone, set 'Time zone' (--time-zone)."
+            Message(
+                "The offsets differ by row ({zones}). Each post is counted in its own time zone, by the clock "
+                "written in the file. To count all in one zone, set 'Time zone' (--time-zone)."
+            ).format(zones=zones)
         )
     elif len(offsets):
         zone = "UTC" + (offset_text(offsets[0]) if offsets[0] else "")
         read.period_notes.append(
-            f"Periods follow the file's time zone, {zone}. To change it, set 'Time zone' (--time-zone)."
+            Message("Periods follow the file's time zone, {zone}. To change it, set 'Time zone' (--time-zone).").format(
+                zone=zone
+            )
         )
 
 
@@ -285,7 +307,9 @@ def time_zone(name: str) -> datetime.tzinfo:
     try:
         return zoneinfo.ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise InputError(f"There is no time zone '{name}'. Give one such as Asia/Shanghai, UTC or +08:00.") from None
+        raise InputError("There is no time zone '{name}'. Give one such as Asia/Shanghai, UTC or +08:00.").format(
+            name=name
+        ) from None
 
 
 def offset_text(minutes: float) -> str:

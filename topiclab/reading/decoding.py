@@ -12,6 +12,7 @@ from typing import IO
 import pyarrow as pa
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading import guards
 from topiclab.reading.table import counted
 
@@ -72,7 +73,9 @@ class Text:
         try:
             b"ab  ".decode(encoding, "replace")
         except (LookupError, ValueError):
-            raise InputError(f"There is no encoding '{encoding}'. Try utf-8, gb18030, big5 or cp1252.") from None
+            raise InputError("There is no encoding '{encoding}'. Try utf-8, gb18030, big5 or cp1252.").format(
+                encoding=encoding
+            ) from None
         self.encoding = codecs.lookup(encoding).name.replace("-", "_")
         self.start = next(self.pieces(2**17)).decode()
         if len(re.findall(r"[\0-\x08\x0e-\x1a]", self.start[:4000])) > 10 + len(self.start[:4000]) / 4:
@@ -83,15 +86,19 @@ class Text:
 
     @property
     def notes(self) -> list[str]:
-        notes = [] if self.encoding == "utf_8" else [f"Read as {ENCODINGS.get(self.encoding, self.encoding)}."]
+        notes = (
+            []
+            if self.encoding == "utf_8"
+            else [Message("Read as {encodings}.").format(encodings=ENCODINGS.get(self.encoding, self.encoding))]
+        )
         return notes + self.damage_notes
 
     @property
     def damage_notes(self) -> list[str]:
-        note = (
-            f"Damaged bytes were found in {counted(self.damaged, 'place')} and are shown as �. "
-            "If the posts look garbled, choose another 'Encoding' (--encoding)."
-        )
+        note = Message(
+            "Damaged bytes were found in {places} and are shown as �. If the posts look garbled, choose another "
+            "'Encoding' (--encoding)."
+        ).format(places=counted(self.damaged, "place"))
         return [note] if self.damaged else []
 
     def _raw(self, size: int) -> Iterator[bytes]:
@@ -123,7 +130,9 @@ class Text:
         try:
             text = decoder.decode(raw, final=not raw)
         except UnicodeError as error:
-            raise InputError(f"The file is not {self.encoding} text ({error}). Choose another 'Encoding'.") from None
+            raise InputError("The file is not {encoding} text ({error}). Choose another 'Encoding'.").format(
+                encoding=self.encoding, error=error
+            ) from None
         self.damaged += text.count("\ufffd")
         return text.encode(errors="replace")
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from topiclab.language.message import Message
 from topiclab.reading import guards, names
 from topiclab.reading.decoding import Text
 from topiclab.reading.header import SAMPLE_ROWS, Rows, data_columns, find_header, lay_out
@@ -109,9 +110,9 @@ def _read_lines(name: str, text: Text, options: ReadOptions, *, quoted: bool) ->
         cells = stack(pa.table({"0": pc.split_pattern(block, "\n").flatten()}) for block in blocks)
     fenced = options.header_row is None and text.start.startswith("```")
     table = lay_out(name, cells.slice(fenced), options.header_row)
-    table.skipped += Counter({"above the header": int(fenced)})
+    table.skipped += Counter({Message("above the header"): int(fenced)})
     table.notes[:0] = [*text.notes, *reader.notes]
-    table.notes.append("No columns were found, so each line is one post. If it is a table, set 'Separator'.")
+    table.notes.append(Message("No columns were found, so each line is one post. If it is a table, set 'Separator'."))
     return table
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.limits import in_force
 from topiclab.reading import guards
 from topiclab.reading.decoding import ENCODINGS, Text
@@ -43,7 +44,7 @@ def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
                 raise
         guards.check_shape(sum(len(table.cells) for table in tables), 1)
     if empty:
-        tables[0].notes.append(f"No posts are in {listed(empty)}.")
+        tables[0].notes.append(Message("No posts are in {empty}.").format(empty=listed(empty)))
     return tables
 
 
@@ -72,13 +73,19 @@ def _faults_of(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
+        raise error.about(name) from None
     except DAMAGE:
-        raise InputError(f"{name}: The archive is damaged or incomplete. Download or pack it again.") from None
+        raise InputError("{name}: The archive is damaged or incomplete. Download or pack it again.").format(
+            name=name
+        ) from None
     except OSError as error:
-        raise InputError(f"{name}: The file cannot be read ({error.strerror or error}). Try a fresh copy.") from None
+        raise InputError("{name}: The file cannot be read ({cause}). Try a fresh copy.").format(
+            name=name, cause=error.strerror or error
+        ) from None
     except MemoryError:
-        raise guards.LimitError(f"{name}: The data is too large for the free memory. Load a part of it.") from None
+        raise guards.LimitError("{name}: The data is too large for the free memory. Load a part of it.").format(
+            name=name
+        ) from None
 
 
 def _tables(file: File, options: ReadOptions, allowance: guards.Allowance, zipped: bool = False) -> list[Table]:
@@ -116,7 +123,9 @@ def _zipped_tables(file: File, options: ReadOptions, allowance: guards.Allowance
         raise NoPostsError("The zip holds no text files or tables with posts. Check what is in it.")
     if others := [member.name for member in members if member.name not in used]:
         tables[0].notes.append(
-            f"Left out {counted(len(others), 'file')} of the zip without posts: {listed(others, 5)}."
+            Message("Left out {files} of the zip without posts: {others}.").format(
+                files=counted(len(others), "file"), others=listed(others, 5)
+            )
         )
     return tables
 
@@ -137,7 +146,9 @@ def _are_single_posts(files: list[File]) -> bool:
 
 
 def _post_per_file(name: str, files: list[File], options: ReadOptions) -> Table:
-    notes = ["Each text file in the zip is one post. For a post per line, set 'Separator' (--separator) to none."]
+    notes: list[str] = [
+        Message("Each text file in the zip is one post. For a post per line, set 'Separator' (--separator) to none.")
+    ]
 
     def rows() -> Iterator[tuple[str, str]]:
         for file in files:
@@ -145,9 +156,13 @@ def _post_per_file(name: str, files: list[File], options: ReadOptions) -> Table:
                 text, post = Text(file.open, options.encoding), ""
                 for piece in text.pieces():
                     if len(post := post + piece.decode()) > guards.POST_LENGTH:
-                        raise guards.post_too_long("The post")
+                        raise guards.post_too_long(Message("The post"))
             if text.encoding != "utf_8":
-                notes.append(f"Some files were read as {ENCODINGS.get(text.encoding, text.encoding)}.")
+                notes.append(
+                    Message("Some files were read as {encodings}.").format(
+                        encodings=ENCODINGS.get(text.encoding, text.encoding)
+                    )
+                )
             notes.extend(text.damage_notes)
             yield post.strip(SPACES), file.name
 

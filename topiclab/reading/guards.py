@@ -24,57 +24,63 @@ class LimitError(InputError):
 def check_bytes(size: int) -> None:
     if size > in_force().size:
         raise LimitError(
-            f"The data is larger than the limit of {in_force().size // 2**20:,} MB, counted after unpacking. "
-            "Load a part of it, or remove the columns that you do not need."
-        )
+            "The data is larger than the limit of {size:,} MB, counted after unpacking. Load a part of it, or "
+            "remove the columns that you do not need."
+        ).format(size=in_force().size // 2**20)
 
 
 def check_shape(rows: int, columns: int) -> None:
     limits = in_force()
     if rows > limits.rows:
-        raise LimitError(f"There are more rows than the limit of {limits.rows:,}. Load a part of them.")
+        raise LimitError("There are more rows than the limit of {rows:,}. Load a part of them.").format(
+            rows=limits.rows
+        )
     if columns > COLUMNS:
-        raise LimitError(f"There are more columns than the limit of {COLUMNS:,}. Remove those that you do not need.")
+        raise LimitError(
+            "There are more columns than the limit of {columns:,}. Remove those that you do not need."
+        ).format(columns=COLUMNS)
     if rows * columns > limits.cells:
         raise LimitError(
-            f"There are more cells than the limit of {limits.cells:,}. Remove the columns that you do not need."
-        )
+            "There are more cells than the limit of {cells:,}. Remove the columns that you do not need."
+        ).format(cells=limits.cells)
 
 
 def check_lines(lines: int) -> None:
     """Of a text file that is not strict CSV, whose rows can only be counted slowly."""
     if lines > 2 * (rows := in_force().rows):
-        raise LimitError(f"There are more lines than the limit of {2 * rows:,} ({rows:,} rows). Load a part of them.")
+        raise LimitError(
+            "There are more lines than the limit of {lines:,} ({rows:,} rows). Load a part of them."
+        ).format(lines=2 * rows, rows=rows)
 
 
 def check_cell(size: int) -> None:
     if size > CELL_BYTES:
         raise LimitError(
-            f"One cell is longer than the limit of {CELL_BYTES // 1000} kB (a post may have {POST_LENGTH:,} "
-            "characters). Shorten it, or remove its column."
-        )
+            "One cell is longer than the limit of {cell_bytes} kB (a post may have {post_length:,} characters). "
+            "Shorten it, or remove its column."
+        ).format(cell_bytes=CELL_BYTES // 1000, post_length=POST_LENGTH)
 
 
 def check_json_value(size: int, marks: int) -> None:
     if marks > (most := 4 * in_force().rows) or size > JSON_VALUE_BYTES:
         raise LimitError(
-            f"One JSON value is larger than the limit of {JSON_VALUE_BYTES // 2**20} MB or {most:,} "
-            "brackets and commas. Save the posts as a plain array or as JSON Lines."
-        )
+            "One JSON value is larger than the limit of {json_value_bytes} MB or {most:,} brackets and commas. Save "
+            "the posts as a plain array or as JSON Lines."
+        ).format(json_value_bytes=JSON_VALUE_BYTES // 2**20, most=most)
 
 
 def row_too_long() -> LimitError:
     return LimitError(
-        f"One row is longer than the limit of {ROW_BYTES // 2**20} MB (a post may have {POST_LENGTH:,} characters). "
-        "Check that this is a file of posts, with one on each row."
-    )
+        "One row is longer than the limit of {row_bytes} MB (a post may have {post_length:,} characters). Check "
+        "that this is a file of posts, with one on each row."
+    ).format(row_bytes=ROW_BYTES // 2**20, post_length=POST_LENGTH)
 
 
 def post_too_long(which: str) -> LimitError:
     return LimitError(
-        f"{which} is longer than the limit of {POST_LENGTH:,} characters. Shorten or split it, or check that the "
+        "{which} is longer than the limit of {post_length:,} characters. Shorten or split it, or check that the "
         "right column is the text."
-    )
+    ).format(which=which, post_length=POST_LENGTH)
 
 
 @dataclass
@@ -89,4 +95,6 @@ class Allowance:
         self.files += files
         check_bytes(self.size)
         if self.files > (most := in_force().files):
-            raise LimitError(f"There are more files than the limit of {most:,}. Put the posts in one table.")
+            raise LimitError("There are more files than the limit of {most:,}. Put the posts in one table.").format(
+                most=most
+            )

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading import names
 from topiclab.reading.table import SPACES, NoPostsError, Table, counted, distinct_names, is_blank, trimmed
 
@@ -105,16 +106,18 @@ def lay_out(name: str, cells: pa.Table, header_row: int | None) -> Table:
     if header_row is None:
         header_row = find_header(top)
     if header_row > len(cells):
-        raise InputError(f"There is no row {header_row:,}: the last is {len(cells):,}. Change 'Header row'.")
+        raise InputError("There is no row {header_row:,}: the last is {cells:,}. Change 'Header row'.").format(
+            header_row=header_row, cells=len(cells)
+        )
     header = [cell.strip(SPACES) for cell in top[header_row - 1]] if header_row else [""] * cells.num_columns
     table = Table(name, cells.slice(header_row))
     if header_row > 1:
-        table.skipped["above the header"] = header_row - 1
-    table.leave_out(_rows_like(table.cells, [""] * len(header)), "blank row")
+        table.skipped[Message("above the header")] = header_row - 1
+    table.leave_out(_rows_like(table.cells, [""] * len(header)), Message("blank row"))
     if any(header):
         # The header of a later crawl may name more columns.
         named = max(place for place, cell in enumerate(header, 1) if cell)
-        table.leave_out(_rows_like(table.cells, header[:named]), "repeated header")
+        table.leave_out(_rows_like(table.cells, header[:named]), Message("repeated header"))
     if not len(table.cells):
         if any(header):
             raise NoPostsError("The file has a header but no posts or other rows. Check the export, and save it again.")
@@ -124,11 +127,17 @@ def lay_out(name: str, cells: pa.Table, header_row: int | None) -> Table:
     columns = zip(distinct_names(header), header, table.cells.columns, strict=True)
     table.cells = pa.table({new: cells for new, given, cells in columns if given or not is_blank(cells).all()})
     if header_row > 1:
-        table.notes.append(f"Row {header_row} names the columns; {counted(header_row - 1, 'row')} above it left out.")
+        table.notes.append(
+            Message("Row {header_row} names the columns; {rows} above it left out.").format(
+                header_row=header_row, rows=counted(header_row - 1, "row")
+            )
+        )
     elif not header_row and table.cells.num_columns == 1:
         table.cells = table.cells.rename_columns(["text"])
     elif not header_row:
-        table.notes.append("No row names the columns, so the first is read as data. If one does, set 'Header row'.")
+        table.notes.append(
+            Message("No row names the columns, so the first is read as data. If one does, set 'Header row'.")
+        )
     return table
 
 
@@ -149,4 +158,4 @@ def _leave_out_footer(table: Table) -> None:
     rest = last[1:]
     is_footer = _FOOTER.fullmatch(last[0]) and all(re.fullmatch(r"[\d.,%-]+", cell) for cell in rest)
     if is_footer and len(table.cells) > 1 and (table.cells.num_columns > 1 or last[0] == "```"):
-        table.leave_out(np.arange(len(table.cells)) == len(table.cells) - 1, "totals or closing row")
+        table.leave_out(np.arange(len(table.cells)) == len(table.cells) - 1, Message("totals or closing row"))

@@ -40,9 +40,11 @@ def read_marks(source: Source) -> dict[str, int]:
         if not word or not mark:
             continue
         if (sign := _sign(mark)) is None:
-            raise InputError(f"'{word[:60]}' is marked '{mark[:60]}'. Mark it positive, negative or neutral.")
+            raise InputError("'{word}' is marked '{mark}'. Mark it positive, negative or neutral.").format(
+                word=word[:60], mark=mark[:60]
+            )
         if marks.setdefault(word, sign) != sign:
-            raise InputError(f"'{word[:60]}' has two different marks. Keep one.")
+            raise InputError("'{word}' has two different marks. Keep one.").format(word=word[:60])
     return marks
 
 

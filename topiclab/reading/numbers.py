@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 
 DecimalMark = Literal["point", "comma"]
 
@@ -32,23 +33,26 @@ def parse_numbers(cells: pd.Series, decimal_mark: DecimalMark | None = None) -> 
     parts = _parts(cells)
     digits = parts["digits"].fillna("?")
     fits = {mark: digits.str.fullmatch(form) for mark, form in _FORMS.items()}
-    notes = []
+    notes: list[str] = []
     if decimal_mark is None:
         only_point, only_comma = fits["point"] & ~fits["comma"], fits["comma"] & ~fits["point"]
         if only_point.any() and only_comma.any():
             raise InputError(
-                f"'{cells[only_point].iloc[0]}' and '{cells[only_comma].iloc[0]}' write decimals in two ways. Write "
-                "them alike, or set 'Decimal mark'."
-            )
+                "'{example}' and '{other}' write decimals in two ways. Write them alike, or set 'Decimal mark'."
+            ).format(example=cells[only_point].iloc[0], other=cells[only_comma].iloc[0])
         either = cells[fits["point"] & digits.str.contains(r"[.,]")]
         if len(either) and not only_point.any() and not only_comma.any():
             raise InputError(
-                f"In '{either.iloc[0]}' the mark could part decimals or thousands, and no other number settles it. "
-                "Set 'Decimal mark'."
-            )
+                "In '{example}' the mark could part decimals or thousands, and no other number settles it. Set "
+                "'Decimal mark'."
+            ).format(example=either.iloc[0])
         decimal_mark = "comma" if only_comma.any() else "point"
         if decimal_mark == "comma":
-            notes.append(f"In numbers such as '{cells[only_comma].iloc[0]}', the comma was read as the decimal mark.")
+            notes.append(
+                Message("In numbers such as '{example}', the comma was read as the decimal mark.").format(
+                    example=cells[only_comma].iloc[0]
+                )
+            )
     plain = digits.str.replace("," if decimal_mark == "point" else ".", "").str.replace(",", ".")
     values = pd.to_numeric((plain + parts["power"].fillna("")).where(fits[decimal_mark]), errors="coerce")
     negative = parts[["open", "sign", "late_sign", "end"]].isin(["(", "-"]).any(axis=1)

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading import columns, guards
 from topiclab.reading.dates import Question, Times, parse_times, time_zone
 from topiclab.reading.files import SOURCE_COLUMN
@@ -54,14 +55,16 @@ def read_posts(tables: list[Table], options: ReadOptions) -> Reading:
     whole = _joined([part.table for part in parts], None)
     if not len(whole.cells):
         raise InputError(
-            f"{tables[0].name}: The column '{text}' is empty, so there are no posts. Choose another 'Text column'."
-        )
+            "{name}: The column '{text}' is empty, so there are no posts. Choose another 'Text column'."
+        ).format(name=tables[0].name, text=text)
 
     group = _group(whole, options.group_column, {text, time}, source)
     if group and group != text:
         whole.cells = whole.cells.set_column(whole.cells.column_names.index(group), group, trimmed(whole.cells[group]))
-    time_name, group_name = (f"'{name}'" if name else "none" for name in (time, group))
-    roles = f"Text: '{text}'; time: {time_name}; group: {group_name}."
+    time_name, group_name = (f"'{name}'" if name else Message("none") for name in (time, group))
+    roles = Message("Text: '{text}'; time: {time_name}; group: {group_name}.").format(
+        text=text, time_name=time_name, group_name=group_name
+    )
     notes = [roles, *whole.notes, *(note for part in parts for note in part.times.notes + part.times.period_notes)]
     dataset = Dataset(
         name=_in_short([table.name for table in tables]),
@@ -93,7 +96,11 @@ def _joined(tables: list[Table], source: str | None) -> Table:
 
 
 def _in_short(files: list[str]) -> str:
-    return files[0] if len(files) == 1 else f"{files[0]} and {len(files) - 1:,} more"
+    return (
+        files[0]
+        if len(files) == 1
+        else Message("{files} and {others:,} more").format(files=files[0], others=len(files) - 1)
+    )
 
 
 def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
@@ -102,8 +109,8 @@ def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
     try:
         text = columns.find_column(options.text_column or "", own) or columns.propose_text(sample)
     except InputError as error:
-        raise InputError(f"{table.name}: {error}") from None
-    table.leave_out(is_blank(table.cells[text]), "no text")
+        raise error.about(table.name) from None
+    table.leave_out(is_blank(table.cells[text]), Message("no text"))
     _check_lengths(table, text)
 
     time = columns.find_column(options.time_column or "", own)
@@ -111,12 +118,16 @@ def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
         time = columns.propose_time(sample, text)
     if time is None or not len(table.cells):
         if source and options.time_column is None:
-            table.notes.append(f"No time column was found for {counted(len(table.cells), 'post')} ({table.name}).")
+            table.notes.append(
+                Message("No time column was found for {posts} ({name}).").format(
+                    posts=counted(len(table.cells), "post"), name=table.name
+                )
+            )
         return _Part(table, text, time, Times.unknown(len(table.cells)))
     values = table.cells[time]
     if clock := columns.clock_column(sample, time):
         values = pc.binary_join_element_wise(trimmed(values), table.cells[clock], pa.scalar(" ", values.type))
-        table.notes.append(f"The time of day is from '{clock}'.")
+        table.notes.append(Message("The time of day is from '{clock}'.").format(clock=clock))
     return _Part(table, text, time, parse_times(values, options))
 
 
@@ -124,7 +135,9 @@ def _check_lengths(table: Table, text: str) -> None:
     posts = table.cells[text]
     for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > guards.POST_LENGTH).tolist():
         if len(posts[row].as_py()) > guards.POST_LENGTH:
-            raise guards.post_too_long(f"{table.name}: Post {table.places[row] + 1:,}")
+            raise guards.post_too_long(
+                Message("{name}: Post {places:,}").format(name=table.name, places=table.places[row] + 1)
+            )
 
 
 def _align(part: _Part, text: str, time: str | None) -> None:
@@ -136,7 +149,10 @@ def _align(part: _Part, text: str, time: str | None) -> None:
         old = part.table.cells.column_names
         displaced = {name: f"{name} ({part.table.name})" for name in renames.values() if name in old}
         part.table.cells = part.table.cells.rename_columns([(displaced | renames).get(name, name) for name in old])
-        part.table.notes += [f"{part.table.name}: '{own}' was put under '{new}'." for own, new in renames.items()]
+        part.table.notes += [
+            Message("{name}: '{own}' was put under '{new}'.").format(name=part.table.name, own=own, new=new)
+            for own, new in renames.items()
+        ]
 
 
 def _group(table: Table, wanted: str | None, taken: set[str | None], source: str | None) -> str | None:

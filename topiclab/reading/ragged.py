@@ -8,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from topiclab.language.message import Message
 from topiclab.reading import guards, names
 from topiclab.reading.header import Rows, data_columns
 from topiclab.reading.table import counted
@@ -15,12 +16,20 @@ from topiclab.reading.table import counted
 _MOST_LINES_IN_A_ROW = 2000
 _MOST_LOOSE_QUOTES = 400  # The work of pairing them grows with their square.
 _NOTES = {
-    "stray": "Quotation marks do not pair up in {rows} (first: row {first:,}). Each such line was read as one row.",
-    "nested": "A quoted post holds a line that looks like a row, in {rows} (first: row {first:,}). It was kept as part "
-    "of the post; if a quotation mark was left open there, close it.",
-    "joined": "The text holds an unquoted separator in {rows} (first: row {first:,}). It was kept whole.",
-    "long": "There are more fields than columns in {rows} (first: row {first:,}). They were kept in extra columns.",
-    "short": "There are fewer fields than columns in {rows} (first: row {first:,}). The missing cells are empty.",
+    "stray": Message(
+        "Quotation marks do not pair up in {rows} (first: row {first:,}). Each such line was read as one row."
+    ),
+    "nested": Message(
+        "A quoted post holds a line that looks like a row, in {rows} (first: row {first:,}). It was kept as part of "
+        "the post; if a quotation mark was left open there, close it."
+    ),
+    "joined": Message("The text holds an unquoted separator in {rows} (first: row {first:,}). It was kept whole."),
+    "long": Message(
+        "There are more fields than columns in {rows} (first: row {first:,}). They were kept in extra columns."
+    ),
+    "short": Message(
+        "There are fewer fields than columns in {rows} (first: row {first:,}). The missing cells are empty."
+    ),
 }
 
 

@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading import guards, names
 from topiclab.reading.decoding import Text
 from topiclab.reading.header import lay_out
@@ -62,12 +63,18 @@ def read_json(name: str, text: Text, options: ReadOptions) -> Table:
         table = Table(name, cells.rename_columns(distinct_names(cells.column_names)))
     if not len(table.cells):
         if bad_lines:
-            raise InputError(f"No line is valid JSON, starting with line {bad_lines[0]:,}. Export the file again.")
+            raise InputError("No line is valid JSON, starting with line {bad_lines:,}. Export the file again.").format(
+                bad_lines=bad_lines[0]
+            )
         raise NoPostsError("The JSON holds no posts. Check the export, and save it again.")
     table.notes += [*text.notes, *notes]
     if bad_lines:
-        table.skipped["not valid JSON"] = len(bad_lines)
-        table.notes.append(f"Left out {counted(len(bad_lines), 'line')} of broken JSON (first: line {bad_lines[0]:,}).")
+        table.skipped[Message("not valid JSON")] = len(bad_lines)
+        table.notes.append(
+            Message("Left out {lines} of broken JSON (first: line {bad_lines:,}).").format(
+                lines=counted(len(bad_lines), "line"), bad_lines=bad_lines[0]
+            )
+        )
     return table
 
 
@@ -116,7 +123,7 @@ def _document_values(text: Text) -> Iterator[Any]:
             if ended or (error.pos < len(buffer) - 20 and not error.msg.startswith("Unterminated")):
                 raise _invalid(f"{error.msg.removesuffix(' at')}, line {lines_before + error.lineno:,}") from None
         except ValueError:
-            raise _invalid("a number has thousands of digits") from None
+            raise _invalid(Message("a number has thousands of digits")) from None
         except RecursionError:  # A quotation mark in a comment can hide brackets from the outline.
             raise _too_deep() from None
         guards.check_json_value(len(buffer) - position, 0)
@@ -126,7 +133,7 @@ def _document_values(text: Text) -> Iterator[Any]:
         buffer, position, ended = "".join([buffer[position:], *more]), 0, not more
         del more
     if in_array:
-        raise _invalid("it ends before its list does")
+        raise _invalid(Message("it ends before its list does"))
 
 
 def _check_outline(pieces: Iterable[bytes]) -> None:
@@ -153,11 +160,15 @@ def _check_outline(pieces: Iterable[bytes]) -> None:
 
 
 def _invalid(reason: str) -> InputError:
-    return InputError(f"The JSON is damaged or incomplete ({reason}). Mend it there, or export the file again.")
+    return InputError("The JSON is damaged or incomplete ({reason}). Mend it there, or export the file again.").format(
+        reason=reason
+    )
 
 
 def _too_deep() -> InputError:
-    return guards.LimitError(f"The JSON is nested deeper than the limit of {guards.JSON_DEPTH} levels. Flatten it.")
+    return guards.LimitError("The JSON is nested deeper than the limit of {json_depth} levels. Flatten it.").format(
+        json_depth=guards.JSON_DEPTH
+    )
 
 
 def _records(values: Iterator[Any], notes: dict[str, None]) -> Iterator[Any]:
@@ -173,7 +184,7 @@ def _records(values: Iterator[Any], notes: dict[str, None]) -> Iterator[Any]:
             path, items = max(
                 lists, key=lambda found: (_holds_text(found[1]), found[0][-1] in _LISTS_OF_POSTS, len(found[1]))
             )
-            notes[f"The posts are the items of '{'.'.join(path)}'."] = None
+            notes[Message("The posts are the items of '{path}'.").format(path=".".join(path))] = None
             yield from items
         else:
             yield value
@@ -216,7 +227,11 @@ def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]
         guards.check_shape(len(batch), len(keys))
         for whole in _WHOLE_TEXTS:
             if whole in keys and "text" in keys:
-                notes[f"Where the platform cut a post short, its whole text was taken from '{whole}'."] = None
+                notes[
+                    Message("Where the platform cut a post short, its whole text was taken from '{whole}'.").format(
+                        whole=whole
+                    )
+                ] = None
                 del keys[whole]
                 for record in batch:
                     record["text"] = record.get(whole) or record.get("text", "")

@@ -17,6 +17,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Literal
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading import guards
 from topiclab.reading.decoding import Opener, detect_encoding
 from topiclab.reading.table import NoPostsError
@@ -31,15 +32,17 @@ _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _FOREIGN = {
-    rb"\x89PNG": "a PNG image",
-    rb"\xff\xd8\xff": "a JPEG image",
-    rb"GIF8[79]a": "a GIF image",
-    rb"RIFF....(WEBP|WAVE|AVI )|...[\0-\x30]ftyp|ID3[\2-\4]": "a picture, sound or video",
-    rb"%PDF-": "a PDF document",
-    rb"\{\\rtf": "a rich-text document",
-    rb"SQLite format 3\0": "a SQLite database",
-    rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": "an archive other than zip or gzip (unpack it first)",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype html|html[\s>]|table[\s>]|meta\s)": "a web page or XML",
+    rb"\x89PNG": Message("a PNG image"),
+    rb"\xff\xd8\xff": Message("a JPEG image"),
+    rb"GIF8[79]a": Message("a GIF image"),
+    rb"RIFF....(WEBP|WAVE|AVI )|...[\0-\x30]ftyp|ID3[\2-\4]": Message("a picture, sound or video"),
+    rb"%PDF-": Message("a PDF document"),
+    rb"\{\\rtf": Message("a rich-text document"),
+    rb"SQLite format 3\0": Message("a SQLite database"),
+    rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": Message(
+        "an archive other than zip or gzip (unpack it first)"
+    ),
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype html|html[\s>]|table[\s>]|meta\s)": Message("a web page or XML"),
 }
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TWITTER_POSTS = re.compile(r"(^|/)data/tweets?(-part\d+)?\.js$")
@@ -111,7 +114,9 @@ def kind_of(file: File) -> Kind:
         raise NoPostsError("The file is empty. Export it again.")
     for mark, what in _FOREIGN.items():
         if re.match(mark, start, re.DOTALL):
-            raise InputError(f"The file is {what}, not text or a table. Save the posts as CSV or Excel (.xlsx).")
+            raise InputError("The file is {what}, not text or a table. Save the posts as CSV or Excel (.xlsx).").format(
+                what=what
+            )
     if start.startswith(b"PAR1"):
         return "parquet"
     if start.startswith(b"\xd0\xcf\x11\xe0"):

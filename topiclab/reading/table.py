@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading import guards
 
 TEXT = pa.large_string()
@@ -135,9 +136,10 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A Chinese sentence has its own measure word, so its translation takes the number alone."""
+    return Message("{count:,} {noun}").format(count=number, noun=noun + "s" * int(number != 1))
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
     shown = ", ".join(f"'{name[:60]}'" for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    return Message("{shown} and {count:,} more").format(shown=shown, count=len(names) - most) if names[most:] else shown

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message, sentences
 from topiclab.reading import names
 from topiclab.reading.dates import parse_times
 from topiclab.reading.numbers import looks_numeric, parse_numbers
@@ -88,14 +89,18 @@ def read_values(
     kept = ~np.isnan(values)
     if not kept.all():
         example = max(table.loc[~kept, value_column].iloc[:100], key=len)[:40]
-        notes.append(f"Left out {counted((~kept).sum(), 'row')} without a number, such as '{example}'.")
+        notes.append(
+            Message("Left out {rows} without a number, such as '{example}'.").format(
+                rows=counted((~kept).sum(), "row"), example=example
+            )
+        )
     times = np.full(len(table), "NaT", "datetime64[s]")
     if date_column is not None:
         times, date_notes = _dates(table[date_column], reading)
         notes += date_notes
         kept &= ~np.isnat(times)
     if not kept.any():
-        raise InputError(" ".join(["No row can be used. Check the columns.", *notes]))
+        raise InputError(sentences([Message("No row can be used. Check the columns."), *notes]))
     return pd.DataFrame({"time": times, "value": values}, table.index)[kept], notes
 
 
@@ -106,10 +111,10 @@ def one_value_each(values: pd.DataFrame, by: pd.DataFrame, options: ValueOptions
     if repeats.any() and options.repeated_rows is None:
         example = ", ".join(str(cell).removesuffix(" 00:00:00") for cell in by.loc[repeats.idxmax()].dropna())
         raise InputError(
-            f"There are several rows for {example}, and {counted(repeats.sum(), 'repeat')} in all. Set 'Repeated rows' "
-            "to add them up, to average them or to take the latest."
-        )
-    combine = {"add up": "sum", "average": "mean"}.get(options.repeated_rows or "", "last")
+            "There are several rows for {example}, and {repeats} in all. Set 'Repeated rows' to add them up, to "
+            "average them or to take the latest."
+        ).format(example=example, repeats=counted(repeats.sum(), "repeat"))
+    combine = {Message("add up"): "sum", "average": "mean"}.get(options.repeated_rows or "", "last")
     return rows.groupby(list(by), dropna=False)["value"].agg(combine).reset_index()
 
 
@@ -128,7 +133,7 @@ def read_events(table: pd.DataFrame, reading: ReadOptions) -> tuple[pd.DataFrame
 def _dates(cells: pd.Series, reading: ReadOptions) -> tuple[np.ndarray, list[str]]:
     read = parse_times(cells, reading)
     if read.questions:
-        raise InputError(" ".join(read.notes))
+        raise InputError(sentences(read.notes))
     return read.times, read.notes
 
 
@@ -143,4 +148,6 @@ def _sample(cells: pd.Series) -> pd.Series:
 
 def _check_size(rows: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"The table has {rows:,} values, and the limit is {MAX_ROWS:,}. Load a part of it.")
+        raise InputError("The table has {rows:,} values, and the limit is {max_rows:,}. Load a part of it.").format(
+            rows=rows, max_rows=MAX_ROWS
+        )

@@ -17,6 +17,7 @@ from typing import Any
 import pyarrow.compute as pc
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.limits import in_force
 from topiclab.reading import guards, names
 from topiclab.reading.header import lay_out
@@ -44,11 +45,13 @@ def read_workbook(file: File, options: ReadOptions, allowance: guards.Allowance)
     table = tables.pop(chosen)
     if tables:
         table.notes.append(
-            f"Read the sheet '{chosen}' and not {listed(list(tables))}. To change that, set 'Sheet' (--sheet) to a "
-            f"name or to '{ALL_SHEETS}'."
+            Message(
+                "Read the sheet '{chosen}' and not {tables}. To change that, set 'Sheet' (--sheet) to a name or to "
+                "'{every_sheet}'."
+            ).format(chosen=chosen, tables=listed(list(tables)), every_sheet=ALL_SHEETS)
         )
     elif len(sheets) > 1:
-        table.notes.append(f"Read the sheet '{chosen}'.")
+        table.notes.append(Message("Read the sheet '{chosen}'.").format(chosen=chosen))
     return [table]
 
 
@@ -70,11 +73,15 @@ def _sheets(file: File, options: ReadOptions, allowance: guards.Allowance) -> di
             guards.check_bytes(size := size + cells.nbytes)
             grids.append((sheet, cells, next(output)))
     if not grids and options.sheet:
-        raise InputError(f"There is no sheet '{options.sheet}'. The sheets are {listed(sheets)}.")
+        raise InputError("There is no sheet '{sheet}'. The sheets are {sheets}.").format(
+            sheet=options.sheet, sheets=listed(sheets)
+        )
 
     refusal: InputError = NoPostsError("The workbook is empty. Choose another sheet or file.")
     if options.sheet:
-        refusal = NoPostsError(f"The sheet '{options.sheet}' is empty. Choose another sheet or file.")
+        refusal = NoPostsError("The sheet '{sheet}' is empty. Choose another sheet or file.").format(
+            sheet=options.sheet
+        )
     tables = {}
     for sheet, cells, rounded in grids:
         try:
@@ -85,8 +92,10 @@ def _sheets(file: File, options: ReadOptions, allowance: guards.Allowance) -> di
         table.sheets = tuple(sheets)
         if rounded:
             table.notes.append(
-                "Some numbers have more than 15 digits, which a workbook cannot hold, so their last digits may be "
-                "wrong. If they are ids, export them again as text."
+                Message(
+                    "Some numbers have more than 15 digits, which a workbook cannot hold, so their last digits may "
+                    "be wrong. If they are ids, export them again as text."
+                )
             )
     if not tables:
         raise refusal
@@ -129,7 +138,7 @@ def _failure(complaint: bytes, data: bytes) -> InputError:
         )
     if b"mimetype" in data[:100]:  # Of OpenDocument, the parser gives one and the same error for both.
         return InputError(
-            f"The workbook is damaged or incomplete, or has more cells than the limit of {in_force().cells:,}. "
-            "Save it again, or save the posts as CSV."
-        )
+            "The workbook is damaged or incomplete, or has more cells than the limit of {cells:,}. Save it again, "
+            "or save the posts as CSV."
+        ).format(cells=in_force().cells)
     return InputError("The workbook is damaged or incomplete. Download or save it again.")

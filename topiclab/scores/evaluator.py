@@ -104,9 +104,9 @@ def split_held_out(corpus: Corpus, seed: int = 0) -> tuple[Corpus, Corpus]:
     long_enough = np.flatnonzero(corpus.lengths >= 2)
     if len(long_enough) < 1 / HELD_OUT_SHARE:
         raise InputError(
-            f"Held-out perplexity needs at least {1 / HELD_OUT_SHARE:.0f} distinct posts of two words or more, and "
-            f"there are {len(long_enough)}. Load more posts."
-        )
+            "Held-out perplexity needs at least {least:.0f} distinct posts of two words or more, and there are "
+            "{long_enough}. Load more posts."
+        ).format(least=1 / HELD_OUT_SHARE, long_enough=len(long_enough))
     held = np.zeros(len(corpus), bool)
     held[np.random.default_rng(seed).permutation(long_enough)[: int(len(long_enough) * HELD_OUT_SHARE)]] = True
     return corpus.select(np.flatnonzero(~held)), corpus.select(np.flatnonzero(held))

@@ -44,7 +44,9 @@ def further_scores(corpus: Corpus, result: TopicResult) -> dict[str, float | Non
 
 def known_categories(dataset: Dataset, column: str | None) -> np.ndarray | None:
     if column is not None and column not in dataset.table:
-        raise InputError(f"There is no column '{column}'. The columns are: {', '.join(dataset.table)}.")
+        raise InputError("There is no column '{column}'. The columns are: {columns}.").format(
+            column=column, columns=", ".join(dataset.table)
+        )
     return None if column is None else dataset.table[column].str.strip().to_numpy()
 
 

@@ -24,9 +24,9 @@ class VisitorWorkspace(Workspace):
         characters = int(dataset.texts.str.len().sum())
         if len(dataset) > MOST_POSTS or characters > MOST_CHARACTERS:
             raise InputError(
-                f"In a classroom you can load {MOST_POSTS:,} posts with {MOST_CHARACTERS:,} characters, and these are "
-                f"{len(dataset):,} with {characters:,}. Load a sample, or ask the teacher to share the whole."
-            )
+                "In a classroom you can load {most_posts:,} posts with {most_characters:,} characters, and these "
+                "are {posts:,} with {characters:,}. Load a sample, or ask the teacher to share the whole."
+            ).format(most_posts=MOST_POSTS, most_characters=MOST_CHARACTERS, posts=len(dataset), characters=characters)
         self.require_room()
         return super().add_dataset(dataset)
 
@@ -34,7 +34,9 @@ class VisitorWorkspace(Workspace):
         if self._own_bytes() > MOST_BYTES:
             shutil.rmtree(self.cache, ignore_errors=True)
             if self._own_bytes() > MOST_BYTES:
-                raise InputError(f"Your workspace is full ({MOST_BYTES // 10**6} MB). Delete some runs or posts.")
+                raise InputError("Your workspace is full ({most_bytes} MB). Delete some runs or posts.").format(
+                    most_bytes=MOST_BYTES // 10**6
+                )
 
     def _own_bytes(self) -> int:
         total = 0

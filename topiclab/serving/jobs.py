@@ -23,6 +23,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from topiclab.errors import FIXABLE, InputError, explained
+from topiclab.language.message import Message, from_json, to_json
 from topiclab.limits import Limits, impose
 from topiclab.progress import Progress
 from topiclab.serving import policy
@@ -39,7 +40,7 @@ class Job:
     request: dict[str, Any]
     state: State = "waiting"
     done: float = 0.0
-    stage: str = "Starting"
+    stage: str = Message("Starting")
     previews: dict[str, pd.DataFrame] = field(default_factory=dict)
     result: Any = None
     error: str = ""
@@ -75,9 +76,9 @@ class Job:
                 self._follow_worker()
         finally:
             if self.state == "running":
-                self.error = (
-                    "The work stopped unexpectedly, perhaps for lack of memory. Earlier runs are unharmed. "
-                    "The window in which topiclab was started may show the cause."
+                self.error = Message(
+                    "The work stopped unexpectedly, perhaps for lack of memory. Earlier runs are unharmed. The "
+                    "window in which topiclab was started may show the cause."
                 )
                 self.state = "failed"
             if self.state != "done":
@@ -87,7 +88,7 @@ class Job:
     def _follow_worker(self) -> None:
         command = [sys.executable, "-P", "-m", __name__]
         environment, pipe = os.environ | (policy.VISITOR_ENVIRONMENT if self.is_visitors else {}), subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as process:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8", env=environment) as process:
             self._process = process
             assert process.stdin and process.stdout
             if not self.is_active:
@@ -100,7 +101,7 @@ class Job:
             process.stdin.close()
             for line in process.stdout:
                 if self.state == "running":
-                    self._receive(**json.loads(line))
+                    self._receive(**from_json(line))
 
     def _receive(self, event: str, **content: Any) -> None:
         if event == "progress":
@@ -182,8 +183,10 @@ class JobQueue:
             overdue = [job for job in self._threads if job.has_had_its_turn]
             if waiting and overdue and all(job.is_active for job in self._threads):
                 overdue[0].cancel(
-                    f"This was stopped after more than {self._turn_seconds:.0f} seconds, because others were waiting. "
-                    "Try fewer posts or a quicker model, or try again when the queue is empty."
+                    Message(
+                        "This was stopped after more than {turn_seconds:.0f} seconds, because others were waiting. "
+                        "Try fewer posts or a quicker model, or try again when the queue is empty."
+                    ).format(turn_seconds=self._turn_seconds)
                 )
 
     def _run(self, job: Job) -> None:
@@ -211,12 +214,12 @@ def _yield_to_pages(pid: int) -> None:
 
 def _work() -> None:
     # Libraries print; only our lines may reach the pipe.
-    pipe = os.fdopen(os.dup(1), "w")
+    pipe = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     os.dup2(2, 1)
     last_report = 0.0, ""
 
     def send(event: str, **content: Any) -> None:
-        pipe.write(json.dumps({"event": event, **content}) + "\n")
+        pipe.write(to_json({"event": event, **content}) + "\n")
         pipe.flush()
 
     def report(done: float, stage: str) -> None:
@@ -238,7 +241,10 @@ def _work() -> None:
     except FIXABLE as error:
         send("error", message=explained(error))
     except Exception as error:
-        send("error", message=f"A fault in topiclab: {type(error).__name__}: {error}")
+        send(
+            "error",
+            message=Message("A fault in topiclab: {name}: {error}").format(name=type(error).__name__, error=error),
+        )
         raise
     else:
         send("result", result=result)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import json
 import tokenize
 import zipfile
 import zlib
@@ -13,12 +12,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message, from_json
 from topiclab.store.files import patiently, remove_whole
 
 Content = TypeVar("Content")
 
-RESTORE = "Restore it from a copy, or delete the folder that holds it."
-OPTIONAL = "Restore it from a copy, or delete it to go on without it."
+RESTORE = Message("Restore it from a copy, or delete the folder that holds it.")
+OPTIONAL = Message("Restore it from a copy, or delete it to go on without it.")
 
 _SIGNS = (
     *(ValueError, LookupError, TypeError, AttributeError, EOFError, NotImplementedError, OSError),
@@ -31,7 +31,7 @@ class Damaged(InputError):
 
     def __str__(self) -> str:
         path, remedy = self.args
-        return f"'{path}' is damaged or missing. {remedy}"
+        return Message("'{path}' is damaged or missing. {remedy}").format(path=path, remedy=remedy)
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def reading(path: Path, remedy: str = RESTORE) -> Iterator[None]:
 
 def read_json(path: Path, kind: type = dict, remedy: str = RESTORE) -> Any:
     with reading(path, remedy):
-        content = json.loads(patiently(path.read_bytes))
+        content = from_json(patiently(path.read_bytes))
         if not isinstance(content, kind):
             raise TypeError(type(content))
         return content

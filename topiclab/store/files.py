@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import shutil
 import sys
@@ -12,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from topiclab.language.message import to_json
 from topiclab.store.scratch import is_scratch, remove, scratch_name, scratch_path
 
 Output = TypeVar("Output")
@@ -45,7 +45,7 @@ def write_once(folder: Path, write: Callable[[Path], object]) -> None:
 
 def write_json(path: Path, content: Any) -> None:
     with written_aside(path) as aside:
-        aside.write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
+        aside.write_text(to_json(content, indent=1), encoding="utf-8")
 
 
 def copy_once(source: Path, folder: Path) -> None:

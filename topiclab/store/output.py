@@ -20,6 +20,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.store.damage import read_json
 from topiclab.store.files import flush, flush_names, make_folder, move, naming, remove_whole
 from topiclab.store.scratch import clear_abandoned, is_scratch, scratch_path
@@ -35,8 +36,8 @@ def check_writable(path: Path) -> None:
         with scratch_path(place.parent if place == path and path.is_file() else place):
             pass
     except OSError as error:
-        raise InputError(
-            f"'{path}' cannot be written ({error.strerror or error}). Give --out a place that you may write to."
+        raise InputError("'{path}' cannot be written ({cause}). Give --out a place that you may write to.").format(
+            path=path, cause=error.strerror or error
         ) from error
 
 
@@ -81,7 +82,7 @@ def _turn_at(folder: Path) -> FileLock:
 
 def _check(folder: Path) -> None:
     if folder.is_file():
-        raise InputError(f"'{folder}' is a file. Give --out the name of a new or empty folder.")
+        raise InputError("'{folder}' is a file. Give --out the name of a new or empty folder.").format(folder=folder)
     check_writable(folder)
     clear_abandoned(folder.resolve().parent)
     if folder.exists():
@@ -92,14 +93,16 @@ def _check(folder: Path) -> None:
 
 def _our_output(folder: Path) -> list[Path]:
     found, manifest = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")], folder / _MANIFEST
-    remedy = "Without it topiclab cannot tell its own files from yours. Empty the folder, or give --out another."
+    remedy = Message(
+        "Without it topiclab cannot tell its own files from yours. Empty the folder, or give --out another."
+    )
     sizes = read_json(manifest, dict, remedy) if found and manifest.is_file() else {}
     for path in found:
         if sizes.get(path.name) != _size(path):
             raise InputError(
-                f"'{folder}' holds '{path.name}', which topiclab did not write or which has been changed since. "
-                "Give --out a new or empty folder."
-            )
+                "'{folder}' holds '{name}', which topiclab did not write or which has been changed since. Give "
+                "--out a new or empty folder."
+            ).format(folder=folder, name=path.name)
     return [*found, manifest] if manifest.exists() else found
 
 
@@ -159,7 +162,9 @@ def _settle(folder: Path) -> None:
     if kept.exists():
         for path in list(kept.iterdir()):
             if (folder / path.name).exists():
-                raise InputError(f"'{folder / path.name}' is in the way of a save that was cut short. Move it away.")
+                raise InputError("'{folder}' is in the way of a save that was cut short. Move it away.").format(
+                    folder=folder / path.name
+                )
             move(path, folder / path.name)
         flush_names(folder)
         kept.rmdir()

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
 from topiclab.store.damage import RESTORE, read_json, read_record, reading
@@ -26,7 +27,7 @@ from topiclab.store.upgrade import from_format_1
 FORMAT = 2
 READABLE_FORMATS = 1, FORMAT
 
-_FIT_AGAIN = "Copy the run again, or fit again."
+_FIT_AGAIN = Message("Copy the run again, or fit again.")
 _DATASET_FACTS = ("name", "text_column", "time_column", "group_column", "skipped", "notes")
 _CORPUS_ARRAYS = ("words", "starts", "opens_sentence", "times", "rows", "originals")
 _RESULT_ARRAYS = ("topic_word", "post_topic", "top_words", "top_weights")
@@ -35,8 +36,8 @@ _RESULT_ARRAYS = ("topic_word", "post_topic", "top_words", "top_weights")
 def check_format(found: Any, readable: tuple[int, ...], folder: Path) -> None:
     if found not in readable:
         raise InputError(
-            f"'{folder}' was saved in format {found}, and this topiclab reads format {readable[-1]}. Update topiclab."
-        )
+            "'{folder}' was saved in format {found}, and this topiclab reads format {readable}. Update topiclab."
+        ).format(folder=folder, found=found, readable=readable[-1])
 
 
 def save_dataset(dataset: Dataset, folder: Path) -> None:
@@ -133,7 +134,9 @@ def load_run(folder: Path, cache: Path | None = None) -> Run:
     """As it was fitted. `workflow.edits.open_run` adds its edits."""
     settle(folder)
     if not (folder / "run.json").is_file():
-        raise InputError(f"'{folder}' is not a saved run: it has no run.json. Give the folder that `fit` wrote.")
+        raise InputError("'{folder}' is not a saved run: it has no run.json. Give the folder that `fit` wrote.").format(
+            folder=folder
+        )
     with reading(folder, _FIT_AGAIN):
         return Run(load_run_info(folder), load_dataset(folder), load_corpus(folder, cache), load_result(folder))
 

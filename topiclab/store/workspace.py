@@ -17,6 +17,7 @@ import pandas as pd
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
 from topiclab.store.choices import change_choices, default_root, read_choices
@@ -30,7 +31,7 @@ _FORMAT = 1
 """Of the folder's layout. Each run and study in it states its own."""
 _OUTPUT_PLACES = "output_places"
 _MOST_PLACES = 50
-_LOAD_AGAIN = "Load the posts again from their file."
+_LOAD_AGAIN = Message("Load the posts again from their file.")
 
 
 class Listing(dict[str, Facts]):
@@ -72,7 +73,7 @@ class Workspace:
     def folder(self, kind: str, item: str) -> Path:
         """Where one dataset, run or other saved thing is."""
         if not re.fullmatch(r"[\w-]+", item):
-            raise InputError(f"'{item}' is not the name of anything saved here.")
+            raise InputError("'{item}' is not the name of anything saved here.").format(item=item)
         return self.root / kind / item
 
     def items(self, kind: str) -> list[str]:

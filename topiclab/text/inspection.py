@@ -7,9 +7,10 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.language.message import Message
 
 KEPT = "kept"
-COPY = "kept as a copy of an earlier post"
+COPY = Message("kept as a copy of an earlier post")
 
 
 def fates(dataset: Dataset, corpus: Corpus) -> pd.Categorical:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.language.message import Message, joined
 from topiclab.progress import SILENT, Progress
 from topiclab.text import phrases, reasons
 from topiclab.text.characters import fold_terms
@@ -38,7 +39,9 @@ def prepare(
     for reason, applies in excluded(dataset, posts.texts, preparation):
         posts.leave_out(reason, applies)
     if len(dataset) and not posts.kept.any():
-        raise InputError(f"None of the {len(dataset):,} posts is in the chosen subset ({posts.account()}). Widen it.")
+        raise InputError("None of the {posts:,} posts is in the chosen subset ({reasons}). Widen it.").format(
+            posts=len(dataset), reasons=posts.account()
+        )
     tokens = posts.read(rules, progress.part(0, 0.7), cache)
 
     progress(0.7, "Finding duplicates")
@@ -96,7 +99,11 @@ class _Posts:
             self.kept[rows] = False
 
     def account(self) -> str:
-        return "; ".join(f"{reason}: {len(rows):,}" for reason, rows in self.left_out.items())
+        counts = (
+            Message("{reason}: {count:,}").format(reason=reason, count=len(rows))
+            for reason, rows in self.left_out.items()
+        )
+        return joined(counts, Message("{first}; {next}"))
 
     def read(self, rules: WordRules, progress: Progress, cache: Path | None) -> Tokens:
         """Clean the texts and return all their words. Posts outside the subset come back empty."""
@@ -104,7 +111,7 @@ class _Posts:
         if rules.preparation.reposts == "own":
             whole, self.texts = self.texts, own_comment(self.texts)
             is_repost = flags(pc.not_equal(whole, self.texts))
-        self.texts = pa.concat_arrays(in_batches(clean, self.texts, progress.part(0, 0.25), "Cleaning text"))
+        self.texts = pa.concat_arrays(in_batches(clean, self.texts, progress.part(0, 0.25), Message("Cleaning text")))
         # The whole dataset is segmented, so that one cache entry serves every subset.
         tokens = cached_tokens(rules.tokeniser, self.texts, progress.part(0.25, 1), cache)
         self.leave_out(reasons.BARE_REPOST, is_repost & (tokens.lengths == 0))
@@ -171,18 +178,20 @@ def _choose_vocabulary(distinct: Tokens, rules: WordRules, posts: _Posts) -> tup
     n_posts = int(np.count_nonzero(distinct.lengths))
     if not n_posts:
         raise InputError(
-            f"No words are left to model in the {len(posts.kept):,} posts ({posts.account() or 'there are none'}). "
-            "Check that the text column is the right one, shorten your stop words, or load other posts."
-        )
+            "No words are left to model in the {kept:,} posts ({posts}). Check that the text column is the right "
+            "one, shorten your stop words, or load other posts."
+        ).format(kept=len(posts.kept), posts=posts.account() or Message("there are none"))
     keys, key_of = numbered(rules.keys(distinct.words))
     holders = Tokens(keys, key_of[distinct.ids], distinct.starts, distinct.gaps).posts_per_word()
     least = preparation.min_posts or min(_usual_min_posts(n_posts), holders.max())
     wanted = (holders >= least) & (holders / n_posts <= preparation.max_post_share)
     if not wanted.any():
         raise InputError(
-            f"No words are left to model: none of the {np.count_nonzero(holders):,} distinct words is in at least "
-            f"{least:,} and at most {preparation.max_post_share:.1%} of the {n_posts:,} distinct posts. Lower 'Minimum "
-            "posts per word' (--min-posts), raise 'Maximum share of posts per word', or load more posts."
+            "No words are left to model: none of the {count:,} distinct words is in at least {least:,} and at most "
+            "{max_post_share:.1%} of the {n_posts:,} distinct posts. Lower 'Minimum posts per word' (--min-posts), "
+            "raise 'Maximum share of posts per word', or load more posts."
+        ).format(
+            count=np.count_nonzero(holders), least=least, max_post_share=preparation.max_post_share, n_posts=n_posts
         )
     counts = np.bincount(distinct.ids, minlength=len(key_of))
     totals = np.bincount(key_of, counts)

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.text import reasons
 from topiclab.text.preparation import Preparation
 from topiclab.text.tokens import flags
@@ -28,9 +29,9 @@ def excluded(dataset: Dataset, texts: pa.Array, preparation: Preparation) -> Ite
             raise InputError("These posts have no dates to choose by. Clear 'From date' and 'To date'.")
         yield reasons.UNDATED, np.isnat(dataset.times)
     if preparation.from_date:
-        yield reasons.TOO_EARLY, dataset.times < _date(preparation.from_date, "'From date' (--from-date)")
+        yield reasons.TOO_EARLY, dataset.times < _date(preparation.from_date, Message("'From date' (--from-date)"))
     if preparation.to_date:
-        yield reasons.TOO_LATE, dataset.times >= _date(preparation.to_date, "'To date' (--to-date)") + 1
+        yield reasons.TOO_LATE, dataset.times >= _date(preparation.to_date, Message("'To date' (--to-date)")) + 1
     if keywords := [keyword for keyword in preparation.keywords if keyword.strip()]:
         yield reasons.NO_KEYWORD, ~holds_any(texts, keywords)
     if keywords := [keyword for keyword in preparation.without_keywords if keyword.strip()]:
@@ -51,7 +52,9 @@ def _date(text: str, setting: str) -> np.datetime64:
             return np.datetime64(text.strip())
     except ValueError:
         pass
-    raise InputError(f"{setting} must be a date such as 2020-01-31, a month or a year, not {text!r}.")
+    raise InputError("{setting} must be a date such as 2020-01-31, a month or a year, not {text}.").format(
+        setting=setting, text=repr(text)
+    )
 
 
 def holds_any(texts: pa.Array, keywords: Sequence[str]) -> np.ndarray:
@@ -81,7 +84,9 @@ def _meets(table: pd.DataFrame, conditions: Sequence[str]) -> np.ndarray:
         else:
             bound = pd.to_numeric(value, errors="coerce")
             if pd.isna(bound):
-                raise InputError(f"The condition {condition!r} compares with {value!r}. Give a number after {sign}.")
+                raise InputError("The condition {condition} compares with {value}. Give a number after {sign}.").format(
+                    condition=repr(condition), value=repr(value), sign=sign
+                )
             met &= _COMPARISONS[sign](pd.to_numeric(table[column], errors="coerce"), bound).to_numpy()
     for column, values in wanted.items():
         met &= table[column].str.strip().isin(values).to_numpy()
@@ -94,6 +99,6 @@ def _parse(condition: str, columns: list[str]) -> tuple[str, str, str]:
         if found := re.fullmatch(rf"\s*{re.escape(column.strip())}\s*(!=|>=|<=|=|>|<)(.*)", condition, re.DOTALL):
             return column, found[1], found[2].strip()
     raise InputError(
-        f"The condition {condition!r} in 'Only rows where' (--where) does not start with a column and a sign. "
-        f"Write it as column=value. The columns are: {', '.join(columns)}."
-    )
+        "The condition {condition} in 'Only rows where' (--where) does not start with a column and a sign. Write it "
+        "as column=value. The columns are: {columns}."
+    ).format(condition=repr(condition), columns=", ".join(columns))

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.kernels.threads import in_threads, thread_count
+from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.text import chinese
 from topiclab.text.characters import code_points, fold, fold_terms
@@ -77,7 +78,7 @@ class Tokeniser:
     def __call__(self, texts: pa.Array, progress: Progress = SILENT) -> Tokens:
         has_chinese = pc.any(pc.match_substring_regex(texts, f"[{HAN}]")).as_py()
         terms = [code_points(term).tolist() for term in (*self.terms, *(self.chinese_terms if has_chinese else ()))]
-        batches = in_batches(lambda batch: self._tokenise(batch, terms), texts, progress, "Finding words")
+        batches = in_batches(lambda batch: self._tokenise(batch, terms), texts, progress, Message("Finding words"))
         words, numbers = numbered(pa.concat_arrays([batch.words for batch in batches]))
         # In sorted order, so that no number, and no hash of numbers, depends on where the batches were cut.
         order = pc.sort_indices(words).to_numpy()

@@ -140,9 +140,9 @@ def _synonym_group(entry: str) -> list[str]:
     group = [term.strip() for term in re.split("[=＝,，\t]", entry) if term.strip()]
     if len(group) < 2:
         raise InputError(
-            f"The entry {entry!r} in 'Synonyms' (--synonyms) names fewer than two words. "
-            "Join the words that mean the same with =, as in 新冠=新冠肺炎=covid-19."
-        )
+            "The entry {entry} in 'Synonyms' (--synonyms) names fewer than two words. Join the words that mean the "
+            "same with =, as in 新冠=新冠肺炎=covid-19."
+        ).format(entry=repr(entry))
     return group
 
 

@@ -17,7 +17,7 @@ def is_installed(library: str) -> bool:
 def require(*libraries: str) -> None:
     if absent := [library for library in libraries if not is_installed(library)]:
         raise InputError(
-            f"This needs {', '.join(absent)}, which this computer lacks. Some neural libraries are left out where "
-            "they have no build: on Intel Macs, on macOS 13 or older, and on Windows on ARM. The model 'fusion' needs "
-            "none of them."
-        )
+            "This needs {absent}, which this computer lacks. Some neural libraries are left out where they have no "
+            "build: on Intel Macs, on macOS 13 or older, and on Windows on ARM. The model 'fusion' needs none of "
+            "them."
+        ).format(absent=", ".join(absent))

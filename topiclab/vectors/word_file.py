@@ -14,15 +14,16 @@ from typing import IO, Any
 import numpy as np
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.vectors.sphere import unit
 
 MAX_WIDTH = 8192
 _LONGEST_LINE = 32 * MAX_WIDTH
 _UNPACK: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
-_REMEDY = (
-    "'Word vector file' (--word-vectors) must be UTF-8 text with a word and its numbers on each line. "
-    "Save a binary word2vec file as text first."
+_REMEDY = Message(
+    "'Word vector file' (--word-vectors) must be UTF-8 text with a word and its numbers on each line. Save a "
+    "binary word2vec file as text first."
 )
 
 
@@ -34,19 +35,25 @@ def read_word_vectors(path: str | Path, vocabulary: Sequence[str], progress: Pro
     """
     path = Path(path).expanduser()
     if not path.is_file():
-        raise InputError(f"There is no file '{path}'. Give the full path of the 'Word vector file' (--word-vectors).")
+        raise InputError(
+            "There is no file '{path}'. Give the full path of the 'Word vector file' (--word-vectors)."
+        ).format(path=path)
     try:
         with path.open("rb") as packed:
             vectors = _pick(_lines(packed, path, progress), vocabulary)
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"The file '{path.name}' cannot be read ({error}). Download or copy it again.") from error
+        raise InputError("The file '{name}' cannot be read ({error}). Download or copy it again.").format(
+            name=path.name, error=error
+        ) from error
     except _NotVectors as fault:
-        raise InputError(f"The file '{path.name}' does not hold word vectors: {fault}. {_REMEDY}") from None
+        raise InputError("The file '{name}' does not hold word vectors: {fault}. {remedy}").format(
+            name=path.name, fault=fault, remedy=_REMEDY
+        ) from None
     if not vectors.any():
         raise InputError(
-            f"The file '{path.name}' has a vector for none of the {len(vocabulary):,} words in these posts. "
-            "Choose UTF-8 vectors for the posts' language, or leave 'Word vector file' (--word-vectors) empty."
-        )
+            "The file '{name}' has a vector for none of the {words:,} words in these posts. Choose UTF-8 vectors "
+            "for the posts' language, or leave 'Word vector file' (--word-vectors) empty."
+        ).format(name=path.name, words=len(vocabulary))
     return unit(vectors).astype(np.float32)
 
 
@@ -60,7 +67,11 @@ def _lines(packed: IO[bytes], path: Path, progress: Progress) -> Iterator[tuple[
     size = max(path.stat().st_size, 1)
     for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
         if len(line) == _LONGEST_LINE:
-            raise _NotVectors(f"line {number:,} is longer than {_LONGEST_LINE:,} bytes")
+            raise _NotVectors(
+                Message("line {number:,} is longer than {longest_line:,} bytes").format(
+                    number=number, longest_line=_LONGEST_LINE
+                )
+            )
         if number == 1:
             line = line.removeprefix(codecs.BOM_UTF8)
         if number % 4096 == 1:
@@ -94,11 +105,15 @@ def _width(lines: Iterator[tuple[int, bytes]]) -> tuple[int, Iterator[tuple[int,
     if first and len(fields := first[1].split()) == 2 and all(field.isdigit() and len(field) < 20 for field in fields):
         first, stated = next(lines, None), int(fields[1])
     if first is None:
-        raise _NotVectors("it is empty")
+        raise _NotVectors(Message("it is empty"))
     number, fields = first[0], first[1].split()
     width = len(fields) - 1 if stated is None else stated
     if not 2 <= width <= MAX_WIDTH:
-        raise _NotVectors(f"a vector must have between 2 and {MAX_WIDTH:,} numbers, not {width:,}")
+        raise _NotVectors(
+            Message("a vector must have between 2 and {max_width:,} numbers, not {width:,}").format(
+                max_width=MAX_WIDTH, width=width
+            )
+        )
     # A first word that is white space leaves only the numbers on its line.
     _numbers(number, fields if len(fields) == width and _is_number(fields[0]) else fields[1:], width)
     return width, itertools.chain([first], lines)
@@ -110,7 +125,7 @@ def _numbers(line: int, fields: list[bytes], width: int) -> np.ndarray:
     except ValueError:
         values = np.array([])
     if len(values) != width or not (np.abs(values) < 1e30).all():
-        raise _NotVectors(f"line {line:,} is not a word and {width:,} numbers")
+        raise _NotVectors(Message("line {line:,} is not a word and {width:,} numbers").format(line=line, width=width))
     return values
 
 

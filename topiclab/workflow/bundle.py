@@ -12,6 +12,7 @@ from topiclab.errors import InputError
 from topiclab.export.bundle import is_bundle, pack, refusing_damage, unpack
 from topiclab.export.sharing import Sharing, reduced
 from topiclab.glossary import Glossary
+from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.run import Run
 from topiclab.settings import Setting
@@ -35,18 +36,18 @@ This is a topiclab run: {topics:,} topics that the model {model} found in {posts
 def what_it_holds(sharing: Sharing) -> str:
     """What a bundle holds, and what can be repeated from it."""
     if not sharing.text:
-        return (
-            "The bundle holds which words each post has, but not their order or the text. The topics can be fitted "
-            "again from those words, unless the model needs an encoder; the labels can differ. "
-            "Preparing the text and reading emotions cannot be repeated."
+        return Message(
+            "The bundle holds which words each post has, but not their order or the text. The topics can be "
+            "fitted again from those words, unless the model needs an encoder; the labels can differ. Preparing "
+            "the text and reading emotions cannot be repeated."
         )
     if sharing.mask_handles:
-        return (
-            "The bundle holds the posts with their handles masked. The topics can be fitted again from the prepared "
-            "words; the labels can differ if the model reads text or spellings that masking changed. Preparing the "
-            "text cannot be repeated."
+        return Message(
+            "The bundle holds the posts with their handles masked. The topics can be fitted again from the "
+            "prepared words; the labels can differ if the model reads text or spellings that masking changed. "
+            "Preparing the text cannot be repeated."
         )
-    return "The bundle holds every post and column, handles included. The whole run can be repeated from it."
+    return Message("The bundle holds every post and column, handles included. The whole run can be repeated from it.")
 
 
 def make_bundle(run: Run, workspace: Workspace, sharing: Sharing = WHOLE) -> bytes:
@@ -61,7 +62,9 @@ def make_bundle(run: Run, workspace: Workspace, sharing: Sharing = WHOLE) -> byt
 
 def check_bundle_file(path: Path) -> None:
     if path.exists() and not is_bundle(path):
-        raise InputError(f"'{path}' exists, and is not a bundle that topiclab wrote. Give --out a new file name.")
+        raise InputError(
+            "'{path}' exists, and is not a bundle that topiclab wrote. Give --out a new file name."
+        ).format(path=path)
     check_writable(path)
 
 
@@ -74,7 +77,7 @@ def write_bundle(bundle: bytes, path: Path) -> None:
 def read_bundle(file: Path | BinaryIO, workspace: Workspace) -> Run:
     """The run with its edits and glossary. Pass it through `with_sources` before keeping or repeating it."""
     if isinstance(file, Path) and not file.is_file():
-        raise InputError(f"There is no file '{file}'. Give the zip file that `topiclab bundle` wrote.")
+        raise InputError("There is no file '{file}'. Give the zip file that `topiclab bundle` wrote.").format(file=file)
     with workspace.scratch() as folder:
         fitted = unpack(file, folder)
         with refusing_damage():
@@ -95,13 +98,13 @@ def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = Fals
             continue
         if setting.source == "file":
             raise InputError(
-                f"This run's '{setting.label}' is {value[:200]!r}. Repeating it or labelling new posts would read this "
-                f"file, so topiclab needs your say: name it, or your own copy of it, with {setting.flag}."
-            )
+                "This run's '{label}' is {value}. Repeating it or labelling new posts would read this file, so "
+                "topiclab needs your say: name it, or your own copy of it, with {flag}."
+            ).format(label=setting.label, value=repr(value[:200]), flag=setting.flag)
         raise InputError(
-            f"This run's '{setting.label}' is {value[:200]!r}. Repeating it or labelling new posts would download or "
-            f"load this model, so topiclab needs your say: name it, or your own copy of it, with {setting.flag}."
-        )
+            "This run's '{label}' is {value}. Repeating it or labelling new posts would download or load this "
+            "model, so topiclab needs your say: name it, or your own copy of it, with {flag}."
+        ).format(label=setting.label, value=repr(value[:200]), flag=setting.flag)
     named = {setting.name for setting in named_sources(run, usual_too=True)}
     settings = {**run.info.settings, **{name: value for name, value in allowed.items() if value and name in named}}
     fitted = dataclasses.replace(run.fitted, info=dataclasses.replace(run.info, settings=settings))

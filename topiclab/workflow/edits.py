@@ -58,7 +58,9 @@ def split_edit(run: Run, number: int) -> Edit:
     """Divide a topic in two by Fusion, and keep the division as word weights, which also place new posts."""
     from topiclab.models.fusion import Fusion
 
-    refusal = InputError(f"Topic {number} cannot be split: its posts are too few, or too much alike.")
+    refusal = InputError("Topic {number} cannot be split: its posts are too few, or too much alike.").format(
+        number=number
+    )
     corpus, topic = run.fitted.corpus, run.position(number)
     posts = corpus.select(np.flatnonzero((run.result.labels == topic) & corpus.is_original))
     if len(posts) < 2 or (halves := fit_corpus(Fusion(topics=2), posts)).n_topics < 2:

@@ -28,7 +28,9 @@ def read_glossary(file: Path | Upload) -> list[tuple[str, str]]:
     table = read_table(file, ReadOptions(header_row=0))
     table = table.loc[:, (table != "").any()]
     if table.shape[1] < 2:
-        raise InputError(f"{file.name}: a glossary needs two columns, the word and the word to display.")
+        raise InputError("{name}: a glossary needs two columns, the word and the word to display.").format(
+            name=file.name
+        )
     pairs = [(word.strip(), display.strip()) for word, display in table.iloc[:, :2].itertuples(index=False)]
     if [cell.lower() in _HEADINGS for cell in pairs[0]] == [False, True]:
         pairs = [(word, display) for display, word in pairs]
@@ -36,11 +38,11 @@ def read_glossary(file: Path | Upload) -> list[tuple[str, str]]:
     displays: dict[str, str] = {}
     for word, display in pairs[start:]:
         if word and display and displays.setdefault(word.lower(), display) != display:
-            raise InputError(
-                f"{file.name} shows '{word}' both as '{displays[word.lower()]}' and as '{display}'. Keep one."
+            raise InputError("{name} shows '{word}' both as '{displays}' and as '{display}'. Keep one.").format(
+                name=file.name, word=word, displays=displays[word.lower()], display=display
             )
     if not displays:
-        raise InputError(f"{file.name} has no row with both a word and a word to display.")
+        raise InputError("{name} has no row with both a word and a word to display.").format(name=file.name)
     return list(displays.items())
 
 

@@ -56,9 +56,9 @@ def create_study(
         raise InputError("There is nothing to judge. Choose a run and a task, or some posts for the lexicon check.")
     if len(items) > MOST_ITEMS:
         raise InputError(
-            f"Each judge would get {len(items):,} questions, and the limit is {MOST_ITEMS:,}. Choose fewer runs, or "
-            "set 'Topics per run' (--topics-per-run)."
-        )
+            "Each judge would get {items:,} questions, and the limit is {most_items:,}. Choose fewer runs, or set "
+            "'Topics per run' (--topics-per-run)."
+        ).format(items=len(items), most_items=MOST_ITEMS)
     facts = {
         "name": design.name.strip() or (named[0].dataset.name if posts is None else posts.name),
         "design": design.as_dict(),
@@ -87,8 +87,12 @@ def open_study(workspace: Workspace, name: str | None = None) -> Study:
         return found[0]
     listed = "; ".join(f"{item} ({study.facts['name']})" for item, study in studies.items())
     if found:
-        raise InputError(f"There are several studies to choose from. Give --study one of these ids: {listed}.")
-    raise InputError(f"There is no study '{name}'. Give --study one of these ids: {listed}.")
+        raise InputError("There are several studies to choose from. Give --study one of these ids: {listed}.").format(
+            listed=listed
+        )
+    raise InputError("There is no study '{name}'. Give --study one of these ids: {listed}.").format(
+        name=name, listed=listed
+    )
 
 
 def write_results(study: Study, folder: Path) -> None:

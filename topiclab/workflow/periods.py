@@ -42,8 +42,8 @@ def fit_periods(
     filled, trial = each_period(dataset.times, period), Trial(model_name, settings)
     if len(filled) > MAX_FITTED_PERIODS:
         raise InputError(
-            f"{len(filled):,} periods have posts, and the limit is {MAX_FITTED_PERIODS}. Choose a longer period."
-        )
+            "{filled:,} periods have posts, and the limit is {max_fitted_periods}. Choose a longer period."
+        ).format(filled=len(filled), max_fitted_periods=MAX_FITTED_PERIODS)
     done, failures = np.cumsum([0, *(len(own.posts) for own in filled)]), []
     with Experiment(cache) as experiment:
         for place, (name, partial, rows) in enumerate(filled):
@@ -57,7 +57,9 @@ def fit_periods(
             yield fit
     if len(failures) == len(filled):
         fullest = max(failures, key=lambda fit: fit.posts)
-        raise InputError(f"No period could be fitted. In the fullest, {fullest.period}: {fullest.why_not}")
+        raise InputError("No period could be fitted. In the fullest, {period}: {why_not}").format(
+            period=fullest.period, why_not=fullest.why_not
+        )
 
 
 def _only_rows(dataset: Dataset, rows: np.ndarray, period: str) -> Dataset:

@@ -54,8 +54,8 @@ def repeat_run(run: Run, progress: Progress = SILENT, cache: Path | None = None)
         )
     if not info.has_text and make_model(info.model, info.settings).post_encoder:
         raise InputError(
-            f"This run of {info.model} reads the posts' text with an encoder, and the text was left out of the "
-            "bundle. Ask for a bundle with the text."
-        )
+            "This run of {model} reads the posts' text with an encoder, and the text was left out of the bundle. "
+            "Ask for a bundle with the text."
+        ).format(model=info.model)
     corpus = dataclasses.replace(first.corpus, cache=cache)
     return Repeat(first, fit_prepared(run.dataset, corpus, info.model, info.settings, preparation, progress=progress))

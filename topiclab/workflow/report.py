@@ -66,7 +66,9 @@ def check_report_file(path: Path) -> None:
     content = path.read_bytes() if path.is_file() and path.stat().st_size < 2**29 else b""
     length = len(_seal(b""))
     if _seal(content[:-length]) != content[-length:]:
-        raise InputError(f"'{path}' exists, and is not a report as topiclab wrote it. Give --out a new file name.")
+        raise InputError(
+            "'{path}' exists, and is not a report as topiclab wrote it. Give --out a new file name."
+        ).format(path=path)
 
 
 def write_report(report: bytes, path: Path) -> None:

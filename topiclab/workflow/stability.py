@@ -6,6 +6,7 @@ from topiclab.features.experiments.findings import keep_other_seeds
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.runner import Experiment, Posts
 from topiclab.features.experiments.stability import Topics, first_words
+from topiclab.language.message import Message
 from topiclab.models.fitting import fit_corpus
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
@@ -20,7 +21,7 @@ def refit_with_other_seeds(run: Run, count: int = OTHER_SEEDS, progress: Progres
     seeds = [(info.settings["seed"] + step) % 2**32 for step in range(1, count + 1)]
     trials = [Trial(info.model, {**info.settings, "seed": seed}) for seed in seeds]
     with Experiment(posts.corpus.cache) as experiment:
-        return experiment.run(_top_words, trials, posts, progress, "Fitting with other seeds")
+        return experiment.run(_top_words, trials, posts, progress, Message("Fitting with other seeds"))
 
 
 def stability_task(workspace: Workspace, progress: Progress, *, run: str) -> str:

@@ -11,7 +11,8 @@ from topiclab.cli import topiclab
 from topiclab.errors import InputError
 from topiclab.features.judging.items import GOOD, PRECISION, TASKS, TOPIC_INTRUSION, WORD_INTRUSION, Answer
 from topiclab.features.judging.results import raw_answers, study_results
-from topiclab.features.judging.wording import wording
+from topiclab.features.judging.wording import tasks
+from topiclab.language.translate import CHINESE, speaking
 from topiclab.reading import read_frame
 from topiclab.workflow.judging import StudyDesign, create_study, open_study
 
@@ -116,11 +117,12 @@ def test_a_newer_or_damaged_study_is_refused(study):
         study.judges()
 
 
-def test_both_languages_say_the_same_things():
-    def shape(words):
-        return {key: shape(value) for key, value in words.items()} if isinstance(words, dict) else type(words)
-
-    assert shape(wording("en")) == shape(wording("zh"))
+def test_both_languages_have_the_same_examples():
+    english = tasks()
+    with speaking(CHINESE):
+        for name, task in tasks().items():
+            assert len(task.options) == len(english[name].options) > max(task.picked)
+            assert not any(map(str.isascii, (task.name, task.question, task.how, task.why, *task.options)))
 
 
 def test_the_commands_from_runs_to_results(workspace, tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message, sentences
 from topiclab.reading import ReadOptions, Upload, read_table
 from topiclab.text.lexicon import EMOTIONS, NO_EMOTION, POLARITIES, POLARITY_OF, USUAL_INTENSITY, Entry, Lexicon
 
@@ -47,10 +48,10 @@ _POLARITIES = _meanings(
     {"positive": "1 1.0 +1 褒义 正面", "neutral": "0 0.0 3 3.0 中性", "negative": "-1 -1.0 2 2.0 贬义 负面"}
 )
 _POLARITY_NAMES = {sign: name for name, sign in POLARITIES.items()}
-_EXPECTED = (
-    f"A lexicon is DUTIR's workbook, or a table with the columns word and emotion ({', '.join(EMOTIONS)}), "
-    "and perhaps intensity (1 to 9) and polarity."
-)
+_EXPECTED = Message(
+    "A lexicon is DUTIR's workbook, or a table with the columns word and emotion ({emotions}), and perhaps "
+    "intensity (1 to 9) and polarity."
+).format(emotions=", ".join(EMOTIONS))
 
 
 def read_lexicon(source: Path | Upload) -> tuple[Lexicon, list[str]]:
@@ -70,11 +71,17 @@ def read_lexicon(source: Path | Upload) -> tuple[Lexicon, list[str]]:
         known = entries.setdefault(entry[:2], entry)
         entries[entry[:2]] = max(known, entry, key=lambda entry: entry.intensity)
     if not entries:
-        raise InputError(" ".join([f"'{source.name}' holds no entries.", *faults[:1], _EXPECTED]))
+        raise InputError(
+            sentences([Message("'{name}' holds no entries.").format(name=source.name), *faults[:1], _EXPECTED])
+        )
     words = len({word for word, _ in entries})
-    notes = [f"Read {words:,} words from the lexicon '{source.name}'."]
+    notes: list[str] = [
+        Message("Read {words:,} words from the lexicon '{name}'.").format(words=words, name=source.name)
+    ]
     if faults:
-        notes.append(" ".join([f"{len(faults):,} of its rows were left out.", *faults[:3]]))
+        notes.append(
+            sentences([Message("{faults:,} of its rows were left out.").format(faults=len(faults)), *faults[:3]])
+        )
     return Lexicon(source.name, tuple(entries.values())), notes
 
 
@@ -82,15 +89,21 @@ def entry_of(word: str, emotion: str = "", intensity: str = "", polarity: str = 
     """The entry in a table's cells. Empty cells get the usual intensity, and the emotion's polarity."""
     word = " ".join(re.sub(r"^'(?=[-+=@])", "", word).split())  # Our exports guard such words against spreadsheets.
     if not 0 < len(word) <= LONGEST_WORD:
-        raise InputError(f"A word must have 1 to {LONGEST_WORD} characters, not {len(word):,}.")
+        raise InputError("A word must have 1 to {longest_word} characters, not {word:,}.").format(
+            longest_word=LONGEST_WORD, word=len(word)
+        )
     if (known := _EMOTIONS.get(emotion.casefold())) is None:
-        raise InputError(f"'{word}' has the unknown emotion '{emotion[:LONGEST_WORD]}'.")
+        raise InputError("'{word}' has the unknown emotion '{emotion}'.").format(
+            word=word, emotion=emotion[:LONGEST_WORD]
+        )
     try:
         strength = float(intensity or USUAL_INTENSITY)
     except ValueError:
         strength = -1
     if not (0 < strength <= 9 or (strength == 0 and known == NO_EMOTION)):
-        raise InputError(f"'{word}' has the intensity '{intensity[:LONGEST_WORD]}', and needs one from 1 to 9.")
+        raise InputError("'{word}' has the intensity '{intensity}', and needs one from 1 to 9.").format(
+            word=word, intensity=intensity[:LONGEST_WORD]
+        )
     sign = POLARITIES[_POLARITIES.get(polarity.casefold(), POLARITY_OF[known])]
     return Entry(word, known, strength, sign, muted.casefold() in ("true", "yes", "1"))
 

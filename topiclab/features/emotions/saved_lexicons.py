@@ -25,7 +25,9 @@ def muted(lexicon: Lexicon, words: Sequence[str]) -> Lexicon:
     known = {entry.word.casefold() for entry in lexicon.entries}
     for word in words:
         if word.casefold() not in known:
-            raise InputError(f"'{word}' cannot be muted: the lexicon does not have it. Spell it as words.csv does.")
+            raise InputError(
+                "'{word}' cannot be muted: the lexicon does not have it. Spell it as words.csv does."
+            ).format(word=word)
     return lexicon.muting(words) if words else lexicon
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from topiclab.dataset import Dataset
 from topiclab.features.emotions import kernels
 from topiclab.features.emotions.terms import Terms, terms_of
+from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.text import clean, own_comment
 from topiclab.text.characters import fold
@@ -73,13 +74,13 @@ def texts_to_read(dataset: Dataset, reposted_text: bool = False, progress: Progr
     texts = pa.array(dataset.texts, pa.large_string())
     texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     read = clean if reposted_text else lambda batch: clean(own_comment(batch))
-    return pa.concat_arrays(in_batches(read, texts, progress, "Cleaning text"))
+    return pa.concat_arrays(in_batches(read, texts, progress, Message("Cleaning text")))
 
 
 def score_texts(texts: pa.Array, lexicon: Lexicon, progress: Progress = SILENT) -> EmotionScores:
     """A post's scores depend on its own text alone."""
     terms = terms_of(lexicon)
-    batches = in_batches(lambda batch: (len(batch), _find(batch, terms)), texts, progress, "Reading emotions")
+    batches = in_batches(lambda batch: (len(batch), _find(batch, terms)), texts, progress, Message("Reading emotions"))
     first_post = 0
     for size, (posts, *_) in batches:
         posts += first_post

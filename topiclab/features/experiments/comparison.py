@@ -17,6 +17,7 @@ from topiclab.features.experiments.grid import Trial, check_size
 from topiclab.features.experiments.periods import each_period
 from topiclab.features.experiments.runner import Posts, digest, run_trials, trial_key, whole_fit
 from topiclab.features.experiments.store import Comparison, Fitted
+from topiclab.language.message import Message
 from topiclab.models.fitting import held_out_perplexity
 from topiclab.progress import SILENT, Progress
 from topiclab.scores.scoring import Scoring, further_scores, known_categories
@@ -87,7 +88,7 @@ def compared_fit(trial: Trial, posts: Posts, progress: Progress) -> Fitted:
         try:
             scores["perplexity"] = held_out_perplexity(model, posts.corpus, progress.part(split, 1), result.n_topics)
         except InputError as error:
-            notes += (f"There is no held-out perplexity. {error}",)
+            notes += (Message("There is no held-out perplexity. {error}").format(error=error),)
     known = {name: None if value is None or np.isnan(value) else value for name, value in scores.items()}
     return Fitted(dataclasses.replace(info, scores=known, notes=notes), words, result)
 

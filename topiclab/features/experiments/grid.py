@@ -77,7 +77,9 @@ def variable_settings(model: str) -> dict[str, Setting]:
 
 def check_size(fits: int) -> None:
     if fits > (limit := in_force().fits):
-        raise InputError(f"That makes {fits:,} fits, and the limit is {limit:,}. Try fewer models, values or seeds.")
+        raise InputError(
+            "That makes {fits:,} fits, and the limit is {limit:,}. Try fewer models, values or seeds."
+        ).format(fits=fits, limit=limit)
 
 
 def split_list(text: str) -> list[str]:
@@ -95,9 +97,9 @@ def parse_topics(text: str) -> list[int | None]:
             counts.append(None)
         else:
             raise InputError(
-                f"'{part}' is not a number of topics. Give whole numbers such as 5,10,20, a range and its step such "
+                "'{part}' is not a number of topics. Give whole numbers such as 5,10,20, a range and its step such "
                 "as 10-50:10, or auto."
-            )
+            ).format(part=part)
     return sorted(set(counts), key=lambda count: count or 0)
 
 
@@ -105,7 +107,9 @@ def parse_topic_counts(text: str) -> list[int]:
     """The same, as numbers to choose among. For 'auto', which cannot be one of several, there are none."""
     counts = parse_topics(text)
     if None in counts and len(counts) > 1:
-        raise InputError(f"'{text}' is not a list of numbers of topics. Give whole numbers, such as 5,10,20.")
+        raise InputError("'{text}' is not a list of numbers of topics. Give whole numbers, such as 5,10,20.").format(
+            text=text
+        )
     check_size(len(counts))
     return [count for count in counts if count is not None]
 
@@ -114,9 +118,13 @@ def _check_varied(vary: Mapping[str, Sequence[Any]], models: Sequence[str]) -> N
     known = {name: None for model in models for name in variable_settings(model)}
     for name, values in vary.items():
         if name not in known:
-            raise InputError(f"'{name}' cannot be varied for these models. What can: {', '.join(known)}.")
+            raise InputError("'{name}' cannot be varied for these models. What can: {known}.").format(
+                name=name, known=", ".join(known)
+            )
         if not len(values):
-            raise InputError(f"There are no values to try for '{name}'. Give some, with commas between them.")
+            raise InputError("There are no values to try for '{name}'. Give some, with commas between them.").format(
+                name=name
+            )
 
 
 def _value(setting: Setting, value: Any) -> Any:

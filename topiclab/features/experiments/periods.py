@@ -13,6 +13,7 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.runner import Experiment, Posts, whole_fit
+from topiclab.language.message import Message
 from topiclab.models.fitting import held_out_perplexity
 from topiclab.models.online.sliding import LEAST_POSTS_PER_TOPIC
 from topiclab.periods import split_periods
@@ -63,7 +64,7 @@ class PeriodFit(NamedTuple):
 
     def _edge_note(self) -> str:
         if len(self.choice) > 1 and min(self.choice, key=self.choice.__getitem__) == max(self.choice):
-            return "Perplexity was least at the most topics tried. More may be better."
+            return Message("Perplexity was least at the most topics tried. More may be better.")
         return ""
 
 
@@ -84,8 +85,12 @@ def fit_period(
     possible = [count for count in topic_counts if count * LEAST_POSTS_PER_TOPIC <= len(corpus.distinct)]
     if topic_counts and not possible:
         raise InputError(
-            f"{min(topic_counts)} topics need {min(topic_counts) * LEAST_POSTS_PER_TOPIC} distinct posts with words, "
-            f"and there are {len(corpus.distinct)}. Choose a longer period, or fewer topics."
+            "{topics} topics need {needed} distinct posts with words, and there are {posts}. "
+            "Choose a longer period, or fewer topics."
+        ).format(
+            topics=min(topic_counts),
+            needed=min(topic_counts) * LEAST_POSTS_PER_TOPIC,
+            posts=len(corpus.distinct),
         )
     trials = {count: Trial(trial.model, {**trial.settings, "topics": count}) for count in possible}
     choice, split = {}, 0.0

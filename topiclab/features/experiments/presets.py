@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from topiclab.features.experiments.grid import Trial, cross
+from topiclab.language.message import Message
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Preset:
 
 PRESETS = {
     "weighting": Preset(
-        "Term weighting, year by year",
-        "Plain LDA and the four weighting schemes, with 20 topics for each year, ready to hand to judges.",
+        Message("Term weighting, year by year"),
+        Message("Plain LDA and the four weighting schemes, with 20 topics for each year, ready to hand to judges."),
         (
             Arm(("lda",), (20,)),
             Arm(("weighted-lda",), (20,), {"weighting": ("category-utility", "bdc", "tf-bdc", "tf-idf")}),
@@ -46,15 +47,19 @@ PRESETS = {
         period="year",
     ),
     "clustering": Preset(
-        "LDA and NMF against clustering",
-        "LDA and NMF with 30 to 200 topics, against Top2Vec, BERTopic and BERTopic_Teen, which choose their own "
-        "number. Downloads an encoder.",
+        Message("LDA and NMF against clustering"),
+        Message(
+            "LDA and NMF with 30 to 200 topics, against Top2Vec, BERTopic and BERTopic_Teen, which choose their own "
+            "number. Downloads an encoder."
+        ),
         (Arm(("lda", "nmf"), (30, 50, 100, 150, 200)), Arm(("top2vec", "bertopic", "bertopic-teen"), (None,))),
     ),
     "ps-wetm": Preset(
-        "PS-WETM against the short-text models",
-        "PS-WETM, DMM, PTM, SPTM, GPU-DMM and our GLTM-like and WETM-like with 5, 10, 15 and 20 topics, by held-out "
-        "perplexity and UMass coherence.",
+        Message("PS-WETM against the short-text models"),
+        Message(
+            "PS-WETM, DMM, PTM, SPTM, GPU-DMM and our GLTM-like and WETM-like with 5, 10, 15 and 20 topics, by "
+            "held-out perplexity and UMass coherence."
+        ),
         (Arm(("ps-wetm", "dmm", "ptm", "sptm", "gpu-dmm", "gltm-like", "wetm-like"), (5, 10, 15, 20)),),
         perplexity=True,
         coherence="umass",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,10 +12,11 @@ import pandas as pd
 from topiclab.features.experiments.stability import Topics, topic_stability
 from topiclab.features.experiments.store import Comparison
 from topiclab.features.experiments.summary import SCORES, variant_name
+from topiclab.language.message import Message
 from topiclab.models import registry
 from topiclab.text import Preparation
 
-NOT_YET = "Not fitted yet."
+NOT_YET = Message("Not fitted yet.")
 
 
 def score_table(comparison: Comparison) -> pd.DataFrame:
@@ -55,25 +56,21 @@ def varied_settings(comparison: Comparison) -> list[str]:
     return list({name: None for fit in comparison.plan["fits"] for name in fit["trial"]["varied"]})
 
 
-def cautions(comparison: Comparison, scores: pd.DataFrame) -> list[tuple[str, dict[str, Any]]]:
-    """What a reader of the scores must know, as sentences and the values that fill them."""
-    found: list[tuple[str, dict[str, Any]]] = []
+def cautions(comparison: Comparison, scores: pd.DataFrame) -> Iterator[str]:
+    """What a reader of the scores must know."""
     without = [name for name in scores["model"].unique() if not registry()[name].defaults.has_likelihood]
     if "perplexity" in scores and without:
-        sentence = (
+        yield Message(
             "{models}: no likelihood of their own. The perplexity shown is that of their topics' word frequencies, "
             "used as LDA's would be."
-        )
-        found.append((sentence, {"models": ", ".join(without)}))
+        ).format(models=", ".join(without))
     if "period" in scores or set(varied_settings(comparison)) & set(Preparation().as_dict()):
-        sentence = (
+        yield Message(
             "Each period, and each way of preparing the text, has its own posts and words. Scores can be compared "
             "within one, but perplexity and coherence not between two."
         )
-        found.append((sentence, {}))
-    if comparison.plan["undated"]:
-        found.append(("{count:,} posts have no date, and are in no period.", {"count": comparison.plan["undated"]}))
-    return found
+    if undated := comparison.plan["undated"]:
+        yield Message("{count:,} posts have no date, and are in no period.").format(count=undated)
 
 
 def other_seeds_of(comparison: Comparison, number: int) -> list[Topics]:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.language.message import Message
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
@@ -22,7 +23,7 @@ from topiclab.store.files import copy_once, flush, move, remove_whole, write_jso
 from topiclab.store.workspace import Listing, Workspace
 
 KIND = "comparisons"
-_START_AGAIN = "Start the same comparison again: its finished fits are kept."
+_START_AGAIN = Message("Start the same comparison again: its finished fits are kept.")
 _MEASURED = "measured.json"
 
 

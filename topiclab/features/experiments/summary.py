@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from topiclab.language.message import Message
+
 
 class Score(NamedTuple):
     title: str
@@ -18,16 +20,16 @@ SCORES = {
     "npmi": Score("NPMI", 3),
     "diversity": Score("Diversity", 3),
     "umass": Score("UMass", 1),
-    "perplexity": Score("Held-out perplexity", 1, "lower"),
+    "perplexity": Score(Message("Held-out perplexity"), 1, "lower"),
     "stability": Score("Stability", 2),
     "nmi": Score("NMI", 3),
-    "lexical_diversity": Score("Lexical diversity", 3),
-    "category_utility": Score("Category utility", 4),
-    "outlier_share": Score("Outlier rate", 3, "lower"),
+    "lexical_diversity": Score(Message("Lexical diversity"), 3),
+    "category_utility": Score(Message("Category utility"), 4),
+    "outlier_share": Score(Message("Outlier rate"), 3, "lower"),
     "silhouette": Score("Silhouette", 3),
-    "cosine_to_centroid": Score("Cosine to centroid", 3),
-    "frequent_weight": Score("PDR: weight of frequent terms", 3, "lower"),
-    "domain_weight": Score("PDR: weight of domain terms", 3),
+    "cosine_to_centroid": Score(Message("Cosine to centroid"), 3),
+    "frequent_weight": Score(Message("PDR: weight of frequent terms"), 3, "lower"),
+    "domain_weight": Score(Message("PDR: weight of domain terms"), 3),
     "seconds": Score("Seconds", 1, "lower"),
 }
 NEED_DIVERSITY = frozenset({"npmi", "umass", "stability"})

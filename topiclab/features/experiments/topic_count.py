@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from topiclab.language.message import Message, sentences
+
 LEAST_COUNTS = 3
 PERPLEXITY_MARGIN = 0.1
-
-Sentence = tuple[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,15 @@ class Recommendation:
     period: str
     variant: str
     topics: int
-    reasons: tuple[Sentence, ...]
-    """Sentences with the values that fill them, so that they can be translated."""
+    reason: str
 
     @property
     def name(self) -> str:
         return f"{self.period} {self.variant}".strip()
 
     def row(self) -> dict[str, Any]:
-        reason = " ".join(sentence.format(**values) for sentence, values in self.reasons)
         period = {"period": self.period} if self.period else {}
-        return {**period, "variant": self.variant, "topics": self.topics, "reason": reason}
+        return {**period, "variant": self.variant, "topics": self.topics, "reason": self.reason}
 
 
 def topic_quality(npmi: pd.Series, diversity: pd.Series) -> pd.Series:
@@ -50,21 +49,20 @@ def recommendations(summary: pd.DataFrame) -> list[Recommendation]:
     ]
 
 
-def _recommend(rows: pd.DataFrame) -> tuple[int, tuple[Sentence, ...]]:
+def _recommend(rows: pd.DataFrame) -> tuple[int, str]:
     """Of the numbers that predict unseen posts about as well as any, the least whose quality is about the best."""
-    reasons: list[Sentence] = []
     kept = rows
     if "perplexity" in rows and rows["perplexity"].notna().all():
         # Past the least perplexity, more topics only fit noise, and can raise NPMI by soaking up general words.
         least = int(rows["perplexity"].idxmin())
         kept = rows[rows["perplexity"] <= (1 + PERPLEXITY_MARGIN) * rows["perplexity"].min()].loc[:least]
         if fewer := ", ".join(map(str, kept.index[:-1])):
-            sentence = "Held-out perplexity is least at {least}, and within {margin:.0%} of that at {fewer}."
+            sentence = Message("Held-out perplexity is least at {least}, and within {margin:.0%} of that at {fewer}.")
         else:
-            sentence = "Held-out perplexity is least at {least}, and over {margin:.0%} higher with any fewer."
-        reasons.append((sentence, {"least": least, "margin": PERPLEXITY_MARGIN, "fewer": fewer}))
+            sentence = Message("Held-out perplexity is least at {least}, and over {margin:.0%} higher with any fewer.")
+        first = sentence.format(least=least, margin=PERPLEXITY_MARGIN, fewer=fewer)
     else:
-        reasons.append(("Held-out perplexity was not measured for all the numbers tried.", {}))
+        first = Message("Held-out perplexity was not measured for all the numbers tried.")
 
     quality = topic_quality(kept["npmi"], kept["diversity"])
     best = quality.idxmax()
@@ -73,26 +71,24 @@ def _recommend(rows: pd.DataFrame) -> tuple[int, tuple[Sentence, ...]]:
     chosen = int(quality.index[quality >= quality[best] - error][0])
     facts = {"best": int(best), "chosen": chosen, **rows.loc[chosen, ["npmi", "diversity"]]}
     if len(kept) == 1:
-        sentence = "There NPMI is {npmi:.3f} and diversity {diversity:.2f}."
+        sentence = Message("There NPMI is {npmi:.3f} and diversity {diversity:.2f}.")
     elif chosen == best:
-        sentence = "Of these, {chosen} is best by NPMI ({npmi:.3f}) and diversity ({diversity:.2f}) together."
+        sentence = Message("Of these, {chosen} is best by NPMI ({npmi:.3f}) and diversity ({diversity:.2f}) together.")
     else:
-        sentence = (
+        sentence = Message(
             "Of these, {best} is best by NPMI and diversity together, but {chosen} (NPMI {npmi:.3f}, diversity "
             "{diversity:.2f}) is fewer and within the noise between seeds."
         )
-    return chosen, (*reasons, (sentence, facts), *_doubts(rows, chosen))
+    return chosen, sentences([first, sentence.format(**facts), *_doubts(rows, chosen)])
 
 
-def _doubts(rows: pd.DataFrame, chosen: int) -> list[Sentence]:
-    doubts: list[Sentence] = []
+def _doubts(rows: pd.DataFrame, chosen: int) -> Iterator[str]:
     found = rows.loc[chosen, "topics_found"]
     if round(found) < chosen:
-        doubts.append(("Asked for {chosen}, the model found about {found:.0f}.", {"chosen": chosen, "found": found}))
+        yield Message("Asked for {chosen}, the model found about {found:.0f}.").format(chosen=chosen, found=found)
     elif chosen == rows.index.max():
-        doubts.append(("It is the most that you tried, so try more.", {}))
+        yield Message("It is the most that you tried, so try more.")
     if 2 < chosen == rows.index.min():
-        doubts.append(("It is the fewest that you tried, so try fewer.", {}))
+        yield Message("It is the fewest that you tried, so try fewer.")
     if rows["seeds"].max() == 1:
-        doubts.append(("This rests on one seed; three are safer.", {}))
-    return doubts
+        yield Message("This rests on one seed; three are safer.")

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from topiclab.features.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
 from topiclab.features.judging.sources import Source
+from topiclab.language.message import Message
 from topiclab.result import NO_TOPIC
 from topiclab.settings import Settings, param
 
@@ -72,11 +73,17 @@ def shortfalls(source: Source, design: StudyDesign, items: Sequence[Item]) -> It
     name, topics = source.name, min(source.result.n_topics, design.topics_per_run or source.result.n_topics)
     counts = Counter(item.task for item in items if item.model == name)
     if design.precision and (made := counts[PRECISION]) < topics:
-        yield f"{name} gives {made:,} topics to rate, not {topics:,}: the other topics have no words."
+        yield Message("{name} gives {made:,} topics to rate, not {topics:,}: the other topics have no words.").format(
+            name=name, made=made, topics=topics
+        )
     if design.word_intrusion and (made := counts[WORD_INTRUSION]) < topics:
-        yield f"{name} gives {made:,} word intrusions, not {topics:,}: it has too few words or topics."
+        yield Message("{name} gives {made:,} word intrusions, not {topics:,}: it has too few words or topics.").format(
+            name=name, made=made, topics=topics
+        )
     if (made := counts[TOPIC_INTRUSION]) < (posts := design.intrusion_posts):
-        yield f"{name} gives {made:,} topic intrusions, not {posts:,}: it has too few topics or posts."
+        yield Message("{name} gives {made:,} topic intrusions, not {posts:,}: it has too few topics or posts.").format(
+            name=name, made=made, posts=posts
+        )
 
 
 def emotion_items(

@@ -6,19 +6,20 @@ import io
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from topiclab.errors import InputError
 from topiclab.features.judging.items import BAD, EMOTION, GOOD, PRECISION, Answer, Item, Judge, marks_of
 from topiclab.features.judging.study import Study
-from topiclab.features.judging.wording import LANGUAGES, wording
+from topiclab.features.judging.wording import emotion_names, tasks
+from topiclab.language.message import Message, sentences
+from topiclab.language.translate import LANGUAGES, for_judges, speaking
 from topiclab.reading import ReadOptions, Upload, read_table
 
-IMPORTED = (
-    "{judge}: {answers} answers read, of which {changed} replace earlier ones. {empty} rows were empty, and {unmarked} "
-    "good topics had no marks for their words."
+IMPORTED = Message(
+    "{judge}: {answers} answers read, of which {changed} replace earlier ones. {empty} rows were empty, and "
+    "{unmarked} good topics had no marks for their words."
 )
 _WIDTHS = (14, 34, 70, 10, 18, 18)
 
@@ -27,25 +28,28 @@ def sheet_form(study: Study, judge: Judge, language: str) -> bytes:
     """An Excel file with this judge's questions in their order. It holds no link, model or key."""
     import xlsxwriter
 
-    words, buffer = wording(language), io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
-        form, help = book.add_worksheet(words["sheet"]["form"]), book.add_worksheet(words["help"])
+    buffer = io.BytesIO()
+    with speaking(language), xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        form, help = book.add_worksheet(for_judges("Form")), book.add_worksheet(for_judges("Instructions"))
         # As text cells, or Excel would turn "4,8" into a number and "4-8" into a date.
         cell = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#cccccc", "num_format": "@"}
         shown, to_fill = book.add_format(cell), book.add_format({**cell, "bg_color": "#fff6cc"})
-        form.write_row(0, 0, words["sheet"]["columns"], book.add_format({**cell, "bold": True}))
+        headings = for_judges("code | Question | Post and choices | Answer | Wrong words | Words I do not know").split(
+            " | "
+        )
+        form.write_row(0, 0, headings, book.add_format({**cell, "bold": True}))
         form.freeze_panes(1, 0)
         for column, width in enumerate(_WIDTHS):
             form.set_column(column, column, width)
         for row, item_id in enumerate(judge.order(study.items), 1):
             item = study.items[item_id]
-            cells = judge.code(item_id), *_question(item, judge.option_order(item_id, item), words)
+            cells = judge.code(item_id), *_question(item, judge.option_order(item_id, item))
             for column, text in enumerate(cells):
                 form.write_string(row, column, text, shown)
             form.write_row(row, len(cells), [None] * (3 if item.task == PRECISION else 1), to_fill)
             form.set_row(row, 6 + 15 * max(map(_lines, cells, _WIDTHS)))
         help.set_column(0, 0, 110)
-        for row, text in enumerate(_instructions(study, words)):
+        for row, text in enumerate(_instructions(study)):
             help.write_string(row, 0, text, shown)
             help.set_row(row, 10 + 15 * _lines(text, 110))
     return buffer.getvalue()
@@ -57,7 +61,7 @@ def import_form(study: Study, file: Path | Upload) -> dict[str, str | int]:
     try:
         judge, answers = read_form(study, read_table(file, ReadOptions(sheet=sheet, header_row=0)))
     except InputError as error:
-        raise InputError(f"{file.name}: {error}") from error
+        raise error.about(file.name) from error
     earlier = study.answers_of(judge)
     fresh = {
         item: answer
@@ -96,35 +100,46 @@ def read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answe
             continue
         try:
             if code not in codes or codes[code][1] in answers:
-                raise ValueError("the code was changed or is there twice")
+                raise ValueError(Message("the code was changed or is there twice"))
             judge, item_id = codes[code]
             order = judge.option_order(item_id, items[item_id])
             answers[item_id] = _answer(items[item_id], order, given, wrong, unsure)
         except ValueError as error:
-            faults.append(f"In the row with the code '{code}', {error}.")
+            faults.append(Message("In the row with the code '{code}', {error}.").format(code=code, error=error))
     if faults:
-        more = f" There are {len(faults) - 5} more such rows." if len(faults) > 5 else ""
-        raise InputError(f"Nothing was imported. {' '.join(faults[:5])}{more} Correct the file and import it again.")
+        more = Message("There are {count} more such rows.").format(count=len(faults) - 5) if len(faults) > 5 else ""
+        raise InputError("Nothing was imported. {faults} Correct the file and import it again.").format(
+            faults=sentences([*faults[:5], more])
+        )
     return owners.pop(), answers
 
 
-def _question(item: Item, order: list[int], words: dict[str, Any]) -> tuple[str, str]:
-    options = [words["emotions"][name] for name in item.options] if item.task == EMOTION else item.options
+def _question(item: Item, order: list[int]) -> tuple[str, str]:
+    options = [emotion_names()[name] for name in item.options] if item.task == EMOTION else item.options
     between = "\n" if item.shares else "    "
     listed = between.join(f"({place})\u00a0{options[option]}" for place, option in enumerate(order, 1))
-    how = words["sheet"]["rate" if item.task == PRECISION else "choose"]
+    how = for_judges(
+        "Write good or bad. If good, list the numbers of the wrong words, or 0 for none."
+        if item.task == PRECISION
+        else "Write its number."
+    )
     # Quoted, so that a post is no formula even when the form is saved as CSV and opened again.
-    return f"{words['tasks'][item.task]['question']}\n{how}", f"“{item.text}”\n\n{listed}" if item.text else listed
+    return f"{tasks()[item.task].question}\n{how}", f"“{item.text}”\n\n{listed}" if item.text else listed
 
 
-def _instructions(study: Study, words: dict[str, Any]) -> list[str]:
-    lines = [words["sheet"]["how"]]
-    for name, task in words["tasks"].items():
+def _instructions(study: Study) -> list[str]:
+    lines = [
+        for_judges(
+            "Fill in the yellow cells of the sheet “Form” from the top down, save the file and send it back. "
+            "Leave a row empty to skip it. Separate numbers with spaces, as in 4 8. Do not change the codes."
+        )
+    ]
+    for name, task in tasks().items():
         if any(item.task == name for item in study.items):
-            options = "    ".join(f"({place}) {option}" for place, option in enumerate(task["options"], 1))
-            picked = " ".join(str(place + 1) for place in task["picked"])
-            example = f"{words['example']}: {task.get('post', '')}\n{options}\n→ {picked}. {task['why']}"
-            lines.append(f"{task['name']}\n{task['how']}\n{example}")
+            options = "    ".join(f"({place}) {option}" for place, option in enumerate(task.options, 1))
+            picked = " ".join(str(place + 1) for place in task.picked)
+            example = f"{for_judges('Example')}: {task.post}\n{options}\n→ {picked}. {task.why}"
+            lines.append(f"{task.name}\n{task.how}\n{example}")
     return lines
 
 
@@ -136,12 +151,18 @@ def _answer(item: Item, order: list[int], given: str, wrong: str, unsure: str) -
     if item.task != PRECISION:
         picked = _numbers(given, len(order))
         if len(picked) != 1 or wrong or unsure:
-            raise ValueError(f"the answer must be one number from 1 to {len(order)}, in the column for answers")
+            raise ValueError(
+                Message("the answer must be one number from 1 to {order}, in the column for answers").format(
+                    order=len(order)
+                )
+            )
         return Answer(order[picked[0]])
-    names = {"good": GOOD, "bad": BAD}
-    verdicts = {wording(language)[name].casefold(): names[name] for language in LANGUAGES for name in names}
+    verdicts: dict[str, int] = {}
+    for language in LANGUAGES:
+        with speaking(language):
+            verdicts |= {for_judges("Good").casefold(): GOOD, for_judges("Bad").casefold(): BAD}
     if given.casefold() not in verdicts:
-        raise ValueError(f"the answer must be good or bad (好 or 差), not '{given}'")
+        raise ValueError(Message("the answer must be good or bad (好 or 差), not '{given}'").format(given=given))
     if verdicts[given.casefold()] == BAD:
         return Answer(BAD)
     if not wrong:
@@ -155,5 +176,5 @@ def _numbers(cell: str, most: int) -> list[int]:
     if parts == ["0"]:
         return []
     if not all(part.isdecimal() and len(part) < 3 and 1 <= int(part) <= most for part in parts):
-        raise ValueError(f"'{cell}' is not a list of numbers from 1 to {most}")
+        raise ValueError(Message("'{cell}' is not a list of numbers from 1 to {most}").format(cell=cell, most=most))
     return [int(part) - 1 for part in parts]

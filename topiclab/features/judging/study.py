@@ -95,7 +95,9 @@ class Study:
         judges = self.judges()
         found = [judge for judge in judges if judge.name == name] or [j for j in judges if str(j.id) == name]
         if not found:
-            raise InputError(f"There is no judge '{name}'. The judges are: {', '.join(j.name for j in judges)}.")
+            raise InputError("There is no judge '{name}'. The judges are: {judges}.").format(
+                name=name, judges=", ".join(j.name for j in judges)
+            )
         return found[0]
 
     def judge_holding(self, token: str) -> Judge | None:
@@ -163,16 +165,16 @@ class Study:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version != SCHEMA_VERSION:
                     raise InputError(
-                        f"The study in '{self.folder}' was saved in format {version}, and this topiclab reads format "
-                        f"{SCHEMA_VERSION}. Update topiclab."
-                    )
+                        "The study in '{folder}' was saved in format {version}, and this topiclab reads format "
+                        "{schema_version}. Update topiclab."
+                    ).format(folder=self.folder, version=version, schema_version=SCHEMA_VERSION)
                 database.execute("PRAGMA synchronous = FULL")
                 yield database
         except sqlite3.DatabaseError as error:
             raise InputError(
-                f"The study in '{self.folder}' cannot be read or written ({error}). Check that it is there and that "
-                "the disk has room, or restore it from a copy."
-            ) from error
+                "The study in '{folder}' cannot be read or written ({error}). Check that it is there and that the "
+                "disk has room, or restore it from a copy."
+            ).format(folder=self.folder, error=error) from error
 
 
 def _address(file: PurePath) -> str:

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.reading.decoding import Text
 from topiclab.reading.guards import Allowance
 from topiclab.reading.sources import DAMAGE, Upload, open_source
 
 MAX_BYTES = 50 * 2**20
 MAX_AREAS = 10_000
-_CONVERT = "Export the map as plain GeoJSON, for example from QGIS or mapshaper."
+_CONVERT = Message("Export the map as plain GeoJSON, for example from QGIS or mapshaper.")
 
 Polygon = list[np.ndarray]
 """Rings of (points, 2), in either winding: the outline, then its holes."""
@@ -36,27 +37,35 @@ def read_geojson(source: Upload) -> Areas:
     content = _content(source)
     kind = content.get("type") if isinstance(content, dict) else None
     if kind == "Topology" or (kind and content.get("UTF8Encoding")):
-        what = "TopoJSON" if kind == "Topology" else "a map in ECharts' compressed form"
-        raise InputError(f"{source.name} is {what}. {_CONVERT}")
+        what = "TopoJSON" if kind == "Topology" else Message("a map in ECharts' compressed form")
+        raise InputError("{name} is {what}. {convert}").format(name=source.name, what=what, convert=_CONVERT)
     if kind not in ("FeatureCollection", "Feature"):
-        raise InputError(f"{source.name} is JSON, but not a GeoJSON collection of features. {_CONVERT}")
+        raise InputError("{name} is JSON, but not a GeoJSON collection of features. {convert}").format(
+            name=source.name, convert=_CONVERT
+        )
     try:
         features = content["features"] if kind == "FeatureCollection" else [content]
         if len(features) > MAX_AREAS:
-            raise InputError(
-                f"{source.name} has {len(features):,} features, and the limit is {MAX_AREAS:,}. Use a part."
+            raise InputError("{name} has {features:,} features, and the limit is {max_areas:,}. Use a part.").format(
+                name=source.name, features=len(features), max_areas=MAX_AREAS
             )
         areas = [(feature, found) for feature in features if (found := list(_polygons(feature.get("geometry"))))]
         rows = [_properties(feature) for feature, _ in areas]
     except InputError:
         raise
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise InputError(f"{source.name} has a feature that is not valid GeoJSON. {_CONVERT}") from None
+        raise InputError("{name} has a feature that is not valid GeoJSON. {convert}").format(
+            name=source.name, convert=_CONVERT
+        ) from None
     if not areas:
-        raise InputError(f"{source.name} has no areas to colour. Load a map whose features are polygons.")
+        raise InputError("{name} has no areas to colour. Load a map whose features are polygons.").format(
+            name=source.name
+        )
     properties = pd.DataFrame(rows, dtype="str").fillna("")
     if properties.empty:
-        raise InputError(f"The areas of {source.name} have no names. Load a map whose features have properties.")
+        raise InputError("The areas of {name} have no names. Load a map whose features have properties.").format(
+            name=source.name
+        )
     return Areas([found for _, found in areas], properties, len(features) - len(areas))
 
 
@@ -64,10 +73,14 @@ def _content(source: Upload) -> Any:
     try:
         file = open_source(source, Allowance())
         if len(file.read(MAX_BYTES + 1)) > MAX_BYTES:
-            raise InputError(f"{source.name} is over the limit of {MAX_BYTES // 2**20} MB. Simplify its outlines.")
+            raise InputError("{name} is over the limit of {max_bytes} MB. Simplify its outlines.").format(
+                name=source.name, max_bytes=MAX_BYTES // 2**20
+            )
         return json.loads(b"".join(Text(file.open, None).pieces()))
     except (json.JSONDecodeError, RecursionError, *DAMAGE) as error:
-        raise InputError(f"{source.name} is not whole, valid JSON ({error}). {_CONVERT}") from None
+        raise InputError("{name} is not whole, valid JSON ({error}). {convert}").format(
+            name=source.name, error=error, convert=_CONVERT
+        ) from None
 
 
 def _properties(feature: dict[str, Any]) -> dict[str, str]:
@@ -90,5 +103,5 @@ def _polygons(geometry: dict[str, Any] | None) -> Iterator[Polygon]:
 def _ring(points: list[list[float]]) -> np.ndarray:
     ring = np.array([point[:2] for point in points], float).reshape(len(points), 2)
     if not np.isfinite(ring).all():
-        raise ValueError("a coordinate is not a number")
+        raise ValueError(Message("a coordinate is not a number"))
     return ring

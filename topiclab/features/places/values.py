@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from topiclab.features.places.joining import match_places
+from topiclab.language.message import Message
 from topiclab.reading import ReadOptions
 from topiclab.reading.values import ValueOptions, one_value_each, read_values
 
@@ -36,7 +37,9 @@ def place_values(
     by = pd.DataFrame({"place": places, "date": values["time"].dt.normalize()})[places.notna()]
     if shared := [name for name in names[names.duplicated()].unique() if (by["place"] == name).any()]:
         notes.append(
-            f"Names that several areas of the map share: {len(shared):,}, such as '{shared[0]}'. All areas of a name "
-            "get its value. If they are different places, join by a code instead."
+            Message(
+                "Names that several areas of the map share: {shared:,}, such as '{example}'. All areas of a "
+                "name get its value. If they are different places, join by a code instead."
+            ).format(shared=len(shared), example=shared[0])
         )
     return PlacedValues(one_value_each(values[places.notna()], by, options), unmatched, notes)

@@ -35,7 +35,9 @@ def intertopic_page(result: TopicResult, corpus: Corpus, numbers: Sequence[int] 
     from pyLDAvis import urls
 
     if not 2 <= result.n_topics <= MAX_MAP_TOPICS:
-        raise InputError(f"A map needs 2 to {MAX_MAP_TOPICS} topics, and this run has {result.n_topics}.")
+        raise InputError("A map needs 2 to {max_map_topics} topics, and this run has {n_topics}.").format(
+            max_map_topics=MAX_MAP_TOPICS, n_topics=result.n_topics
+        )
     if corpus.n_words < 2:
         raise InputError("A map needs at least two different words, and these posts have one.")
     lengths = np.where(corpus.is_original, corpus.lengths, 0).astype(np.float32)

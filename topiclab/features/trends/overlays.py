@@ -33,11 +33,15 @@ def save_events(workspace: Workspace, events: pd.DataFrame) -> None:
     labels = events["label"].fillna("").astype("str").str.strip()
     undated = labels[events["date"].isna() & (labels != "")]
     if len(undated):
-        raise InputError(f"The event '{undated.iloc[0][:60]}' has no date. Give it one, or delete it.")
+        raise InputError("The event '{event}' has no date. Give it one, or delete it.").format(
+            event=undated.iloc[0][:60]
+        )
     days = pd.to_datetime(events["date"]).dt.strftime("%Y-%m-%d")
     rows = sorted({(day, label) for day, label in zip(days, labels, strict=True) if isinstance(day, str)})
     if len(rows) > MAX_EVENTS:
-        raise InputError(f"There are {len(rows):,} events, and the limit is {MAX_EVENTS}. Keep the main ones.")
+        raise InputError("There are {rows:,} events, and the limit is {max_events}. Keep the main ones.").format(
+            rows=len(rows), max_events=MAX_EVENTS
+        )
     workspace.remember(events=rows)
 
 
@@ -45,8 +49,8 @@ def add_series(workspace: Workspace, series: Series) -> str:
     """Save a series, and make it the one that is shown."""
     if len(series.points) > MAX_POINTS:
         raise InputError(
-            f"The series has {len(series.points):,} points, and the limit is {MAX_POINTS:,}. Give one value a day."
-        )
+            "The series has {points:,} points, and the limit is {max_points:,}. Give one value a day."
+        ).format(points=len(series.points), max_points=MAX_POINTS)
     item = new_id()
     with written_aside(workspace.folder("series", item)) as aside:
         write_json(aside / "series.json", {"name": series.name})

@@ -10,6 +10,7 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.models.base import Model, require_posts, topics_param
 from topiclab.models.clustering.labelling import check_kept, label_new_posts
 from topiclab.models.methods import encoder_methods
@@ -84,11 +85,15 @@ class ClusterModel(Model):
         """Refuse posts that cannot form two clusters."""
         needed = max(2 * self.cluster_size(posts), 10)
         if posts < needed:
-            remedy = "Lower 'Minimum posts per cluster' (--min-cluster-size), load" if needed > 10 else "Load"
-            raise InputError(
-                f"Clustering needs at least {needed:,} posts that are not copies or near duplicates of each other, "
-                f"and there are {posts:,}. {remedy} more posts, or use the model 'fusion'."
+            remedy = (
+                Message("Lower 'Minimum posts per cluster' (--min-cluster-size), load")
+                if needed > 10
+                else Message("Load")
             )
+            raise InputError(
+                "Clustering needs at least {needed:,} posts that are not copies or near duplicates of each other, "
+                "and there are {posts:,}. {remedy} more posts, or use the model 'fusion'."
+            ).format(needed=needed, posts=posts, remedy=remedy)
 
     def check_corpus(self, corpus: Corpus) -> None:
         """All that can be refused before anything is downloaded, imported or encoded."""

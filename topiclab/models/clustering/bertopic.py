@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.models.base import MAX_TOPICS, Entry
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
@@ -63,9 +64,9 @@ def _fit_with_library(model: Bertopic, corpus: Corpus, progress: Progress) -> To
     space = Space.of(model, corpus, progress.part(0, split))
     if model.dimensions > len(space) - 2:
         raise InputError(
-            f"{len(space):,} distinct posts cannot fill {model.dimensions} dimensions. "
-            "Lower 'UMAP dimensions' (--dimensions), or load more posts."
-        )
+            "{posts:,} distinct posts cannot fill {dimensions} dimensions. Lower 'UMAP dimensions' (--dimensions), "
+            "or load more posts."
+        ).format(posts=len(space), dimensions=model.dimensions)
     progress = progress.part(split, 1)
     progress(0, "Finding each post's neighbours")
     space.neighbours  # noqa: B018 (made here, to be told apart from the library's time)
@@ -123,7 +124,9 @@ def _fitted_library(model: Bertopic, space: Space) -> Any:
 ENTRIES = [
     Entry(
         "bertopic",
-        "The well-known library. Clusters by meaning, and leaves many posts without a topic. Downloads an encoder.",
+        Message(
+            "The well-known library. Clusters by meaning, and leaves many posts without a topic. Downloads an encoder."
+        ),
         Bertopic(),
         150,
     )

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.base import Ablation, Entry, Stages
 from topiclab.models.clustering import keywords
@@ -184,7 +185,9 @@ def _weigh_words(model: BertopicTeen, outcome: Outcome) -> tuple[np.ndarray, dic
         centroids = unit(sums_by_label(space.vectors, outcome.labels_before))
         plain = keywords.nearness_to_centroids(plain, centroids, space.word_vectors)
     if not model.pdr:
-        unused = ["'Domain vocabulary' has no effect, because PDR is off."] if model.domain_words else []
+        unused: list[str] = (
+            [Message("'Domain vocabulary' has no effect, because PDR is off.")] if model.domain_words else []
+        )
         return finish(plain), {}, unused
 
     frequent, found = keywords.frequent_words(corpus), keywords.find_words(corpus, model.domain_words)
@@ -214,8 +217,10 @@ def _missing_words_note(missing: Sequence[str]) -> list[str]:
     if not missing:
         return []
     return [
-        f"{len(missing):,} of the domain words are not among the posts' words: {', '.join(missing[:8])}"
-        f"{', …' if len(missing) > 8 else ''}. If such a term is being cut apart, add it to 'Your dictionary'."
+        Message(
+            "{missing:,} of the domain words are not among the posts' words: {words}{more}. If such a term "
+            "is being cut apart, add it to 'Your dictionary'."
+        ).format(missing=len(missing), words=", ".join(missing[:8]), more=", …" if len(missing) > 8 else "")
     ]
 
 
@@ -230,13 +235,13 @@ def _prm_table(outcome: Outcome) -> pd.DataFrame:
 ENTRIES = [
     Entry(
         "bertopic-teen",
-        "Many fine topics found by meaning, with few posts left over. Downloads an encoder.",
+        Message("Many fine topics found by meaning, with few posts left over. Downloads an encoder."),
         BertopicTeen(),
         160,
     ),
     Entry(
         "top2vec",
-        "Clusters by meaning, named by the words nearest their centres. Downloads an encoder.",
+        Message("Clusters by meaning, named by the words nearest their centres. Downloads an encoder."),
         BertopicTeen(pdr=False, ddeo=False, rank_words_by="centroid", mmr_relevance=1.0),
         170,
     ),

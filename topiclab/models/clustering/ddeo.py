@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.executor import or_raise, run_tasks
+from topiclab.language.message import Message
 from topiclab.models.clustering.base import MAX_DIMENSIONS, USUAL_DIMENSIONS, usual_cluster_size
 from topiclab.models.clustering.density import describe, find_clusters
 from topiclab.models.clustering.neighbours import nearest
@@ -55,14 +56,14 @@ def search_dimensions(space: Space, progress: Progress) -> tuple[dict[int, Clust
 
     split = min(len(space), _SAMPLE) / (min(len(space), _SAMPLE) + 0.12 * len(space))
     tasks = sorted([(dimensions, 1) for dimensions in DIMENSIONS] + [(dimensions, 2) for dimensions in _REPEATED])
-    list(run(_screening_setup(space), tasks, progress.part(0, split), "Searching the dimensions"))
+    list(run(_screening_setup(space), tasks, progress.part(0, split), Message("Searching the dimensions")))
     screened = table().groupby("dimensions")["silhouette"].mean()
     best = screened.drop(USUAL_DIMENSIONS).sort_values(ascending=False, kind="stable").index[:_FINALISTS]
 
     # The usual dimension always takes part, so the search never ends below where it began.
     tasks = [(int(dimensions), 0) for dimensions in (USUAL_DIMENSIONS, *best)]
     setup = _Setup(space.layouts, space.min_size, space.model.seed)
-    finals = run(setup, tasks, progress.part(split, 1), "Trying the best dimensions on all posts")
+    finals = run(setup, tasks, progress.part(split, 1), Message("Trying the best dimensions on all posts"))
     tried, curve = {clusters.dimensions: clusters for clusters in finals}, table()
     chosen = curve.loc[curve["trial"] == "final", "silhouette"].fillna(-1).idxmax()
     return tried, curve.assign(chosen=curve.index == chosen)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.models.base import MAX_TOPICS
 from topiclab.models.clustering.centroids import mean_cosine_to_centroid, merge_clusters, relabelled
 from topiclab.models.clustering.density import describe, find_clusters
@@ -82,22 +83,34 @@ class Outcome:
         return pd.DataFrame([facts | describe(self.clusters.points, self.labels) | {"cosine_to_centroid": cosine}])
 
     def _notes(self) -> list[str]:
-        space, asked, notes = self.space, self.space.model.topics, []
+        space, asked, notes = self.space, self.space.model.topics, list[str]()
         if repeats := len(space.whole) - len(space):
-            notes.append(f"{repeats:,} posts are near duplicates in meaning of earlier ones, and share their topics.")
+            notes.append(
+                Message(
+                    "{repeats:,} posts are near duplicates in meaning of earlier ones, and share their topics."
+                ).format(repeats=repeats)
+            )
         n_clusters = len(self.topic_of_cluster)
         if n_clusters > self.n_topics:
-            notes.append(f"The {n_clusters:,} clusters that were found were merged down to {self.n_topics:,}.")
+            notes.append(
+                Message("The {n_clusters:,} clusters that were found were merged down to {n_topics:,}.").format(
+                    n_clusters=n_clusters, n_topics=self.n_topics
+                )
+            )
         largest = np.bincount(self.labels[self.labels != NO_TOPIC]).max() / len(space)
         if asked is not None and self.n_topics < asked:
             notes.append(
-                f"The posts form only {self.n_topics:,} clusters, not the {asked:,} topics asked for. "
-                "For more, lower 'Minimum posts per cluster' (--min-cluster-size)."
+                Message(
+                    "The posts form only {n_topics:,} clusters, not the {asked:,} topics asked for. For more, lower "
+                    "'Minimum posts per cluster' (--min-cluster-size)."
+                ).format(n_topics=self.n_topics, asked=asked)
             )
         elif asked is None and largest > 2 / 3:
             notes.append(
-                f"One topic holds {largest:.0%} of the posts. To divide it, set 'Number of topics' (--topics), "
-                "or lower 'Minimum posts per cluster' (--min-cluster-size)."
+                Message(
+                    "One topic holds {largest:.0%} of the posts. To divide it, set 'Number of topics' (--topics), "
+                    "or lower 'Minimum posts per cluster' (--min-cluster-size)."
+                ).format(largest=largest)
             )
         return notes
 
@@ -105,15 +118,15 @@ class Outcome:
 def require_clusters(space: Space, labels: np.ndarray) -> None:
     if labels.max() == NO_TOPIC:
         raise InputError(
-            f"All {len(space):,} distinct posts are outliers: they do not fall into separate groups of "
-            f"{space.min_size:,} or more. They may share one subject, or none. Lower 'Minimum posts per cluster' "
-            "(--min-cluster-size), load more posts, or use the model 'fusion'."
-        )
+            "All {posts:,} distinct posts are outliers: they do not fall into separate groups of {min_size:,} or "
+            "more. They may share one subject, or none. Lower 'Minimum posts per cluster' (--min-cluster-size), "
+            "load more posts, or use the model 'fusion'."
+        ).format(posts=len(space), min_size=space.min_size)
     if labels.max() >= _MOST_CLUSTERS:
         raise InputError(
-            f"The posts fall into {labels.max() + 1:,} clusters, and the limit is {_MOST_CLUSTERS:,}. "
-            "Raise 'Minimum posts per cluster' (--min-cluster-size)."
-        )
+            "The posts fall into {labels:,} clusters, and the limit is {most_clusters:,}. Raise 'Minimum posts per "
+            "cluster' (--min-cluster-size)."
+        ).format(labels=labels.max() + 1, most_clusters=_MOST_CLUSTERS)
 
 
 def topics_from(space: Space, clusters: Clusters, threshold: float | None) -> Outcome:

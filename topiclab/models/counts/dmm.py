@@ -13,6 +13,7 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.kernels.mixture import MixtureSampler, posterior
 from topiclab.kernels.urn import UrnSampler
+from topiclab.language.message import Message, sentences
 from topiclab.language.translate import t
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
@@ -70,7 +71,13 @@ class DMM(CountModel):
             post_topic=shares,
             by_topic={"word_counts": counts[kept], "post_counts": sampler.sizes[kept]},
             tables={"convergence": trace},
-            notes=(f"{dropped} of the {self.topics} topics were empty and were dropped.",) if dropped else (),
+            notes=(
+                Message("{dropped} of the {topics} topics were empty and were dropped.").format(
+                    dropped=dropped, topics=self.topics
+                ),
+            )
+            if dropped
+            else (),
         )
 
     def _shares(self, corpus: Corpus, counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -129,9 +136,11 @@ class GPUDMM(WordVectorModel, DMM):
         )
         result = self._sample(sampler, corpus, progress.part(split, 1))
         share = np.count_nonzero(np.diff(related.indptr)) / np.count_nonzero(corpus.word_counts)
-        reach = f"{share:.0%} of the words have related words, at a cosine above {least:.2f}."
+        reach: str = Message("{share:.0%} of the words have related words, at a cosine above {least:.2f}.").format(
+            share=share, least=least
+        )
         if not related.nnz:
-            reach += " So this fit is plain DMM."
+            reach = sentences([reach, Message("So this fit is plain DMM.")])
         tables = {**result.tables, "related_words": _listed(related, corpus)}
         return dataclasses.replace(result, tables=tables, notes=(*result.notes, source, reach))
 
@@ -175,7 +184,9 @@ class GLTM(GPUDMM):
         else:
             wide = centred(cooccurrence_vectors(corpus.counts > 0, 100, np.random.default_rng(self.seed)))
             wide[corpus.word_counts == 0] = 0
-            source = "No pretrained vectors were named, so global similarity came from the words that share a post."
+            source = Message(
+                "No pretrained vectors were named, so global similarity came from the words that share a post."
+            )
         local = train_word_vectors(corpus, progress.part(0.5 if self.pretrained else 0.1, 1), seed=self.seed)
         return blended(wide, local, self.global_share), source
 
@@ -219,7 +230,9 @@ def _listed(related: sparse.csr_array, corpus: Corpus, limit: int = 200) -> pd.D
 
 
 ENTRIES = [
-    Entry("dmm", "One topic per post. Give it too many topics and it drops those it does not need.", DMM(), 40),
-    Entry("gpu-dmm", "Like dmm, and related words back each other up. Needs no graphics card.", GPUDMM(), 50),
-    Entry("gltm-like", "Like gpu-dmm, blending pretrained word vectors with those of your posts.", GLTM(), 80),
+    Entry(
+        "dmm", Message("One topic per post. Give it too many topics and it drops those it does not need."), DMM(), 40
+    ),
+    Entry("gpu-dmm", Message("Like dmm, and related words back each other up. Needs no graphics card."), GPUDMM(), 50),
+    Entry("gltm-like", Message("Like gpu-dmm, blending pretrained word vectors with those of your posts."), GLTM(), 80),
 ]

@@ -9,6 +9,7 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
@@ -86,4 +87,8 @@ def lda_methods(chain: str) -> str:
     )
 
 
-ENTRIES = [Entry("lda", "The classic that reviewers know. A post can mix topics, so it suits longer posts.", LDA(), 20)]
+ENTRIES = [
+    Entry(
+        "lda", Message("The classic that reviewers know. A post can mix topics, so it suits longer posts."), LDA(), 20
+    )
+]

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.least_squares import non_negative_loadings
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.extension import CountModel
 from topiclab.models.saved_arrays import SavedArrays
@@ -40,9 +41,17 @@ class NMF(CountModel):
         progress(0.95, "Labelling posts")
         notes = []
         if len(parts) < self.topics:
-            notes.append(f"{self.topics - len(parts)} of the {self.topics} topics were empty and were dropped.")
+            notes.append(
+                Message("{dropped} of the {asked} topics were empty and were dropped.").format(
+                    dropped=self.topics - len(parts), asked=self.topics
+                )
+            )
         if not settled:
-            notes.append(f"The fit had not settled after {self.iterations} iterations. More may change the topics.")
+            notes.append(
+                Message("The fit had not settled after {iterations} iterations. More may change the topics.").format(
+                    iterations=self.iterations
+                )
+            )
         return TopicResult.ranked_by(
             topic_word,
             topic_word=topic_word,
@@ -96,4 +105,6 @@ def _shares(corpus: Corpus, idf: np.ndarray, topic_word: np.ndarray) -> np.ndarr
     return loadings / np.where(explained > 0, explained, 1)
 
 
-ENTRIES = [Entry("nmf", "A quick, steady baseline from linear algebra. Topics form round keywords.", NMF(), 100)]
+ENTRIES = [
+    Entry("nmf", Message("A quick, steady baseline from linear algebra. Topics form round keywords."), NMF(), 100)
+]

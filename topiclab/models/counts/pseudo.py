@@ -8,6 +8,7 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.pseudo import PseudoSampler, pseudo_fold_in
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
@@ -91,6 +92,8 @@ class PTM(CountModel):
 
 
 ENTRIES = [
-    Entry("ptm", "Pools like posts into longer ones, so that even a very short post can mix topics.", PTM(), 60),
-    Entry("sptm", "Like ptm, but each pool keeps to a few topics.", PTM(sparse_topics=True), 70),
+    Entry(
+        "ptm", Message("Pools like posts into longer ones, so that even a very short post can mix topics."), PTM(), 60
+    ),
+    Entry("sptm", Message("Like ptm, but each pool keeps to a few topics."), PTM(sparse_topics=True), 70),
 ]

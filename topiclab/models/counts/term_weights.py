@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -11,13 +9,12 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.result import TopicResult
 
-Weighting = Literal["category-utility", "bdc", "tf-bdc", "tf-idf", "none"]
 NEEDS_PILOT = ("category-utility", "bdc", "tf-bdc")
 
 _LEAST_WEIGHT = 0.01
 
 
-def term_weights(weighting: Weighting, corpus: Corpus, pilot: TopicResult | None) -> tuple[np.ndarray, np.ndarray]:
+def term_weights(weighting: str, corpus: Corpus, pilot: TopicResult | None) -> tuple[np.ndarray, np.ndarray]:
     """Each word's score by the published formula, and the weight made from it. Both (V,).
 
     Scores that span many powers of ten would leave most words counting for nothing beside the priors, so the square
@@ -30,7 +27,7 @@ def term_weights(weighting: Weighting, corpus: Corpus, pilot: TopicResult | None
     return scores, (weights / weights[corpus.words].mean()).astype(np.float32)
 
 
-def _scores(weighting: Weighting, corpus: Corpus, pilot: TopicResult | None) -> np.ndarray:
+def _scores(weighting: str, corpus: Corpus, pilot: TopicResult | None) -> np.ndarray:
     if weighting == "none":
         return np.ones(corpus.n_words)
     if weighting == "tf-idf":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,11 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, run_chain, sweeps_param
 from topiclab.models.counts.lda import LDA, lda_methods
-from topiclab.models.counts.term_weights import NEEDS_PILOT, Weighting, term_weights
+from topiclab.models.counts.term_weights import NEEDS_PILOT, term_weights
 from topiclab.models.diagnostics import (
     Part,
 )
@@ -33,7 +35,7 @@ class WeightedLDA(CountModel):
     """Fit plain LDA, weigh each word by how well it tells those topics apart, and fit again with the weights."""
 
     topics: int = topics_param(20)
-    weighting: Weighting = param(  # noqa: RUF009
+    weighting: Literal["category-utility", "bdc", "tf-bdc", "tf-idf", "none"] = param(
         "category-utility",
         "Weighting",
         help="How words are weighed. bdc, tf-bdc and tf-idf are for comparison, and none is the control.",
@@ -70,7 +72,7 @@ class WeightedLDA(CountModel):
             by_topic={"weighted_topic_word": weighted},
             arrays={"word_weights": weights},
             tables={"convergence": trace},
-            notes=() if self.beta else (f"Beta was set to {beta:g} for these posts.",),
+            notes=() if self.beta else (Message("Beta was set to {beta:g} for these posts.").format(beta=beta),),
         )
         if self.weighting == "none" or self.added_words:  # the table's counts would include the added words
             return result
@@ -164,5 +166,7 @@ def _topics_led(result: TopicResult) -> np.ndarray:
 
 
 ENTRIES = [
-    Entry("weighted-lda", "LDA for posts in which the same general words crowd every topic.", WeightedLDA(), 30),
+    Entry(
+        "weighted-lda", Message("LDA for posts in which the same general words crowd every topic."), WeightedLDA(), 30
+    ),
 ]

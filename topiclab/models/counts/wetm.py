@@ -9,6 +9,7 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.word_source import WordVectorModel
@@ -105,4 +106,6 @@ class _Chain:
         return self.lda.log_likelihood()
 
 
-ENTRIES = [Entry("wetm-like", "LDA helped by word vectors, which place the words that are seldom used.", WETM(), 90)]
+ENTRIES = [
+    Entry("wetm-like", Message("LDA helped by word vectors, which place the words that are seldom used."), WETM(), 90)
+]

@@ -9,6 +9,7 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.models.extension import CountModel
 from topiclab.models.methods import encoder_methods
 from topiclab.progress import Progress
@@ -50,17 +51,24 @@ class WordVectorModel(CountModel):
         """Unit vectors of the words that these posts use, and a note on where they came from."""
         used = corpus.word_counts > 0
         if self.word_vectors:
-            vectors, source = read_word_vectors(self.word_vectors, corpus.vocabulary, progress), "came from the file"
+            vectors, source = (
+                read_word_vectors(self.word_vectors, corpus.vocabulary, progress),
+                Message("came from the file"),
+            )
         elif self.encoder:
-            vectors, source = encode_words(corpus, self.encoder, progress), "came from the encoder"
+            vectors, source = encode_words(corpus, self.encoder, progress), Message("came from the encoder")
         else:
-            vectors, source = train_word_vectors(corpus, progress, seed=self.seed), "were trained on these posts"
+            vectors, source = (
+                train_word_vectors(corpus, progress, seed=self.seed),
+                Message("were trained on these posts"),
+            )
         vectors[~used] = 0
         known = vectors.any(axis=1)
         share = corpus.word_counts[known].sum() / len(corpus.words)
         return vectors, (
-            f"Word vectors {source}. They cover {np.count_nonzero(known):,} of the {used.sum():,} words, "
-            f"and {share:.1%} of the text."
+            Message(
+                "Word vectors {source}. They cover {count:,} of the {words:,} words, and {share:.1%} of the text."
+            ).format(source=source, count=np.count_nonzero(known), words=used.sum(), share=share)
         )
 
     def vector_seconds(self, tokens: int) -> float:

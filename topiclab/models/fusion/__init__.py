@@ -18,6 +18,7 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.kernels.mixture import posterior
 from topiclab.kernels.threads import in_blocks
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, Model, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, convergence, sweeps_param
 from topiclab.models.diagnostics import Part
@@ -107,7 +108,11 @@ class Fusion(Model):
             tables[name] = table.assign(topic=(np.cumsum(used) * used)[: len(seeds)])
         counts = counts_by_label(corpus, labels_of(shares), shares.shape[1])
         if self.topics and len(counts) < self.topics:
-            notes.append(f"These posts can be told apart into only {len(counts)} topics, not {self.topics}.")
+            notes.append(
+                Message("These posts can be told apart into only {counts} topics, not {topics}.").format(
+                    counts=len(counts), topics=self.topics
+                )
+            )
         return TopicResult.ranked_by(
             class_tf_idf(counts),
             topic_word=counts / counts.sum(axis=1, keepdims=True),
@@ -174,7 +179,7 @@ class Fusion(Model):
         posts = len(search.vectors)
         enough = min(_SEARCH_POSTS, _SEARCH_FEATURES * posts // search.features.nnz)
         sample = np.sort(search.rng.permutation(posts)[: max(enough, _SEARCH_POSTS_PER_TOPIC * (self.topics or 20))])
-        among, tables, notes = search.among(sample), {}, []
+        among, tables, notes = search.among(sample), {}, list[str]()
         progress(0, "Finding topics")
         if self.topics:
             found = among.find(self.topics, progress)
@@ -182,7 +187,7 @@ class Fusion(Model):
             candidates, tables["topic_count"] = among.survey(progress)
             chosen, reason = choose_count(tables["topic_count"])
             found = candidates[chosen]
-            notes.append(f"Fusion chose the number of topics {reason}.")
+            notes.append(Message("Fusion chose the number of topics {reason}.").format(reason=reason))
         labels = nearest_centre(search.vectors, centres_of(among.vectors, found, found.max() + 1))
         labels[sample] = found
         return labels, tables, notes
@@ -222,4 +227,6 @@ def _centre(vectors: np.ndarray, name: str, arrays: dict[str, np.ndarray]) -> np
     return vectors
 
 
-ENTRIES = [Entry("fusion", "Start here. Made for short posts, fast, and chooses the number of topics.", Fusion(), 10)]
+ENTRIES = [
+    Entry("fusion", Message("Start here. Made for short posts, fast, and chooses the number of topics."), Fusion(), 10)
+]

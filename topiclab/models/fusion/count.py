@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.diagnostics import (
     Chart,
@@ -28,9 +29,9 @@ def choose_count(evidence: pd.DataFrame) -> tuple[int, str]:
     separation = evidence["separation"].to_numpy()[: best + 1]
     for row in np.flatnonzero(information[:best] >= LEAST_INFORMATION * information[best]):
         if _falls_from_first(separation[row:]) and _falls_from_first(separation[row::-1]):
-            return int(row), "at which the posts fall into the most clearly separate groups"
+            return int(row), Message("at which the posts fall into the most clearly separate groups")
     enough = information >= information[best] - (1 - _ENOUGH_INFORMATION) * abs(information[best])
-    return int(enough.argmax()), "beyond which more topics explain hardly any more of the words"
+    return int(enough.argmax()), Message("beyond which more topics explain hardly any more of the words")
 
 
 def _falls_from_first(values: np.ndarray) -> bool:

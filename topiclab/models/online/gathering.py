@@ -11,6 +11,7 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
+from topiclab.language.message import Message
 from topiclab.models.online.lines import Lines
 from topiclab.models.online.priors import WindowFit
 from topiclab.models.online.sentiment import SCORED_WORDS, Evidence
@@ -113,18 +114,32 @@ class Gathering:
         days = windows.table[["start", "end"]].to_numpy("datetime64[s]")
         undated, unheld = int(np.isnat(times).sum()), int((last_window(times, *days.T) < 0).sum())
         notes = [
-            f"Slices: {windows.slice_length}. Windows: {len(windows):,}. Topics in each window: "
-            f"{len(self._topics[0]):,}. Topics in all: {len(self._lines):,}, since a topic unlike every earlier one "
-            "gets a number of its own."
+            Message(
+                "Slices: {slice_length}. Windows: {windows:,}. Topics in each window: {topics:,}. Topics in all: "
+                "{lines:,}, since a topic unlike every earlier one gets a number of its own."
+            ).format(
+                slice_length=Message(windows.slice_length),
+                windows=len(windows),
+                topics=len(self._topics[0]),
+                lines=len(self._lines),
+            )
         ]
         if len(windows) == 1:
-            notes.append("One window shows no change. Choose shorter slices, fewer slices a window, or fewer topics.")
+            notes.append(
+                Message("One window shows no change. Choose shorter slices, fewer slices a window, or fewer topics.")
+            )
         if windows.passed_over:
-            notes.append(f"Windows passed over, for too few posts or no new ones: {windows.passed_over:,}.")
+            notes.append(
+                Message("Windows passed over, for too few posts or no new ones: {passed_over:,}.").format(
+                    passed_over=windows.passed_over
+                )
+            )
         if unheld:
             notes.append(
-                f"Distinct posts in no window: {unheld:,}, of which {undated:,} have no date. They took no part in the "
-                "fit, and got their topics from the words of all windows together."
+                Message(
+                    "Distinct posts in no window: {unheld:,}, of which {undated:,} have no date. They took no part "
+                    "in the fit, and got their topics from the words of all windows together."
+                ).format(unheld=unheld, undated=undated)
             )
         return tuple(notes)
 

@@ -42,9 +42,9 @@ class Lines:
         opened = np.flatnonzero(lines < 0)
         if len(self) + len(opened) > MAX_TOPICS:
             raise InputError(
-                f"The windows hold more than {MAX_TOPICS:,} different topics, which is the limit. Choose longer slices "
-                "(--slice-length) or fewer topics (--topics), or lower 'New below similarity' (--new-below)."
-            )
+                "The windows hold more than {max_topics:,} different topics, which is the limit. Choose longer "
+                "slices (--slice-length) or fewer topics (--topics), or lower 'New below similarity' (--new-below)."
+            ).format(max_topics=MAX_TOPICS)
         lines[opened] = len(self) + np.arange(len(opened))
         if len(opened):
             self.counts = np.pad(self.counts, ((0, len(opened)), (0, 0)))

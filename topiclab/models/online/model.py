@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from topiclab.corpus import Corpus
+from topiclab.language.message import Message
 from topiclab.models.base import Entry, Model, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
 from topiclab.models.methods import LDA_CITED, chain_methods
@@ -185,15 +186,20 @@ def _evidence(fit: WindowFit, vectors: np.ndarray | None) -> Evidence:
 ENTRIES = [
     Entry(
         "olda",
-        "Dated posts. Topics are found window by window, each guided by the last few.",
+        Message("Dated posts. Topics are found window by window, each guided by the last few."),
         OnlineLDA(carry="history", nearest_for_sentiment=0),
         120,
     ),
     Entry(
         "online-lda",
-        "Dated posts. Online Twitter LDA follows topics through time and flags new ones.",
+        Message("Dated posts. Online Twitter LDA follows topics through time and flags new ones."),
         OnlineLDA(carry="fixed", nearest_for_sentiment=0),
         130,
     ),
-    Entry("psolda", "Dated opinions. Follows topics and their sentiment, and lets go when it turns.", OnlineLDA(), 140),
+    Entry(
+        "psolda",
+        Message("Dated opinions. Follows topics and their sentiment, and lets go when it turns."),
+        OnlineLDA(),
+        140,
+    ),
 ]

@@ -38,8 +38,8 @@ def word_polarity(
         for word in fold_terms(words, simplified=True):
             if marked.setdefault(word, polarity) != polarity:
                 raise InputError(
-                    f"'{word}' is in two of the lists of positive, negative and neutral words. Keep it in one."
-                )
+                    "'{word}' is in two of the lists of positive, negative and neutral words. Keep it in one."
+                ).format(word=word)
     known = {**(built_in_lexicon().polarities if built_in else {}), **marked}
     return np.array([known.get(word, 0) for word in fold_terms(corpus.vocabulary, simplified=True)], np.int8)
 

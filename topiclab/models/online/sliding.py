@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.periods import split_periods
 
 MAX_WINDOWS = 2000
@@ -44,9 +45,9 @@ def slide_windows(times: np.ndarray, slice_length: str | None, slices: int, topi
     least = LEAST_POSTS_PER_TOPIC * topics
     if len(dated) < least:
         raise InputError(
-            f"A window needs {least:,} posts for {topics:,} topics, and there are {len(dated):,} distinct posts with "
-            "a date and words in all. Lower 'Number of topics' (--topics), or load more posts."
-        )
+            "A window needs {least:,} posts for {topics:,} topics, and there are {dated:,} distinct posts with a "
+            "date and words in all. Lower 'Number of topics' (--topics), or load more posts."
+        ).format(least=least, topics=topics, dated=len(dated))
     slice_length = slice_length or suitable_slice(dated, topics)
     periods = split_periods(dated, slice_length).table
     slices = min(slices, len(periods))
@@ -62,14 +63,14 @@ def slide_windows(times: np.ndarray, slice_length: str | None, slices: int, topi
     fitted = (table["posts"] >= least) & ((last["posts"].to_numpy() > 0) | (table.index == 0))
     if not fitted.any():
         raise InputError(
-            f"A window needs {least:,} posts for {topics:,} topics, and the fullest has {table['posts'].max():,}. "
-            "Choose longer slices (--slice-length), more of them (--window-slices), or fewer topics (--topics)."
-        )
+            "A window needs {least:,} posts for {topics:,} topics, and the fullest has {posts:,}. Choose longer "
+            "slices (--slice-length), more of them (--window-slices), or fewer topics (--topics)."
+        ).format(least=least, topics=topics, posts=table["posts"].max())
     if fitted.sum() > MAX_WINDOWS:
         raise InputError(
-            f"These slices make {fitted.sum():,} windows, and the limit is {MAX_WINDOWS:,}. Choose longer slices "
+            "These slices make {count:,} windows, and the limit is {max_windows:,}. Choose longer slices "
             "(--slice-length)."
-        )
+        ).format(count=fitted.sum(), max_windows=MAX_WINDOWS)
     table = table[fitted].reset_index(drop=True)
     table.insert(0, "window", table.index + 1)
     return Windows(table, slice_length, int((~fitted).sum()))
@@ -85,7 +86,7 @@ def suitable_slice(dated: np.ndarray, topics: int) -> str:
     fewest = min(13, max(len(days) // (5 * topics), 1))
     slices = min(max(len(days) // (20 * topics), fewest), _MOST_AUTOMATIC_SLICES)
     enough = (name for name, length in _SLICE_DAYS.items() if span / length <= slices)
-    return next(enough, f"{min(-(-span // slices), 99_999)} days")
+    return next(enough, Message("{span} days").format(span=min(-(-span // slices), 99999)))
 
 
 def posts_between(times: np.ndarray, start: pd.Timestamp, end: pd.Timestamp) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.lda import LdaSampler
+from topiclab.language.message import Message
 from topiclab.models.online.priors import WindowFit, over_words
 from topiclab.models.online.sentiment import Evidence
 from topiclab.progress import Progress
@@ -93,7 +94,7 @@ class Window:
                 sampler.sweep()
             if len(samplers) > 1 and done >= sweeps * _TRIAL_SHARE:
                 samplers = [max(samplers, key=LdaSampler.log_likelihood)]
-            report(done / sweeps, "Sampling topics, window by window")
+            report(done / sweeps, Message("Sampling topics, window by window"))
         return WindowFit(self.posts, self.words, samplers[0].word_counts(), samplers[0].post_counts(), beta, alpha)
 
     def _making_room(self, seed: int) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.base import Ablation, Entry, Model, Stages, topics_param
 from topiclab.models.chain import beta_param, convergence, sweeps_param
@@ -33,10 +34,10 @@ from topiclab.settings import param
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "whole": {},
-    "without attention": {"attention": False},
-    "without joint training": {"joint_training": False},
-    "without position sensitivity": {"position_sensitivity": False},
-    "without extension": {"added_words": 0},
+    Message("without attention"): {"attention": False},
+    Message("without joint training"): {"joint_training": False},
+    Message("without position sensitivity"): {"position_sensitivity": False},
+    Message("without extension"): {"added_words": 0},
 }
 
 
@@ -143,5 +144,10 @@ class PSWETM(Model):
 
 
 ENTRIES = [
-    Entry("ps-wetm", "Lengthens short posts with related words, and learns from word order. Slower.", PSWETM(), 110)
+    Entry(
+        "ps-wetm",
+        Message("Lengthens short posts with related words, and learns from word order. Slower."),
+        PSWETM(),
+        110,
+    )
 ]

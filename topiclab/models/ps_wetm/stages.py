@@ -9,6 +9,7 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.lda import LdaSampler
+from topiclab.language.message import Message
 from topiclab.models.base import Stages, require_posts
 from topiclab.models.chain import run_chain
 from topiclab.models.extension import Extension, extension_note, learn_extension
@@ -86,20 +87,26 @@ def _learn_topics(
     model: PSWETM, corpus: Corpus, extension: Extension, words: WordVectors, progress: Progress
 ) -> tuple[Reader, Tables, list[str]]:
     progress(0, "Clustering posts")
-    rng, notes = np.random.default_rng(model.seed), []
+    rng, notes = np.random.default_rng(model.seed), list[str]()
     start, topic_vectors = cluster_posts(corpus, words.inputs, model.topics, rng)
     if (found := len(topic_vectors)) < model.topics:
-        notes.append(f"These posts can be told apart into only {found} topics, not {model.topics}.")
+        notes.append(
+            Message("These posts can be told apart into only {found} topics, not {topics}.").format(
+                found=found, topics=model.topics
+            )
+        )
     if not model.joint_training:
         return start, {}, notes
     if corpus.lengths.max() < 2:
-        return start, {}, [*notes, "No post has two words, so there was no context to train on."]
+        return start, {}, [*notes, Message("No post has two words, so there was no context to train on.")]
 
     from topiclab.models.ps_wetm.joint import Batches, best_device, train_jointly
     from topiclab.models.ps_wetm.network import Network
 
     if (device := best_device()) != "cpu":
-        notes.append("The joint stage ran on a graphics card, where the same seed may give slightly other topics.")
+        notes.append(
+            Message("The joint stage ran on a graphics card, where the same seed may give slightly other topics.")
+        )
     network = Network(words, start, topic_vectors, model.attention, rng).to(device)
     batches = Batches(corpus, extension.added, model.context_words, rng)
     tokens = joint_tokens(model, len(corpus.words))

@@ -48,7 +48,7 @@ class Shown:
 
     @property
     def cautions(self) -> list[str]:
-        return [t(sentence, **values) for sentence, values in results.cautions(self.comparison, self.scores)]
+        return list(map(t, results.cautions(self.comparison, self.scores)))
 
     def fit_titles(self) -> dict[int, str]:
         return {
@@ -126,8 +126,7 @@ def curves_view(shown: Shown) -> None:
     with st.expander(t("Recommended numbers of topics")) if len(advice) > _MOST_REASONS else st.container():
         for item in advice:
             headline = t("{name}: {count} topics.", name=item.variant, count=item.topics)
-            reason = " ".join(t(sentence, **values) for sentence, values in item.reasons)
-            st.markdown(f"**{literal(headline)}** {literal(reason)}")
+            st.markdown(f"**{literal(headline)}** {literal(t(item.reason))}")
     if along == "topics" and not advice:
         st.caption(t("For a recommended number of topics, compare three numbers or more."))
     points = curves(summary, along, varied)
@@ -237,7 +236,9 @@ def _unfinished(shown: Shown) -> None:
     missing = shown.scores[shown.scores["error"] != ""]
     if missing.empty:
         return
-    failed = missing[missing["error"] != results.NOT_YET]
+    fits, failures = shown.comparison.plan["fits"], shown.comparison.failures()
+    failed = missing[[fits[number - 1]["key"] in failures for number in missing["fit"]]]
+    reasons = {reason: reason for reason in failures.values()}  # a table's cell has lost its template
     with st.container(horizontal=True, vertical_alignment="center"):
         counts = {"done": len(shown.finished), "all": len(shown.scores), "failed": len(failed)}
         st.warning(t("{done} of the {all} fits are done, and {failed} failed.", **counts))
@@ -247,9 +248,9 @@ def _unfinished(shown: Shown) -> None:
             work.start_job("compare", resume_task, comparison=shown.comparison.item, scheduler=scheduler or None)
     if len(failed):
         with st.expander(t("Why they failed"), expanded=shown.finished.empty):
-            for error, fits in failed.groupby("error", sort=False):
-                names = fits["period"] + " " + fits["variant"] if "period" in fits else fits["variant"]
-                st.text(f"{', '.join(names.unique())} ({len(fits)}): {t(str(error))}")
+            for error, alike in failed.groupby("error", sort=False):
+                names = alike["period"] + " " + alike["variant"] if "period" in alike else alike["variant"]
+                st.text(f"{', '.join(names.unique())} ({len(alike)}): {t(reasons.get(error, error))}")
 
 
 def _title(comparison: Comparison) -> str:

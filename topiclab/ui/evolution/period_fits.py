@@ -52,7 +52,7 @@ def period_fits() -> None:
         with st.popover(t("Delete")):
             st.button(t("Yes, delete"), on_click=workspace().delete, args=(periods.KIND, item))
     table = periods.summary_table(saved[item]["periods"])
-    _summary(table, saved[item]["undated"])
+    _summary(table, [t(row["note"]) for row in saved[item]["periods"]], saved[item]["undated"])
     fitted = table[table["folder"] != ""].set_index("period")
     period = st.selectbox(t("Period"), fitted.index, key=f"period.{item}")
     choices = pd.DataFrame([row for row in saved[item]["choices"] if row["period"] == period])
@@ -92,7 +92,7 @@ def _form() -> None:
         )
 
 
-def _summary(table: pd.DataFrame, undated: int) -> None:
+def _summary(table: pd.DataFrame, notes: list[str], undated: int) -> None:
     number = st.column_config.NumberColumn
     columns: dict[str, Any] = {
         "period": t("Period"),
@@ -104,7 +104,7 @@ def _summary(table: pd.DataFrame, undated: int) -> None:
         "diversity": number(t("Diversity"), format="%.2f"),
         "note": t("Note"),
     }
-    shown = table.assign(note=table["note"].map(t))
+    shown = table.assign(note=notes)
     st.dataframe(shown, hide_index=True, column_order=list(columns), column_config=columns, placeholder="")
     with st.container(horizontal=True):
         explain(

@@ -13,8 +13,7 @@ from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
 from topiclab.features.judging.web.background import BackgroundServer
 from topiclab.features.judging.web.cards import cards_page, qr_image
-from topiclab.features.judging.wording import LANGUAGES
-from topiclab.language.translate import t
+from topiclab.language.translate import LANGUAGES, t
 from topiclab.reading import Upload
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace

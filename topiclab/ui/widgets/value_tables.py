@@ -31,7 +31,9 @@ def pick_columns(table: pd.DataFrame, key: str, place_column: str | None = None)
     date = right.selectbox(t("Date column"), choices, format_func=lambda name: name or t("No dates"), key=f"{key}.date")
     numeric = value_columns(table, without=[date, place_column])
     if not numeric:
-        raise InputError(f"There is no column of numbers to draw. The columns are: {', '.join(table.columns[:20])}.")
+        raise InputError("There is no column of numbers to draw. The columns are: {columns}.").format(
+            columns=", ".join(table.columns[:20])
+        )
     return left.selectbox(t("Value column"), numeric, key=f"{key}.value"), date
 
 

@@ -116,9 +116,9 @@ def _encode_step(shared: tuple[str, str], texts: Sequence[str], _: Progress) -> 
     name, back_end = shared
     if _back_end(name) != back_end:
         raise InputError(
-            f"The cluster's workers would encode in different ways ({back_end} and {_back_end(name)}), and their "
-            "vectors must not be mixed. Use workers with one kind of processor, or leave out --scheduler."
-        )
+            "The cluster's workers would encode in different ways ({back_end} and {other_back_end}), and their "
+            "vectors must not be mixed. Use workers with one kind of processor, or no cluster (--scheduler)."
+        ).format(back_end=back_end, other_back_end=_back_end(name))
     folder = model_folder(name, SILENT)
     return _unit(_load(folder, _fingerprint(folder), back_end)(texts))
 

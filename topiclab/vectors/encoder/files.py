@@ -28,13 +28,13 @@ def model_folder(name: str, progress: Progress) -> Path:
         folder = from_hub(name, progress)
     if not any((folder / file).is_file() for file in ("config.json", "modules.json")):
         raise InputError(
-            f"The folder '{name}' holds no sentence encoder: it has neither config.json nor modules.json. "
-            "Name the folder that sentence-transformers saved the model in."
-        )
+            "The folder '{name}' holds no sentence encoder: it has neither config.json nor modules.json. Name the "
+            "folder that sentence-transformers saved the model in."
+        ).format(name=name)
     if not all(module["type"].startswith("sentence_transformers.") for module in modules_of(folder)):
         raise InputError(
-            f"The encoder '{name}' needs program code of its own, which topiclab does not run. Choose another encoder."
-        )
+            "The encoder '{name}' needs program code of its own, which topiclab does not run. Choose another encoder."
+        ).format(name=name)
     return folder.resolve()
 
 
@@ -48,7 +48,9 @@ def read_json(file: Path) -> Any:
     try:
         return json.loads(file.read_bytes()) if file.is_file() else {}
     except ValueError as error:
-        raise InputError(f"The encoder's file '{file}' is damaged. Download or copy the encoder again.") from error
+        raise InputError("The encoder's file '{file}' is damaged. Download or copy the encoder again.").format(
+            file=file
+        ) from error
 
 
 def text_prefix(folder: Path) -> str:

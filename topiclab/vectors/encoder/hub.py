@@ -19,13 +19,14 @@ from huggingface_hub.utils import httpx
 from tqdm import tqdm
 
 from topiclab.errors import InputError, explained
+from topiclab.language.message import Message
 from topiclab.progress import Progress
 from topiclab.vectors.encoder.notes import has_note, leave_note
 
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _SETTINGS_AND_VOCABULARIES = (".json", ".txt", ".model")
 _OTHER_RUNTIMES = ("onnx", "openvino", "coreml")
-_STAGE = "Downloading the sentence encoder (first use only)"
+_STAGE = Message("Downloading the sentence encoder (first use only)")
 
 
 class DownloadFailed(InputError):
@@ -43,14 +44,14 @@ def from_hub(name: str, progress: Progress) -> Path:
         host = urlsplit(constants.ENDPOINT).netloc.rpartition("@")[2]
         if isinstance(error, errors.HFValidationError) or _status(error) in (401, 404):
             raise InputError(
-                f"The encoder '{name}' is not a folder on this computer, and {host} does not offer a model of that "
+                "The encoder '{name}' is not a folder on this computer, and {host} does not offer a model of that "
                 "name. Check 'Sentence encoder' (--encoder)."
-            ) from error
+            ).format(name=name, host=host) from error
         raise DownloadFailed(
-            f"The encoder '{name}' could not be downloaded. {_cause(error, host)} You can also set the environment "
-            "variable HF_ENDPOINT to a mirror, or give a folder that holds the model as 'Sentence encoder' "
-            "(--encoder). The model 'fusion' needs no download."
-        ) from error
+            "The encoder '{name}' could not be downloaded. {cause} You can also set the environment variable "
+            "HF_ENDPOINT to a mirror, or give a folder that holds the model as 'Sentence encoder' (--encoder). The "
+            "model 'fusion' needs no download."
+        ).format(name=name, cause=_cause(error, host)) from error
 
 
 def _cause(error: BaseException, host: str) -> str:
@@ -59,26 +60,36 @@ def _cause(error: BaseException, host: str) -> str:
 
     status = _status(error)
     if status == 429:
-        return f"{host} is getting too many requests (HTTP 429). Try again later."
+        return Message("{host} is getting too many requests (HTTP 429). Try again later.").format(host=host)
     if status and status >= 500:
-        return f"{host} is out of service (HTTP {status}). Try again later."
+        return Message("{host} is out of service (HTTP {status}). Try again later.").format(host=host, status=status)
     if status:
-        return f"{host} refused access (HTTP {status}). Your network may block it, or the model may need a login."
+        return Message(
+            "{host} refused access (HTTP {status}). Your network may block it, or the model may need a login."
+        ).format(host=host, status=status)
     if is_from(httpx.ProxyError, socksio.SOCKSError, httpx.InvalidURL) or "proxy URL" in str(error):
-        return (
+        return Message(
             "The proxy cannot be used. Check that it is running, and that HTTPS_PROXY or ALL_PROXY begins with "
             "http:// or socks5://."
         )
     if is_from(httpx.TimeoutException):
-        return f"{host} stopped answering, and the download timed out. Check the internet connection."
+        return Message("{host} stopped answering, and the download timed out. Check the internet connection.").format(
+            host=host
+        )
     if is_from(ssl.SSLCertVerificationError):
-        return f"The certificate of {host} is not trusted. Your network may want you to log in first."
+        return Message("The certificate of {host} is not trusted. Your network may want you to log in first.").format(
+            host=host
+        )
     if is_from(json.JSONDecodeError, UnicodeDecodeError, errors.FileMetadataError, KeyError, TypeError):
-        return f"Another page answered in place of {host}, such as a network's login page. Log in, and try again."
+        return Message(
+            "Another page answered in place of {host}, such as a network's login page. Log in, and try again."
+        ).format(host=host)
     if isinstance(error, OSError) and error.errno:
         error.filename = error.filename or constants.HF_HUB_CACHE
         return explained(error)
-    return f"{host} cannot be reached. Check the internet connection, and the proxy if you use one."
+    return Message("{host} cannot be reached. Check the internet connection, and the proxy if you use one.").format(
+        host=host
+    )
 
 
 def _status(error: BaseException) -> int | None:
@@ -119,7 +130,9 @@ def _download(repository: str, progress: Progress) -> Path:
     suffix = ".safetensors" if any(file.suffix == ".safetensors" for file in listed) else ".bin"
     weights = sorted((file for file in listed if file.suffix == suffix), key=lambda file: -len(file.parts))
     if not weights:
-        raise InputError(f"The model '{repository}' has no weights that sentence-transformers reads. Choose another.")
+        raise InputError(
+            "The model '{repository}' has no weights that sentence-transformers reads. Choose another."
+        ).format(repository=repository)
     with _without_xet():
         for file in [*(file for file in listed if file.suffix in _SETTINGS_AND_VOCABULARIES), *weights]:
             # Left to itself, the library would ask a silent server again for over six minutes.

@@ -19,7 +19,9 @@ def graphics_card() -> str | None:
     """torch's name for the GPU to use. Importing torch takes seconds, so ask only if there may be one."""
     asked = os.environ.get("TOPICLAB_DEVICE", "").strip().lower()
     if asked not in ("", "cpu", "cuda", "mps"):
-        raise InputError(f"The environment variable TOPICLAB_DEVICE must be cpu, cuda or mps, not '{asked}'.")
+        raise InputError("The environment variable TOPICLAB_DEVICE must be cpu, cuda or mps, not '{asked}'.").format(
+            asked=asked
+        )
     has_driver = shutil.which("nvidia-smi") or shutil.which("rocm-smi")
     if asked == "cpu" or not (asked or (has_driver and is_installed("torch"))):
         return None
@@ -30,7 +32,9 @@ def graphics_card() -> str | None:
     if (torch.backends.mps if asked == "mps" else torch.cuda).is_available():
         return asked or "cuda"
     if asked:
-        raise InputError(f"TOPICLAB_DEVICE is {asked}, but torch finds no such device. Unset it to use the CPU.")
+        raise InputError("TOPICLAB_DEVICE is {asked}, but torch finds no such device. Unset it to use the CPU.").format(
+            asked=asked
+        )
     return None
 
 
@@ -48,9 +52,9 @@ class TorchEncoder:
         except Exception as error:  # the libraries raise a dozen kinds for files that they cannot use
             cause = str(error).strip().partition("\n")[0]
             raise InputError(
-                f"sentence-transformers cannot load the encoder in '{folder}' ({cause}). "
-                "Download or copy it again, or choose another 'Sentence encoder' (--encoder)."
-            ) from error
+                "sentence-transformers cannot load the encoder in '{folder}' ({cause}). Download or copy it again, "
+                "or choose another 'Sentence encoder' (--encoder)."
+            ).format(folder=folder, cause=cause) from error
         self.model.eval()
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:

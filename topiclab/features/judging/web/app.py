@@ -21,7 +21,8 @@ from starlette.routing import Route
 from topiclab.errors import InputError
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, Item, Judge, marks_of, rough_minutes
 from topiclab.features.judging.study import KIND, Study
-from topiclab.features.judging.wording import LANGUAGES, wording
+from topiclab.features.judging.wording import emotion_names, tasks
+from topiclab.language.translate import LANGUAGES, browser_language, for_judges, speaking
 from topiclab.store.workspace import Workspace
 
 Form = dict[str, list[str]]
@@ -48,8 +49,7 @@ class Sitting:
     def __init__(self, study: Study, judge: Judge, request: Request) -> None:
         self.study, self.judge, self.order = study, judge, _order(study, judge)
         self.home = f"/j/{judge.token}"
-        asked = request.headers.get("accept-language", "")
-        self.language = judge.language or ("zh" if asked.lower().startswith("zh") else "en")
+        self.language = judge.language or browser_language(request.headers.get("accept-language"))
         self.answers = study.answers_of(judge)
 
     def at(self, place: int) -> tuple[int, Item]:
@@ -79,7 +79,9 @@ class Sitting:
         states = self.states()
         shared = {"home": self.home, "states": states, "done": len(states) - states.count("open")}
         others = {code: name for code, name in LANGUAGES.items() if code != self.language}
-        html = _TEMPLATES.get_template(template).render(w=wording(self.language), languages=others, **shared, **values)
+        with speaking(self.language):
+            words = {"for_judges": for_judges, "tasks": tasks(), "emotions": emotion_names(), "languages": others}
+            html = _TEMPLATES.get_template(template).render(**words, **shared, **values)
         return HTMLResponse(html, headers=_HEADERS)
 
 
@@ -219,7 +221,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
 def judges_app(workspace: Workspace, chinese_font: Callable[[], Path]) -> Starlette:
     studies = _Studies(workspace)
 
-    def for_judges(view: Callable[..., Response]) -> Callable[[Request], Awaitable[Response]]:
+    def at_sitting(view: Callable[..., Response]) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             values = dict(request.path_params)
             token = values.pop("token")
@@ -234,13 +236,13 @@ def judges_app(workspace: Workspace, chinese_font: Callable[[], Path]) -> Starle
         return Route(f"/{name}", lambda _: FileResponse(_HERE / "static" / name, media_type=kind))
 
     routes = [
-        Route("/j/{token}", for_judges(_home)),
-        Route("/j/{token}/language", for_judges(_set_language), methods=["POST"]),
-        Route("/j/{token}/{place:int}", for_judges(_question)),
-        Route("/j/{token}/{place:int}", for_judges(_answer), methods=["POST"]),
-        Route("/j/{token}/{place:int}/help", for_judges(_help)),
-        Route("/j/{token}/{place:int}/words", for_judges(_words)),
-        Route("/j/{token}/{place:int}/words", for_judges(_mark_words), methods=["POST"]),
+        Route("/j/{token}", at_sitting(_home)),
+        Route("/j/{token}/language", at_sitting(_set_language), methods=["POST"]),
+        Route("/j/{token}/{place:int}", at_sitting(_question)),
+        Route("/j/{token}/{place:int}", at_sitting(_answer), methods=["POST"]),
+        Route("/j/{token}/{place:int}/help", at_sitting(_help)),
+        Route("/j/{token}/{place:int}/words", at_sitting(_words)),
+        Route("/j/{token}/{place:int}/words", at_sitting(_mark_words), methods=["POST"]),
         static("form.css", "text/css"),
         static("form.js", "text/javascript"),
         Route(

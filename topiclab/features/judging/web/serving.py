@@ -35,14 +35,16 @@ def serve(workspace: Workspace, host: str, port: int, on_listening: Callable[[],
 
 def listen(workspace: Workspace, host: str, port: int) -> socket.socket:
     if is_serving(workspace):
-        raise InputError(f"The judges' server is running already, at {addresses(workspace)[0]}. Stop it first.")
+        raise InputError("The judges' server is running already, at {address}. Stop it first.").format(
+            address=addresses(workspace)[0]
+        )
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(
-            f"The judges' server cannot listen on port {port} of {host} ({error.strerror}). Choose another port "
-            "(--port), or check the address (--host)."
-        ) from error
+            "The judges' server cannot listen on port {port} of {host} ({cause}). Choose another port (--port), or "
+            "check the address (--host)."
+        ).format(port=port, host=host, cause=error.strerror) from error
 
 
 def is_serving(workspace: Workspace) -> bool:
