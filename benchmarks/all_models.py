@@ -18,6 +18,7 @@ os.environ |= dict.fromkeys(("TOPICLAB_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NU
 
 import numpy as np
 import pandas as pd
+from sets import TITLES
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
@@ -31,13 +32,6 @@ from topiclab.store.workspace import Workspace
 from topiclab.text import prepare
 from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
 
-SETS = {
-    "searchsnippets": "Snippets",
-    "stackoverflow_full": "StackOverflow",
-    "tweet": "Tweet",
-    "googlenews": "GoogleNews",
-    "thucnews_titles": "THUCNews",
-}
 WITH_ENCODER = "fusion with encoder"
 NEED_DATES = ("olda", "online-lda", "psolda")
 RESULTS = Path(__file__).with_suffix(".csv")
@@ -81,10 +75,10 @@ def saved() -> pd.DataFrame:
 
 
 def print_table(rows: list[str]) -> None:
-    print("| Model | " + " | ".join(SETS.values()) + " | Mean NMI | NPMI | Diversity | Seconds |")
-    print("| --- |" + " ---: |" * (len(SETS) + 4))
+    print("| Model | " + " | ".join(TITLES.values()) + " | Mean NMI | NPMI | Diversity | Seconds |")
+    print("| --- |" + " ---: |" * (len(TITLES) + 4))
     for row in rows:
-        fits = saved().query("model == @row").set_index("set").reindex(list(SETS))
+        fits = saved().query("model == @row").set_index("set").reindex(list(TITLES))
         if fits["nmi"].notna().all():
             means = [*fits["nmi"], fits["nmi"].mean(), fits["npmi"].mean()]
             cells = [*(f"{mean:.3f}" for mean in means), f"{fits.diversity.mean():.2f}", f"{fits.seconds.mean():.1f}"]
@@ -103,7 +97,7 @@ def main() -> None:
     rows.insert(rows.index("fusion") + 1, WITH_ENCODER)
     loaded: dict[str, tuple[Dataset, Corpus]] = {}
     for row in arguments.models.split(",") if arguments.models else rows:
-        for name in SETS:
+        for name in TITLES:
             if len(saved().query("model == @row and set == @name")) and not arguments.again:
                 continue
             if name not in loaded:

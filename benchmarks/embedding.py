@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from sets import LABELLED
 from threadpoolctl import threadpool_limits
 
 from topiclab.features.experiments.ablation import ablate
@@ -37,9 +38,6 @@ from topiclab.vectors.encoder import DEFAULT_ENCODER, encode
 from topiclab.workflow.fit import fit_dataset
 
 HEALTH = "tweets_health_2011_2015"
-LABELLED = [
-    f"labelled_{name}" for name in ("tweet", "googlenews", "thucnews_titles", "searchsnippets", "stackoverflow_full")
-]
 DOMAIN = ("vaccine", "diabetes", "obesity", "depression", "autism", "asthma", "insurance", "stroke", "dementia", "hiv")
 PLAIN = BertopicTeen(pdr=False, ddeo=False, prm=False)
 

@@ -19,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sets import LABELLED
 
 import topiclab
 from topiclab.scores.evaluator import nmi
@@ -26,13 +27,7 @@ from topiclab.store.workspace import Workspace
 
 TWEETS, WEIBO = "tweets_health_2011_2015.csv.gz", "weibo_covid_2020.csv.gz"
 ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"
-ENCODERS = {
-    "labelled_searchsnippets": ENGLISH,
-    "labelled_stackoverflow_full": ENGLISH,
-    "labelled_tweet": ENGLISH,
-    "labelled_googlenews": ENGLISH,
-    "labelled_thucnews_titles": MULTILINGUAL,
-}
+ENCODERS = dict.fromkeys(LABELLED, ENGLISH) | {"labelled_thucnews_titles": MULTILINGUAL}
 BERTOPIC = """
 import sys, pandas, bertopic
 topics, _ = bertopic.BERTopic().fit_transform(pandas.read_csv(sys.argv[1])["text"].tolist())

@@ -16,9 +16,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from sets import LABELLED
+
 CHINESE, ENGLISH = "weibo_covid_2020.csv.gz", "tweets_health_2011_2015.csv.gz"
 WARM_UP = "finance_guba_2017_2018.csv.gz"
-LABELLED = ("searchsnippets", "stackoverflow_full", "tweet", "googlenews", "thucnews_titles")
 CHANGES = (
     {},
     {"phrases": False},
@@ -57,7 +58,7 @@ def quality(data: Path, seeds: int) -> None:
     from topiclab.scores.scoring import agreement
     from topiclab.text import Preparation, prepare
 
-    datasets = [read_files([data / f"labelled_{name}.csv.gz"]) for name in LABELLED]
+    datasets = [read_files([data / f"{name}.csv.gz"]) for name in LABELLED]
     print("setting", *LABELLED, "mean", sep="\t")
     for change in CHANGES:
         means = []

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from sets import LABELLED
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
@@ -32,9 +33,6 @@ from topiclab.scores.evaluator import perplexity, score_topics, split_held_out
 from topiclab.scores.scoring import agreement
 from topiclab.text import prepare
 
-LABELLED = [
-    f"labelled_{name}" for name in ("searchsnippets", "stackoverflow_full", "tweet", "googlenews", "thucnews_titles")
-]
 WEIBO = "weibo_covid_2020"
 COMPARED = ["ps-wetm", "dmm", "ptm", "sptm", "gpu-dmm", "gltm-like", "wetm-like", "lda"]
 Rows = Iterator[dict[str, Any]]

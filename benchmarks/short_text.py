@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sets import LABELLED
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
@@ -28,9 +29,6 @@ from topiclab.result import TopicResult
 from topiclab.scores.evaluator import nmi, score_topics
 from topiclab.text import prepare
 
-LABELLED = [
-    f"labelled_{name}" for name in ("searchsnippets", "stackoverflow_full", "tweet", "googlenews", "thucnews_titles")
-]
 MODELS = ["weighted-lda", "dmm", "gpu-dmm", "ptm", "sptm", "gltm-like", "wetm-like", "nmf"]
 Rows = Iterator[dict[str, Any]]
 

@@ -1,6 +1,7 @@
 """Every page and tab gives a result or a plain message, whatever the posts."""
 
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -11,10 +12,11 @@ import topiclab
 from topiclab.bundled import APP_FOLDER
 from topiclab.edits import Edit
 from topiclab.glossary import Glossary
+from topiclab.language import translate
 from topiclab.store.edits import save_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.ui.shell.plain import show_errors
-from topiclab.ui.widgets import common as widgets
+from topiclab.ui.widgets import controls as widgets
 from topiclab.workflow.demo import demo_dataset
 from topiclab.workflow.edits import edited_run, split_edit
 
@@ -101,3 +103,15 @@ def test_every_page_follows_edits_and_the_glossary(model):
             assert table["words"].str.startswith("译").all()
         if name in ("topics", "over_time", "search", "emotions"):
             assert "4. My name" in [option for box in (*app.selectbox, *app.multiselect) for option in box.options]
+
+
+def test_in_chinese_no_page_or_note_is_left_in_english(monkeypatch):
+    workspace, dataset, untranslated = Workspace.open(), topiclab.read(posts()), []
+    workspace.remember(dataset=workspace.add_dataset(dataset), language=translate.CHINESE)
+    workspace.add_run(topiclab.fit(dataset, "psolda", topics=3, from_date="2024-02"))
+    monkeypatch.setattr("topiclab.ui.shell.language._by_session", {})  # every AppTest has the same session
+    fallback = SimpleNamespace(gettext=lambda text: untranslated.append(text) or text)
+    monkeypatch.setattr(translate._catalogue(translate.CHINESE), "_fallback", fallback)
+    with translate.speaking(translate.CHINESE):  # AppTest words the options again, on this thread
+        assert {name: app.title[0].value for name, app in visit_all()}["data"] == "数据"
+    assert not {text for text in untranslated if " " in text}

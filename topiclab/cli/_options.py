@@ -22,6 +22,11 @@ PATH = click.Path(path_type=Path)
 files_argument = click.argument("files", nargs=-1, required=True, type=PATH)
 run_argument = click.argument("run", type=PATH)
 bundle_argument = click.argument("bundle", type=PATH)
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Do the work on the Dask cluster at this address, such as tcp://127.0.0.1:8786. The posts are sent there.",
+)
 
 
 def out_option(help: str, required: bool = True) -> Decorator:

@@ -9,8 +9,15 @@ from typing import Any
 import click
 import pandas as pd
 
-from topiclab.cli._cluster import scheduler_option
-from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
+from topiclab.cli._options import (
+    files_argument,
+    flags_for,
+    out_option,
+    progress_bar,
+    read_posts,
+    scheduler_option,
+    take_flags,
+)
 from topiclab.errors import InputError
 from topiclab.executor import on_cluster
 from topiclab.export.latex import latex_table

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from topiclab.cli._cluster import scheduler_option
 from topiclab.cli._options import (
     files_argument,
     flags_for,
@@ -16,6 +15,7 @@ from topiclab.cli._options import (
     out_option,
     progress_bar,
     read_posts,
+    scheduler_option,
     take_flags,
 )
 from topiclab.executor import on_cluster

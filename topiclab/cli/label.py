@@ -7,8 +7,15 @@ from typing import Any
 
 import click
 
-from topiclab.cli._cluster import scheduler_option
-from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, run_argument
+from topiclab.cli._options import (
+    files_argument,
+    flags_for,
+    out_option,
+    progress_bar,
+    read_posts,
+    run_argument,
+    scheduler_option,
+)
 from topiclab.errors import InputError
 from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv

@@ -12,7 +12,7 @@ from topiclab.errors import InputError
 from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.scores.evaluator import category_utility, lexical_diversity, nmi, outlier_share, score_topics
 from topiclab.settings import Settings, param
-from topiclab.text.subset import was_excluded
+from topiclab.text.reasons import OUTSIDE_SUBSET
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,5 +58,5 @@ def agreement(dataset: Dataset, corpus: Corpus, result: TopicResult, column: str
     assert known is not None
     counted = known != ""
     for reason, rows in corpus.left_out.items():
-        counted[rows] &= not was_excluded(reason)
+        counted[rows] &= reason not in OUTSIDE_SUBSET
     return nmi(known[counted], labels[counted]) if counted.any() else None

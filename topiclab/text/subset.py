@@ -40,11 +40,6 @@ def excluded(dataset: Dataset, texts: pa.Array, preparation: Preparation) -> Ite
         yield reasons.OTHER_ROWS, ~_meets(dataset.table, preparation.where)
 
 
-def was_excluded(reason: str) -> bool:
-    """Whether a reason in `Corpus.left_out` means that the user left the post out."""
-    return reason in reasons.OUTSIDE_SUBSET
-
-
 def _date(text: str, setting: str) -> np.datetime64:
     """A year, month or day in its own unit, so that adding 1 gives its end."""
     try:

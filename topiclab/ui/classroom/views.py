@@ -8,7 +8,7 @@ from topiclab.serving.classroom import Classroom
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.server import app_addresses
 from topiclab.ui.shell.visitor import classroom, is_owner
-from topiclab.ui.widgets.common import pick_many
+from topiclab.ui.widgets.controls import pick_many
 
 
 def show_page() -> None:

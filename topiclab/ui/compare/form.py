@@ -17,6 +17,7 @@ from topiclab.models import DEFAULT_MODEL, registry
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import may_name_sources
+from topiclab.ui.widgets.controls import pick_many
 from topiclab.ui.widgets.forms import setting_widgets
 from topiclab.workflow.compare import compare_task
 from topiclab.workflow.fit import rough_size
@@ -37,7 +38,8 @@ def comparison_form() -> None:
         first.write(t(preset.about))
         counts = ", ".join(map(str, preset.arms[0].topics))
     else:
-        models = first.multiselect(t("Models"), list(registry()), [DEFAULT_MODEL, "lda"], key="compare_models")
+        with first:
+            models = pick_many(t("Models"), list(registry()), [DEFAULT_MODEL, "lda"], key="compare_models")
         counts = "5, 10, 15, 20, 30"
     typed = second.text_input(
         t("Numbers of topics"),
@@ -60,7 +62,7 @@ def _options(dataset: Dataset, choice: str) -> dict[str, Any]:
     first, second, third = st.columns(3)
     columns = [column for column in dataset.table if column != dataset.text_column]
     why = t("Score how well the topics agree with this column (NMI).")
-    label_column = first.selectbox(t("Column of known categories"), columns, None, help=why)
+    label_column = first.selectbox(t("Column of known categories"), columns, None, help=why, placeholder=t("None"))
     periods: dict[str | None, str] = {None: t("All posts together")}
     if dataset.is_dated:
         periods |= {"year": t("Each year"), "quarter": t("Each quarter"), "month": t("Each month")}
@@ -85,10 +87,10 @@ def _changes(models: list[str]) -> dict[str, Any]:
     known = {name: setting for model in models for name, setting in variable_settings(model).items()}
     known = {name: setting for name, setting in known.items() if setting.source is None or may_name_sources()}
     vary: dict[str, list[Any]] = {}
-    for name in st.multiselect(t("Also vary"), list(known), format_func=lambda name: t(known[name].label)):
+    for name in pick_many(t("Also vary"), list(known), format_func=lambda name: t(known[name].label)):
         setting, label = known[name], t("Values of '{name}'", name=t(known[name].label))
         if options := list(setting.choices or ((True, False) if setting.kind is bool else ())):
-            vary[name] = st.multiselect(label, options, options, help=t(setting.help))
+            vary[name] = pick_many(label, options, options, help=t(setting.help))
         else:
             hint = t("With commas between them")
             vary[name] = split_list(st.text_input(label, placeholder=hint, help=t(setting.help)))

@@ -23,18 +23,40 @@ from topiclab.features.topics.tables import topic_table
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
+from topiclab.ui.compare.form import comparison_form
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.frame import page
-from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import is_owner, may_name_sources, workspace
-from topiclab.ui.widgets.common import download_csv, explain, page_of, show_chart
+from topiclab.ui.widgets.charts import explain, show_chart
+from topiclab.ui.widgets.controls import page_of, pick_many, show_tabs
+from topiclab.ui.widgets.downloads import download_csv, download_table
 from topiclab.ui.widgets.forms import settings_form
+from topiclab.ui.widgets.saved import delete_button, show_unreadable
 from topiclab.ui.widgets.stability import show_stability_table
-from topiclab.ui.widgets.table_downloads import download_table
 from topiclab.workflow.compare import hand_to_judges, open_as_run, resume_task
 from topiclab.workflow.edits import edited_run
 
 _MOST_REASONS = 4
+
+
+def show_page() -> None:
+    saved = Comparison.saved(workspace())
+    show_unreadable(KIND, saved)
+    if not saved:
+        state.require_dataset()
+    if state.dataset_id():
+        with st.expander(t("New comparison"), expanded=not saved), show_errors():
+            comparison_form()
+    work.follow_job("compare")
+
+    if saved:
+        shown = pick_comparison(saved.values())
+        if len(shown.finished):
+            show_tabs(views(shown), "compare_tab", shown)
+    elif len(workspace().items("runs")) > 1:
+        st.subheader(t("Two runs side by side"))
+        side_by_side_view(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,16 +88,10 @@ def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
     """The current comparison, with controls to pick another, to delete it, and to finish it."""
     saved = sorted(comparisons, key=lambda comparison: comparison.plan["created"], reverse=True)
     titles = {comparison.item: _title(comparison) for comparison in saved}
-    current = workspace().recall("comparison")
-    current = current if current in titles else saved[0].item
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        item = st.selectbox(t("Comparison"), list(titles), list(titles).index(current), titles.__getitem__)
-        with st.popover(t("Delete"), disabled=work.is_busy("compare"), key=f"ask.{item}"):
-            st.write(t("Delete this comparison and its fits? Those that you opened as runs are kept."))
-            st.button(t("Yes, delete"), on_click=workspace().delete, args=(KIND, item))
-    if item != current:
-        workspace().remember(comparison=item)
-        st.rerun()
+        item = state.pick_current(t("Comparison"), titles, "comparison")
+        question = t("Delete this comparison and its fits? Those that you opened as runs are kept.")
+        delete_button(KIND, item, question, disabled=work.is_busy("compare"))
     comparison = Comparison(workspace(), item)
     done = comparison.fits_done
     shown = Shown(comparison, _scores(workspace().root, item, comparison.plan["created"], done, comparison.failures()))
@@ -117,7 +133,7 @@ def curves_view(shown: Shown) -> None:
         along, start = "topics", int(summary["topics"].nunique() < 2)
         if len(axes) > 1:
             along = st.selectbox(t("Along"), list(axes), start, axes.__getitem__, width=260)
-        wanted = st.multiselect(
+        wanted = pick_many(
             t("Scores"), offered, [name for name in usual if name in offered], lambda name: t(SCORES[name].title)
         )
     if NEED_DIVERSITY & set(wanted) and "diversity" not in wanted:
@@ -202,7 +218,7 @@ def judges_view(shown: Shown) -> None:
 
     st.write(t("Let people rate these topics blind. Each model is judged on its first seed, not its best."))
     names = results.first_seeds(shown.scores)
-    chosen = st.multiselect(t("Fits to judge"), list(names), list(names), names.__getitem__)
+    chosen = pick_many(t("Fits to judge"), list(names), list(names), names.__getitem__)
     design = settings_form(StudyDesign(), "compare.study", without=["emotion_posts"])
     topics = shown.finished.set_index("fit")["topics_found"][chosen].clip(upper=design.topics_per_run)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -19,7 +19,9 @@ from topiclab.text import Preparation, inspection
 from topiclab.text.preparation import SUBSET_SETTINGS
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_errors
-from topiclab.ui.widgets.common import download_csv, explain, page_of, pick_periods, show_table, show_tabs
+from topiclab.ui.widgets.charts import explain, show_table
+from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.forms import setting_widgets
 from topiclab.ui.widgets.timechart import show_time_chart
 

@@ -13,7 +13,8 @@ from topiclab.run import Run
 from topiclab.store.edits import save_glossary
 from topiclab.ui.shell import state
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download_csv, pick_one
+from topiclab.ui.widgets.controls import pick_one
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.glossary import glossary_table, read_glossary, with_entries
 
 

@@ -14,7 +14,7 @@ from topiclab.store.edits import save_edits
 from topiclab.ui.edit.glossary import glossary_editor
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import pick_many, show_tabs
+from topiclab.ui.widgets.controls import pick_many, show_tabs
 from topiclab.workflow.edits import split_edit, without_topics
 
 

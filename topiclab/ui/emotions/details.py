@@ -18,7 +18,9 @@ from topiclab.periods import Periods
 from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.common import page_of, pick_many, show_table, small_download
+from topiclab.ui.widgets.charts import show_table
+from topiclab.ui.widgets.controls import page_of, pick_many
+from topiclab.ui.widgets.downloads import small_download
 
 CLICKABLE: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
 _POSTS_A_PAGE = 5

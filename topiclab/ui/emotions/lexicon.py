@@ -19,7 +19,7 @@ from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download_csv
+from topiclab.ui.widgets.downloads import download_csv
 
 
 def show_lexicon() -> None:

@@ -18,7 +18,8 @@ from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
 from topiclab.ui.shell import state
-from topiclab.ui.widgets.common import pick_one, pick_periods, show_chart, show_tabs
+from topiclab.ui.widgets.charts import show_chart
+from topiclab.ui.widgets.controls import pick_one, pick_periods, show_tabs
 from topiclab.ui.widgets.timechart import show_time_chart
 
 _MOST_GROUPS = 30

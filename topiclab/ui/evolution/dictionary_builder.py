@@ -19,7 +19,8 @@ from topiclab.run import Run
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download_csv, show_chart
+from topiclab.ui.widgets.charts import show_chart
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.fit import fit_task
 
 _FEWEST_LABELS = 5

@@ -23,9 +23,11 @@ from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.topics.views import show_map
-from topiclab.ui.widgets.common import download_csv, download_map, explain, pick_period, show_chart
+from topiclab.ui.widgets.charts import explain, show_chart
+from topiclab.ui.widgets.controls import pick_period
+from topiclab.ui.widgets.downloads import download_csv, download_map
 from topiclab.ui.widgets.forms import settings_form
-from topiclab.ui.widgets.saved import show_unreadable
+from topiclab.ui.widgets.saved import delete_button, show_unreadable
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.fit import rough_size
 from topiclab.workflow.periods import periods_task
@@ -49,8 +51,7 @@ def period_fits() -> None:
             for place, (item, facts) in enumerate(saved.items())
         }
         item = st.selectbox(t("Saved fits"), list(saved), format_func=titles.__getitem__)
-        with st.popover(t("Delete")):
-            st.button(t("Yes, delete"), on_click=workspace().delete, args=(periods.KIND, item))
+        delete_button(periods.KIND, item, t("Delete it for good?"))
     table = periods.summary_table(saved[item]["periods"])
     _summary(table, [t(row["note"]) for row in saved[item]["periods"]], saved[item]["undated"])
     fitted = table[table["folder"] != ""].set_index("period")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,20 +12,46 @@ import streamlit as st
 
 from topiclab.charts.style import color
 from topiclab.features.evolution import charts
-from topiclab.features.evolution.tables import topic_through_windows, word_chances
+from topiclab.features.evolution.tables import has_windows, topic_through_windows, word_chances
 from topiclab.features.experiments.findings import saved_side_by_side
 from topiclab.features.experiments.windows import ONLINE_MODELS
 from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.models.online.sliding import window_names
 from topiclab.run import Run
+from topiclab.ui.evolution.dictionary_builder import dictionary_builder
+from topiclab.ui.evolution.period_fits import period_fits
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download_csv, explain, show_chart
+from topiclab.ui.widgets.charts import explain, show_chart
+from topiclab.ui.widgets.controls import show_tabs
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.timechart import show_time_chart
+from topiclab.workflow.edits import unregrouped
 from topiclab.workflow.online import side_by_side_task
+
+
+def show_page() -> None:
+    work.follow_job("fit")
+    run = state.require_run() if state.run_id() else None
+    if run and run.edits:
+        st.caption(
+            t("Windows follow the topics as they were fitted: merged, split and hidden ones appear as they were.")
+        )
+        run = unregrouped(run)
+
+    views: dict[str, Callable[[], None]] = {t("Sliding windows"): first_fit}
+    if run and has_windows(run.result):
+        views = {
+            t("Sentiment"): partial(sentiment, run),
+            t("One topic"): partial(one_topic, run),
+            t("New topics"): partial(new_topics, run),
+            t("Three models"): partial(side_by_side, run),
+            t("Domain dictionary"): partial(dictionary_builder, run),
+        }
+    show_tabs({**views, t("Each period on its own"): period_fits}, "evolution_tab")
 
 
 def first_fit() -> None:

@@ -16,7 +16,8 @@ from topiclab.ui.shell import state
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import may_name_sources, workspace
-from topiclab.ui.widgets.common import download, pick_period, show_tabs
+from topiclab.ui.widgets.controls import pick_period, show_tabs
+from topiclab.ui.widgets.downloads import download
 from topiclab.workflow import bundle
 from topiclab.workflow.report import REPORT_SHARING, labelled_table, make_report
 

@@ -17,7 +17,8 @@ from topiclab.language.translate import LANGUAGES, t
 from topiclab.reading import Upload
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download, page_of
+from topiclab.ui.widgets.controls import page_of
+from topiclab.ui.widgets.downloads import download
 
 SERVER = BackgroundServer()
 

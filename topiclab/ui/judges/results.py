@@ -18,7 +18,9 @@ from topiclab.language.translate import t
 from topiclab.ui.emotions.scored import lexicon_title
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.common import download, download_csv, explain, pick_one, show_chart
+from topiclab.ui.widgets.charts import explain, show_chart
+from topiclab.ui.widgets.controls import pick_one
+from topiclab.ui.widgets.downloads import download, download_csv
 
 Tables = Mapping[str, pd.DataFrame]
 

@@ -12,7 +12,7 @@ from topiclab.ui.judges.results import results
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import is_owner, workspace
-from topiclab.ui.widgets.common import pick_many, show_tabs
+from topiclab.ui.widgets.controls import pick_many, show_tabs
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.saved import delete_button
 from topiclab.workflow.judging import StudyDesign, create_study

@@ -7,7 +7,7 @@ from topiclab.reading import ReadOptions, Upload, read_files, read_pasted
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download
+from topiclab.ui.widgets.downloads import download
 from topiclab.ui.widgets.forms import setting_widgets
 from topiclab.workflow.label import label_task, leave_new_posts, saved_labels
 

@@ -20,17 +20,9 @@ from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell import state
-from topiclab.ui.widgets.common import (
-    download_csv,
-    explain,
-    page_of,
-    pick_many,
-    pick_one,
-    pick_periods,
-    show_chart,
-    show_cloud,
-    show_tabs,
-)
+from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
+from topiclab.ui.widgets.controls import page_of, pick_many, pick_one, pick_periods, show_tabs
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import through_glossary
 

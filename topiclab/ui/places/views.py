@@ -19,7 +19,8 @@ from topiclab.reading.values import ValueOptions, with_dates_in_rows
 from topiclab.store.workspace import Workspace
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import download_csv, show_chart
+from topiclab.ui.widgets.charts import show_chart
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.value_tables import pick_columns, reading_controls, show_notes
 
 

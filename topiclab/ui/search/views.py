@@ -13,7 +13,8 @@ from topiclab.run import Run
 from topiclab.ui.emotions import scored as emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.common import download, page_of, pick_many
+from topiclab.ui.widgets.controls import page_of, pick_many
+from topiclab.ui.widgets.downloads import download
 from topiclab.workflow.search import find_posts
 
 

@@ -18,7 +18,9 @@ from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.topics.extension import show_extension
-from topiclab.ui.widgets.common import download_csv, explain, page_of, show_chart, show_tabs
+from topiclab.ui.widgets.charts import explain, show_chart
+from topiclab.ui.widgets.controls import page_of, show_tabs
+from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.post_picker import pick_post
 from topiclab.workflow.ablation import ablation_task
 from topiclab.workflow.refit import refit_task

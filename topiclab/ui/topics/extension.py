@@ -10,7 +10,8 @@ from topiclab.models.diagnostics import (
 from topiclab.models.extension import Extension
 from topiclab.run import Run
 from topiclab.ui.shell import state
-from topiclab.ui.widgets.common import explain, show_chart, show_tabs
+from topiclab.ui.widgets.charts import explain, show_chart
+from topiclab.ui.widgets.controls import show_tabs
 from topiclab.ui.widgets.post_picker import pick_post
 
 

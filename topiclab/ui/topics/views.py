@@ -13,11 +13,29 @@ from topiclab.features.topics.tables import topic_table, typical_rows
 from topiclab.language.translate import t
 from topiclab.result import RANKED_WORDS
 from topiclab.run import Run
+from topiclab.ui.data.preload import preload
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_posts
 from topiclab.ui.topics.diagnostics import show_diagnostics
-from topiclab.ui.widgets.common import download_csv, download_map, explain, page_of, show_chart, show_cloud
+from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
+from topiclab.ui.widgets.controls import page_of, show_tabs
+from topiclab.ui.widgets.downloads import download_csv, download_map
+from topiclab.ui.widgets.stability import show_stability
 from topiclab.workflow.edits import unregrouped
+
+
+def show_page() -> None:
+    run = state.require_run()
+    views = {
+        t("All topics"): overview,
+        t("One topic"): one_topic,
+        t("Clouds"): clouds,
+        t("Map"): intertopic_map,
+        t("Stability"): show_stability,
+        t("About this fit"): about,
+    }
+    show_tabs(views, "topics_tab", run)
+    preload()
 
 
 def overview(run: Run) -> None:

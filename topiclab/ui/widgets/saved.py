@@ -12,7 +12,7 @@ from topiclab.ui.shell import state
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import page_of
+from topiclab.ui.widgets.controls import page_of
 
 
 def saved_runs() -> None:

@@ -13,8 +13,8 @@ from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import explain
-from topiclab.ui.widgets.table_downloads import download_table
+from topiclab.ui.widgets.charts import explain
+from topiclab.ui.widgets.downloads import download_table
 from topiclab.workflow.edits import unregrouped
 from topiclab.workflow.stability import OTHER_SEEDS, stability_task
 

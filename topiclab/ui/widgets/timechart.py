@@ -13,7 +13,7 @@ from topiclab.features.trends.overlays import load_events, shown_series
 from topiclab.language.translate import t
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.common import show_chart
+from topiclab.ui.widgets.charts import show_chart
 from topiclab.ui.widgets.overlay_editor import edit_overlays
 
 
