@@ -5,13 +5,14 @@ import itertools
 import os
 import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
 import topiclab
-from topiclab.store import files, output
+from topiclab.store import files, output, runs
 from topiclab.store.output import check_output_folder, output_folder
+from topiclab.store.workspace import Workspace
 
 OLD = {"posts.csv": "old posts", "run.json": "old", "only_old.csv": "gone", "2020/words.csv": "old words"}
 NEW = {"posts.csv": "new posts!", "run.json": "new", "only_new.csv": "come", "2020/words.csv": "new words!"}
@@ -157,3 +158,32 @@ def test_a_damaged_list_of_our_files_is_named_and_nothing_is_replaced(tmp_path):
     with pytest.raises(topiclab.InputError, match=r"topiclab-files.json' is damaged.*give --out another"):
         write(tmp_path, NEW)
     assert seen_in(tmp_path)["run.json"] == b"old"
+
+
+def test_an_edit_of_the_same_length_is_not_overwritten(tmp_path):
+    write(tmp_path, OLD)
+    (tmp_path / "2020" / "words.csv").write_text("own words")
+    with pytest.raises(topiclab.InputError, match="has been changed since"):
+        write(tmp_path, NEW)
+
+
+def test_a_run_is_not_replaced_while_it_is_being_read(planted_posts, tmp_path, monkeypatch):
+    old, new = (topiclab.fit(planted_posts(60), "lda", topics=topics, sweeps=5) for topics in (2, 3))
+    topiclab.save(old, tmp_path / "run")
+    load_result = runs.load_result
+    with ThreadPoolExecutor(1) as pool:
+
+        def load_after_a_save_was_tried(folder):
+            wait([pool.submit(topiclab.save, new, folder)], timeout=0.5)
+            return load_result(folder)
+
+        monkeypatch.setattr(runs, "load_result", load_after_a_save_was_tried)
+        assert topiclab.load(tmp_path / "run").result.n_topics == 2
+    assert load_result(tmp_path / "run").n_topics == 3
+
+
+def test_any_later_command_completes_a_save_that_was_killed(tmp_path):
+    write(tmp_path / ".topiclab-new", NEW)
+    Workspace.open().note_output(tmp_path)
+    Workspace.open().tidy()
+    assert is_whole(tmp_path) and not (tmp_path / ".topiclab-new").exists()

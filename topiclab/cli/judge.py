@@ -21,9 +21,9 @@ from topiclab.features.judging.web import serving
 from topiclab.language.translate import LANGUAGES
 from topiclab.reading import ReadOptions
 from topiclab.store.output import output_folder
-from topiclab.store.runs import load_run
 from topiclab.store.workspace import Workspace
 from topiclab.workflow import judging
+from topiclab.workflow.edits import open_run
 
 _study_option = click.option(
     "--study",
@@ -50,7 +50,7 @@ def create(runs: tuple[Path, ...], posts: Path | None, lexicon: Path | None, **f
     checked, notes = read_lexicon(lexicon) if lexicon else (None, [])
     item = judging.create_study(
         workspace,
-        [load_run(folder) for folder in runs],
+        [open_run(folder).fitted for folder in runs],
         StudyDesign(**take_flags(StudyDesign, flags)),
         posts=read_posts([posts], flags) if posts else None,
         lexicon=checked,

@@ -36,7 +36,9 @@ def change_choices(root: Path, values: Mapping[str, Any]) -> dict[str, Any]:
         try:
             choices = read_optional(root / _STATE)
         except Damaged:
-            copy = shutil.copyfile(root / _STATE, root / f"state-damaged-{datetime.now():%Y%m%d-%H%M%S}.json")
+            # Named by its own time, so that trying again on a full disk makes no further copy.
+            changed = datetime.fromtimestamp((root / _STATE).stat().st_mtime)
+            copy = shutil.copyfile(root / _STATE, root / f"state-damaged-{changed:%Y%m%d-%H%M%S}.json")
             choices = {DAMAGED_COPY: str(copy)}
         write_json(root / _STATE, choices := choices | dict(values))
         return choices

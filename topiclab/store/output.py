@@ -7,12 +7,14 @@ Linux and macOS exchange the two folders in one step. Where that cannot be done,
 from __future__ import annotations
 
 import ctypes
+import functools
 import hashlib
 import json
 import os
 import shutil
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -57,14 +59,22 @@ def output_folder(folder: Path) -> Iterator[Path]:
         with scratch_path(folder if folder.exists() else folder.parent) as staging:
             staging.mkdir()
             yield staging
-            sizes = {path.name: _size(path) for path in sorted(staging.iterdir())}
-            (staging / _MANIFEST).write_text(json.dumps(sizes), encoding="utf-8")
+            marks = {path.name: [_size(path), _checksum(path)] for path in sorted(staging.iterdir())}
+            (staging / _MANIFEST).write_text(json.dumps(marks), encoding="utf-8")
             flush(staging)
             if folder.exists():
                 _replace(folder, staging)
             else:
                 move(staging, folder)
                 flush_names(folder.parent)
+
+
+@contextmanager
+def held_whole(folder: Path) -> Iterator[None]:
+    """For reading several of its files: the folder is whole, and is not replaced before the block ends."""
+    with _turn_at(folder):
+        _settle(folder)
+        yield
 
 
 def settle(folder: Path) -> None:
@@ -76,8 +86,11 @@ def settle(folder: Path) -> None:
 
 def _turn_at(folder: Path) -> FileLock:
     """Kept elsewhere, since the folder itself may be exchanged and its parent may be read-only."""
-    name = hashlib.sha256(os.fsencode(os.path.expanduser("~") + os.path.realpath(folder))).hexdigest()[:20]  # noqa: PTH111
-    return FileLock(Path(tempfile.gettempdir()) / f"topiclab-{name}.lock")
+    locks = Path(
+        tempfile.gettempdir(), "topiclab-locks" if sys.platform == "win32" else f"topiclab-locks-{os.getuid()}"
+    )
+    locks.mkdir(mode=0o700, exist_ok=True)
+    return FileLock(locks / hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:20])
 
 
 def _check(folder: Path) -> None:
@@ -96,9 +109,10 @@ def _our_output(folder: Path) -> list[Path]:
     remedy = Message(
         "Without it topiclab cannot tell its own files from yours. Empty the folder, or give --out another."
     )
-    sizes = read_json(manifest, dict, remedy) if found and manifest.is_file() else {}
+    marks = read_json(manifest, dict, remedy) if found and manifest.is_file() else {}
     for path in found:
-        if sizes.get(path.name) != _size(path):
+        mark = marks.get(path.name)  # format 1 kept the size alone
+        if mark is None or mark not in (size := _size(path), [size, _checksum(path)]):
             raise InputError(
                 "'{folder}' holds '{name}', which topiclab did not write or which has been changed since. Give "
                 "--out a new or empty folder."
@@ -109,9 +123,10 @@ def _our_output(folder: Path) -> list[Path]:
 def _replace(folder: Path, staging: Path) -> None:
     earlier, real = _our_output(folder), folder.resolve()
     with ExitStack() as stack:
-        if _may_exchange(real, earlier):
-            with suppress(OSError):  # a mount, a read-only parent, or a kind of disk that cannot exchange
+        with suppress(OSError):  # a mount, a read-only parent, or a kind of disk that cannot exchange
+            if _may_exchange(real, earlier):
                 beside = stack.enter_context(scratch_path(real.parent))
+                os.chown(staging, -1, real.stat().st_gid)
                 shutil.copystat(real, staging)
                 staging = staging.rename(beside)
                 _exchange(staging, real)
@@ -172,3 +187,10 @@ def _settle(folder: Path) -> None:
 
 def _size(path: Path) -> int:
     return sum(map(_size, path.iterdir())) if path.is_dir() else path.stat().st_size
+
+
+def _checksum(path: Path) -> int:
+    if path.is_dir():
+        return sum(map(_checksum, path.iterdir()))
+    with path.open("rb") as file:
+        return functools.reduce(lambda total, block: zlib.crc32(block, total), iter(lambda: file.read(2**20), b""), 0)

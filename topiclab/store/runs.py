@@ -21,13 +21,12 @@ from topiclab.run import Run, RunInfo
 from topiclab.store.damage import RESTORE, read_json, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
 from topiclab.store.files import write_json
-from topiclab.store.output import settle
 from topiclab.store.upgrade import from_format_1
 
 FORMAT = 2
 READABLE_FORMATS = 1, FORMAT
 
-_FIT_AGAIN = Message("Copy the run again, or fit again.")
+_FIT_AGAIN = Message("Copy the run again, or delete it and fit again.")
 _DATASET_FACTS = ("name", "text_column", "time_column", "group_column", "skipped", "notes")
 _CORPUS_ARRAYS = ("words", "starts", "opens_sentence", "times", "rows", "originals")
 _RESULT_ARRAYS = ("topic_word", "post_topic", "top_words", "top_weights")
@@ -132,7 +131,6 @@ def load_run_info(folder: Path) -> RunInfo:
 
 def load_run(folder: Path, cache: Path | None = None) -> Run:
     """As it was fitted. `workflow.edits.open_run` adds its edits."""
-    settle(folder)
     if not (folder / "run.json").is_file():
         raise InputError("'{folder}' is not a saved run: it has no run.json. Give the folder that `fit` wrote.").format(
             folder=folder

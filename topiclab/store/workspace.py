@@ -16,13 +16,14 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from topiclab.dataset import Dataset
-from topiclab.errors import InputError
+from topiclab.errors import FIXABLE, InputError
 from topiclab.language.message import Message
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
 from topiclab.store.choices import change_choices, default_root, read_choices
 from topiclab.store.damage import Damaged, read_or_discard, read_record, reading
 from topiclab.store.files import naming, remove_whole, write_json, write_once, written_aside
+from topiclab.store.output import settle
 from topiclab.store.scratch import clear_abandoned, clear_abandoned_below, scratch_path
 
 Facts = TypeVar("Facts")
@@ -107,12 +108,14 @@ class Workspace:
     def tidy(self) -> None:
         """Clear away what killed processes left, here and where commands have written."""
         clear_abandoned_below(self.root)
-        for place in self.recall(_OUTPUT_PLACES, []):
-            clear_abandoned(Path(place))
+        for place in self.recall(_OUTPUT_PLACES) or ():
+            with contextlib.suppress(*FIXABLE):
+                settle(Path(place))
+                clear_abandoned(Path(place))
 
     def note_output(self, path: Path) -> None:
         """Remember that a command is about to write `path`, so that `tidy` looks there."""
-        known, new = self.recall(_OUTPUT_PLACES, []), [str(path.resolve()), str(path.resolve().parent)]
+        known, new = self.recall(_OUTPUT_PLACES) or [], [str(path.resolve()), str(path.resolve().parent)]
         self.remember(**{_OUTPUT_PLACES: list(dict.fromkeys([*new, *known]))[:_MOST_PLACES]})
 
     @contextlib.contextmanager

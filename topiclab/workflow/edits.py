@@ -17,6 +17,7 @@ from topiclab.models.fitting import fit_corpus
 from topiclab.result import NO_TOPIC, TopicResult, class_tf_idf, counts_by_label, rank_words
 from topiclab.run import Run
 from topiclab.store.edits import load_edits, load_glossary
+from topiclab.store.output import held_whole
 from topiclab.store.runs import load_run
 from topiclab.text import Preparation
 
@@ -26,7 +27,8 @@ _DROPPED = "topiclab_dropped"
 
 def open_run(folder: Path, cache: Path | None = None) -> Run:
     """A saved run with its edits and glossary."""
-    return edited_run(load_run(folder, cache), load_edits(folder), load_glossary(folder))
+    with held_whole(folder):
+        return edited_run(load_run(folder, cache), load_edits(folder), load_glossary(folder))
 
 
 def edited_run(run: Run, edits: Sequence[Edit], glossary: Glossary | None = None) -> Run:

@@ -37,7 +37,7 @@ def label_dataset(run: Run, dataset: Dataset, progress: Progress = SILENT) -> pd
     Within `on_cluster`, the workers get the run's topics and the new posts' texts and times, but no other column.
     """
     model, preparation = make_model(run.info.model, run.info.settings), Preparation().changed(run.info.preparation)
-    with reading(Path("result.npz"), Message("Copy the run again, or fit again.")):
+    with reading(Path("result.npz"), Message("Copy the run again, or delete it and fit again.")):
         model.check_arrays(run.fitted.result)
     fitted = model, preparation, run.fitted.corpus.select(np.arange(0)), run.fitted.result, run.edits
     size = POSTS_PER_CLUSTER_TASK if is_on_cluster() else POSTS_PER_TASK
