@@ -13,8 +13,9 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/.installed
 	$(BIN)/topiclab app $(ARGS)
 
+# One process more than two cores, since the browser tests often wait.
 test: .venv/.installed-dev chromium
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 10 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder --durations 10 $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -76,7 +76,7 @@ def test_two_comparisons_of_one_file_at_once(posts, monkeypatch):
     def run_one(_):
         trials = grid.cross(["lda"], [2], [0], {}, {"lda": {"sweeps": 5}})
         run_comparison(comparison := plan_comparison(Workspace.open(), topiclab.read(posts), trials))
-        return comparison.run(1).info.topics
+        return comparison.as_run(1).info.topics
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(run_one, range(2))) == [2, 2]

@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from topiclab.features.experiments import findings, periods
+from topiclab.features.experiments import periods, run_findings
 from topiclab.features.experiments.comparison import run_comparison
 from topiclab.features.experiments.results import score_table
-from topiclab.features.experiments.store import Comparison, Store
+from topiclab.features.experiments.store import Comparison, Outcomes
 from topiclab.store.damage import read_json
 from topiclab.store.workspace import Workspace
 
@@ -34,9 +34,9 @@ def same(table, expected):
 def test_a_comparison_opens_and_goes_on_with_only_the_fit_that_it_lacks(workspace, expected, monkeypatch):
     (comparison,) = Comparison.saved(workspace).values()
     assert same(score_table(comparison), expected["scores"])
-    assert comparison.run(1).row_labels.tolist() == expected["first_fit"]
-    made, add = [], Store.add
-    monkeypatch.setattr(Store, "add", lambda *arguments: (made.append(arguments[1]), add(*arguments)))
+    assert comparison.as_run(1).row_labels.tolist() == expected["first_fit"]
+    made, add = [], Outcomes.add
+    monkeypatch.setattr(Outcomes, "add", lambda *arguments: (made.append(arguments[1]), add(*arguments)))
     run_comparison(comparison)
     assert len(made) == 1 and score_table(comparison)["error"].eq("").all()
 
@@ -51,5 +51,5 @@ def test_period_fits_open(workspace, expected):
 
 def test_what_was_found_about_a_run_opens(workspace, expected):
     (run,) = workspace.runs()
-    assert findings.other_seeds(workspace, run) == expected["other_seeds"]
-    assert same(findings.saved_side_by_side(workspace, run), expected["side_by_side"])
+    assert run_findings.other_seeds(workspace, run) == expected["other_seeds"]
+    assert same(run_findings.saved_window_scores(workspace, run), expected["side_by_side"])

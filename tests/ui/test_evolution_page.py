@@ -12,7 +12,7 @@ from topiclab.progress import SILENT
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import fit_task
-from topiclab.workflow.online import side_by_side_task
+from topiclab.workflow.online import window_scores_task
 from topiclab.workflow.periods import periods_task
 
 CHARTS = {"Sentiment": 2, "One topic": 2, "Three models": 1, "Domain dictionary": 2, "Each period on its own": 1}
@@ -43,7 +43,7 @@ def test_every_tab_draws_and_time_charts_get_the_overlays(workspace):
     workspace.remember(dataset=dataset)
     common = {"dataset": dataset, "preparation": {}, "settings": {"topics": 6, "sweeps": 20}}
     run = fit_task(workspace, SILENT, model="psolda", **common)
-    side_by_side_task(workspace, SILENT, run=run)
+    window_scores_task(workspace, SILENT, run=run)
     periods_task(workspace, SILENT, model="lda", period="year", topic_counts=[3, 4], **common)
     workspace.remember(**{f"topic_labels.{run}": {row: (-1) ** row for row in range(6)}})
     day = workspace.run(run).result.tables["windows"]["end"][1]

@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER
 from topiclab.errors import InputError
-from topiclab.features.experiments.findings import saved_ablation
+from topiclab.features.experiments.run_findings import saved_ablation
 from topiclab.models.ps_wetm import PSWETM, VARIANTS
 from topiclab.models.ps_wetm.charts import attention_in
 from topiclab.progress import SILENT

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
+import topiclab
 from topiclab.errors import InputError
 from topiclab.features.experiments import comparison as comparing
 from topiclab.features.experiments import results
 from topiclab.features.experiments.comparison import plan_comparison, run_comparison
-from topiclab.features.experiments.findings import other_seeds
 from topiclab.features.experiments.grid import cross, parse_topics
 from topiclab.features.experiments.presets import PRESETS
+from topiclab.features.experiments.run_findings import other_seeds
 from topiclab.features.experiments.summary import curves, readable, summarise
 from topiclab.models import registry
 from topiclab.progress import Progress
@@ -80,7 +81,7 @@ def test_it_resumes_where_it_stopped_and_a_wider_grid_repeats_nothing(posts, fit
     wider = finished(posts, cross(["lda"], [2, 3, 4, 5], settings=QUICK))
     assert [trial.settings["topics"] for trial in fitted] == [4, 5]
     Workspace.open().delete("comparisons", comparison.item)
-    assert wider.run(1).result.n_topics == 2
+    assert wider.as_run(1).result.n_topics == 2
     finished(posts, trials[:1], preparation=Preparation(stemming=not Preparation().stemming))
     assert len(fitted) == 3
 
@@ -104,7 +105,7 @@ def test_any_setting_can_be_varied_and_drawn(posts):
     comparison = finished(posts, cross(["lda", "nmf"], [3, None], vary=vary, settings=QUICK), scoring=Scoring())
     scores = results.score_table(comparison)
     assert scores["model"].value_counts().to_dict() == {"lda": 8, "nmf": 4}
-    run = comparison.run(scores.query("beta == '0.05' and phrases == 'False'")["fit"].iloc[0])
+    run = comparison.as_run(scores.query("beta == '0.05' and phrases == 'False'")["fit"].iloc[0])
     assert (run.info.settings["beta"], run.info.preparation["phrases"]) == (0.05, False)
     points = curves(summarise(scores), "beta", ["beta", "phrases"])
     assert points.groupby("line")["x"].agg(list).to_dict() == {
@@ -119,7 +120,7 @@ def test_the_weighting_preset_goes_year_by_year_to_the_judges(planted_posts):
     comparison = finished(read_frame(frame), preset.trials(topics=[4]), period=preset.period, scoring=Scoring())
     scores = results.score_table(comparison)
     assert scores.groupby("period")["npmi"].count().to_dict() == {"2019": 5, "2021": 5, "2022": 0}
-    assert np.array_equal(comparison.run(6).corpus.rows, np.arange(200, 398))
+    assert np.array_equal(comparison.as_run(6).corpus.rows, np.arange(200, 398))
     assert list(results.cautions(comparison, scores))[-1].startswith("1 posts have no date")
     study = open_study(Workspace.open(), hand_to_judges(comparison, results.first_seeds(scores), {}))
     assert len(study.facts["models"]) == 10 and study.facts["models"]["2021 weighted-lda (weighting=bdc)"] == 4
@@ -157,3 +158,11 @@ def test_a_visitor_cannot_name_an_encoder_by_varying_it(impose):
     impose(sources=False)
     with pytest.raises(InputError, match="only the teacher"):
         cross(["fusion"], vary={"encoder": ["theirs"]})
+
+
+def test_a_chosen_and_a_given_number_of_topics_both_reach_the_judges(planted_posts):
+    trials = cross(["fusion"], [None, 3])
+    run_comparison(comparison := plan_comparison(Workspace.open(), topiclab.read(planted_posts(200)), trials))
+    names = results.first_seeds(results.score_table(comparison))
+    study = open_study(Workspace.open(), hand_to_judges(comparison, names, {}))
+    assert study.facts["models"] == {"fusion K=4 (auto)": 4, "fusion K=3": 3}

@@ -84,5 +84,5 @@ def test_a_period_has_the_same_topics_in_a_comparison():
     trials = cross(["lda"], [3], settings={"lda": settings})
     run_comparison(comparison := plan_comparison(Workspace.open(), dataset, trials, period="month"))
     february = list(fit_periods(dataset, "lda", settings, topic_counts=[3]))[1].run
-    assert comparison.run(2).words().equals(february.words())
-    assert np.array_equal(comparison.run(2).result.labels, february.result.labels)
+    assert comparison.as_run(2).words().equals(february.words())
+    assert np.array_equal(comparison.as_run(2).result.labels, february.result.labels)

@@ -11,9 +11,9 @@ import numpy as np
 
 from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
 from topiclab.export.tables import write_folder
+from topiclab.features.emotions.lexicon_changes import with_built_in, with_muted
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.emotions.result import Emotions
-from topiclab.features.emotions.saved_lexicons import muted, with_built_in
 from topiclab.periods import split_periods
 from topiclab.reading import ReadOptions
 from topiclab.settings import Settings, param
@@ -65,11 +65,11 @@ def command(files: tuple[Path, ...], out: Path, **flags: Any) -> None:
 
 def chosen_lexicon(chosen: EmotionFlags) -> Lexicon:
     if chosen.lexicon is None:
-        return muted(built_in_lexicon(), chosen.mute)
+        return with_muted(built_in_lexicon(), chosen.mute)
     lexicon, notes = read_lexicon(Path(chosen.lexicon))
     for note in notes:
         click.echo(note, err=True)
-    return muted(with_built_in(lexicon) if chosen.with_built_in else lexicon, chosen.mute)
+    return with_muted(with_built_in(lexicon) if chosen.with_built_in else lexicon, chosen.mute)
 
 
 def _summarise(emotions: Emotions) -> None:

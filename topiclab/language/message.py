@@ -15,7 +15,10 @@ _PLAIN_TEMPLATE = re.compile(r"([^{}]|\{\w+(:[,z]?(\.\d)?[fg%]?)?\})*")
 
 
 class Message(str):
-    """Write the template as one literal of whole sentences. Values that are messages are translated too."""
+    """Write the template as one literal of whole sentences. Values that are messages are translated too.
+
+    To be translated after saving, its places must be plain: {name}, or with a format such as `,`, `.2f` or `.0%`.
+    """
 
     template: str
     values: dict[str, Any]

@@ -1,4 +1,4 @@
-"""The one function that all interface text passes through, and whose language it speaks."""
+"""Translating for pages (`t`) and for judges (`for_judges`), and whose language is spoken."""
 
 from __future__ import annotations
 

@@ -26,8 +26,8 @@ def registry() -> dict[str, Entry]:
 
 def make_model(name: str, settings: Mapping[str, Any]) -> Model:
     if name not in registry():
-        raise InputError("There is no model '{name}'. The models are: {registry}.").format(
-            name=name, registry=", ".join(registry())
+        raise InputError("There is no model '{name}'. The models are: {models}.").format(
+            name=name, models=", ".join(registry())
         )
     return registry()[name].defaults.changed(settings)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from topiclab.features.experiments.ablation import ablate
-from topiclab.features.experiments.findings import keep_ablation
+from topiclab.features.experiments.run_findings import keep_ablation
 from topiclab.features.experiments.runner import Posts
 from topiclab.progress import Progress
 from topiclab.store.workspace import Workspace

@@ -7,14 +7,17 @@ from typing import Any
 
 from topiclab.executor import on_cluster
 from topiclab.features.experiments.comparison import plan_comparison, run_comparison
-from topiclab.features.experiments.findings import keep_other_seeds
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.results import other_seeds_of
+from topiclab.features.experiments.run_findings import keep_other_seeds
 from topiclab.features.experiments.store import Comparison
+from topiclab.features.judging.design import StudyDesign
+from topiclab.features.judging.sources import Source
 from topiclab.progress import Progress
 from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
+from topiclab.workflow.judging import create_study
 
 
 def compare_task(
@@ -53,7 +56,7 @@ def resume_task(workspace: Workspace, progress: Progress, *, comparison: str, sc
 
 def open_as_run(comparison: Comparison, number: int) -> str:
     """Add a fit to the saved runs, with what its other seeds found, and make it the current one."""
-    item = comparison.workspace.add_run(comparison.run(number))
+    item = comparison.workspace.add_run(comparison.as_run(number))
     keep_other_seeds(comparison.workspace, item, other_seeds_of(comparison, number))
     comparison.workspace.remember(run=item)
     return item
@@ -61,8 +64,6 @@ def open_as_run(comparison: Comparison, number: int) -> str:
 
 def hand_to_judges(comparison: Comparison, fits: Mapping[int, str], design: Mapping[str, Any]) -> str:
     """Make a judging study of these fits, under these names, and return its id."""
-    from topiclab.workflow.judging import Source, StudyDesign, create_study
-
-    runs = {name: comparison.run(number) for number, name in fits.items()}
-    sources = [Source(name, run.result, run.corpus, run.dataset) for name, run in runs.items()]
+    runs = [(name, comparison.as_run(number)) for number, name in fits.items()]
+    sources = [Source(name, run.result, run.corpus, run.dataset) for name, run in runs]
     return create_study(comparison.workspace, sources, StudyDesign().changed(design))

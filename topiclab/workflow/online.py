@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from topiclab.corpus import Corpus
-from topiclab.features.experiments.findings import keep_side_by_side
 from topiclab.features.experiments.grid import Trial
+from topiclab.features.experiments.run_findings import keep_window_scores
 from topiclab.features.experiments.runner import Experiment, Posts
 from topiclab.features.experiments.windows import ONLINE_MODELS, held_out_windows, online_variant, score_windows
 from topiclab.progress import SILENT, Progress
@@ -38,7 +38,7 @@ def perplexity_by_window(
     )
 
 
-def side_by_side_task(workspace: Workspace, progress: Progress, *, run: str) -> None:
+def window_scores_task(workspace: Workspace, progress: Progress, *, run: str) -> None:
     """The job behind the Evolution page's comparison."""
     saved = workspace.run(run)
-    keep_side_by_side(workspace, run, perplexity_by_window(saved.corpus, saved.info.settings, progress))
+    keep_window_scores(workspace, run, perplexity_by_window(saved.corpus, saved.info.settings, progress))

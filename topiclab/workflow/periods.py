@@ -41,9 +41,9 @@ def fit_periods(
         make_model(model_name, {**settings, **values})
     filled, trial = each_period(dataset.times, period), Trial(model_name, settings)
     if len(filled) > MAX_FITTED_PERIODS:
-        raise InputError(
-            "{filled:,} periods have posts, and the limit is {max_fitted_periods}. Choose a longer period."
-        ).format(filled=len(filled), max_fitted_periods=MAX_FITTED_PERIODS)
+        raise InputError("{periods:,} periods have posts, and the limit is {limit}. Choose a longer period.").format(
+            periods=len(filled), limit=MAX_FITTED_PERIODS
+        )
     done, failures = np.cumsum([0, *(len(own.posts) for own in filled)]), []
     with Experiment(cache) as experiment:
         for place, (name, partial, rows) in enumerate(filled):

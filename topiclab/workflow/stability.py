@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from topiclab.features.experiments.findings import keep_other_seeds
 from topiclab.features.experiments.grid import Trial
+from topiclab.features.experiments.run_findings import keep_other_seeds
 from topiclab.features.experiments.runner import Experiment, Posts
 from topiclab.features.experiments.stability import Topics, first_words
 from topiclab.language.message import Message

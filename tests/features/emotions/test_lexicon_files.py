@@ -3,11 +3,14 @@ import io
 import openpyxl
 import pytest
 
+import topiclab
 from topiclab.errors import InputError
 from topiclab.export.tables import csv_bytes
+from topiclab.features.emotions.lexicon_changes import with_built_in
 from topiclab.features.emotions.lexicon_files import editable_table, lexicon_table, read_lexicon, table_entries
 from topiclab.reading import Upload
 from topiclab.text.lexicon import Entry, built_in_lexicon
+from topiclab.workflow.emotions import find_emotions
 
 DUTIR_HEADER = ["词语", "词性种类", "词义数", "词义序号", "情感分类", "强度", "极性", "辅助情感分类", "强度", "极性"]
 
@@ -79,3 +82,13 @@ def test_polarity_follows_an_edited_emotion_unless_it_was_unusual():
     assert table_entries(table) == entries
     assert [entry.polarity for entry in table_entries(table.assign(emotion="anger"))] == [-1, 1]
     assert table_entries(editable_table([])) == []
+
+
+def test_an_unknown_polarity_is_reported():
+    lexicon, notes = read_lexicon(Upload("a.csv", b"word,emotion,polarity\nsmug,joy,neg\nglad,joy,3\n"))
+    assert [entry.word for entry in lexicon.entries] == ["glad"] and "unknown polarity 'neg'" in notes[-1]
+
+
+def test_an_entry_in_traditional_characters_replaces_the_built_in_one():
+    lexicon, _ = read_lexicon(Upload("a.csv", "word,emotion,intensity\n開心,anger,3\n".encode()))
+    assert find_emotions(topiclab.read(["今天開心"]), with_built_in(lexicon)).posts()["emotion"].item() == "anger"

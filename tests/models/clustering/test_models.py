@@ -13,7 +13,7 @@ from tests.downloads import downloaded
 from topiclab.cli import topiclab
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
-from topiclab.features.experiments.findings import saved_ablation
+from topiclab.features.experiments.run_findings import saved_ablation
 from topiclab.models import make_model
 from topiclab.models.clustering import space
 from topiclab.models.clustering.ddeo import seed_noise

@@ -29,7 +29,7 @@ AFFIRMED, NEGATED, CANCELLED = 0, 1, 2
 
 CONTEXT = 3
 """Characters on each side of a short Chinese word that the segmenter sees."""
-WHOLE_WORDS = 4
+UNAMBIGUOUS_LENGTH = 4
 """Chinese entries of this length need no segmenter: they are not met by chance."""
 LONGEST_TITLE = 40
 LARGEST_DEGREE = 2.5
@@ -81,7 +81,7 @@ def contexts(text: np.ndarray, trie: TermTrie) -> np.ndarray:
         if not _is_chinese(text[start]):
             continue
         node, end = trie.spellings.first[text[start]], start + 1
-        while node and end - start < WHOLE_WORDS:
+        while node and end - start < UNAMBIGUOUS_LENGTH:
             if trie.roles[node] & SHORT_CHINESE:
                 left, right = start, end
                 while left > max(start - CONTEXT, 0) and _is_chinese(text[left - 1]):
@@ -203,14 +203,14 @@ def read(text: np.ndarray, opens: np.ndarray, trie: TermTrie) -> tuple[np.ndarra
     found = post = at = 0
     sense, degree = AFFIRMED, 1.0  # What waits for the next emotion word.
     doubtful = 0  # The last words found that may yet turn out to modify another: "damn" swears, but not in "damn good".
-    follows_word, lead = False, WHOLE_WORDS
+    follows_word, lead = False, UNAMBIGUOUS_LENGTH
     while at < len(text) - 1:
         node, end, word = _longest(text, opens, trie, at, lead) if trie.spellings.first[text[at]] else (0, 0, -1)
         if node == 0:
             post += text[at] == 0
             at, is_parted = (at + 1, True) if text[at] == 0 else _skip(text, at)
             if is_parted:
-                sense, degree, doubtful, follows_word, lead = AFFIRMED, 1.0, 0, False, WHOLE_WORDS
+                sense, degree, doubtful, follows_word, lead = AFFIRMED, 1.0, 0, False, UNAMBIGUOUS_LENGTH
             continue
         roles = trie.roles[node]
         if follows_word and roles & (DEGREE_AFTER | NEGATION_AFTER):
@@ -238,7 +238,7 @@ def _lead(roles: int, is_long_word: bool) -> int:
     """The least length of a word that may start inside the segmenter's word after this term: 别|怕, 令人|感动."""
     if roles & (DEGREE | NEGATION | CANCELLING):
         return 1
-    return 2 if roles & BRIDGE or is_long_word else WHOLE_WORDS
+    return 2 if roles & BRIDGE or is_long_word else UNAMBIGUOUS_LENGTH
 
 
 @njit(cache=True)

@@ -79,9 +79,7 @@ def read_lexicon(source: Path | Upload) -> tuple[Lexicon, list[str]]:
         Message("Read {words:,} words from the lexicon '{name}'.").format(words=words, name=source.name)
     ]
     if faults:
-        notes.append(
-            sentences([Message("{faults:,} of its rows were left out.").format(faults=len(faults)), *faults[:3]])
-        )
+        notes.append(sentences([Message("{rows:,} of its rows were left out.").format(rows=len(faults)), *faults[:3]]))
     return Lexicon(source.name, tuple(entries.values())), notes
 
 
@@ -89,8 +87,8 @@ def entry_of(word: str, emotion: str = "", intensity: str = "", polarity: str = 
     """The entry in a table's cells. Empty cells get the usual intensity, and the emotion's polarity."""
     word = " ".join(re.sub(r"^'(?=[-+=@])", "", word).split())  # Our exports guard such words against spreadsheets.
     if not 0 < len(word) <= LONGEST_WORD:
-        raise InputError("A word must have 1 to {longest_word} characters, not {word:,}.").format(
-            longest_word=LONGEST_WORD, word=len(word)
+        raise InputError("A word must have 1 to {limit} characters, not {length:,}.").format(
+            limit=LONGEST_WORD, length=len(word)
         )
     if (known := _EMOTIONS.get(emotion.casefold())) is None:
         raise InputError("'{word}' has the unknown emotion '{emotion}'.").format(
@@ -103,6 +101,11 @@ def entry_of(word: str, emotion: str = "", intensity: str = "", polarity: str = 
     if not (0 < strength <= 9 or (strength == 0 and known == NO_EMOTION)):
         raise InputError("'{word}' has the intensity '{intensity}', and needs one from 1 to 9.").format(
             word=word, intensity=intensity[:LONGEST_WORD]
+        )
+    # DUTIR has numbers that name no single polarity, such as 3 for both.
+    if polarity and polarity.casefold() not in _POLARITIES and not polarity.isdecimal():
+        raise InputError("'{word}' has the unknown polarity '{polarity}'.").format(
+            word=word, polarity=polarity[:LONGEST_WORD]
         )
     sign = POLARITIES[_POLARITIES.get(polarity.casefold(), POLARITY_OF[known])]
     return Entry(word, known, strength, sign, muted.casefold() in ("true", "yes", "1"))

@@ -2,33 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from topiclab.errors import InputError
 from topiclab.store.damage import read_json, read_optional, read_record
 from topiclab.store.files import write_json, written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import BUILT_IN, Entry, Lexicon, built_in_lexicon
 
 KIND = "lexicons"
-
-
-def with_built_in(lexicon: Lexicon) -> Lexicon:
-    """The lexicon's words, and the built-in entries for all other words."""
-    return Lexicon(f"{lexicon.name} + {BUILT_IN}", built_in_lexicon().replacing((), lexicon.entries).entries)
-
-
-def muted(lexicon: Lexicon, words: Sequence[str]) -> Lexicon:
-    """Mute these words, and refuse one that the lexicon does not have: a slip would leave the real word counted."""
-    known = {entry.word.casefold() for entry in lexicon.entries}
-    for word in words:
-        if word.casefold() not in known:
-            raise InputError(
-                "'{word}' cannot be muted: the lexicon does not have it. Spell it as words.csv does."
-            ).format(word=word)
-    return lexicon.muting(words) if words else lexicon
 
 
 def lexicon_names(workspace: Workspace) -> dict[str, str]:

@@ -27,7 +27,7 @@ _ROLES = {
     "plain": 0,
 }
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
-_SHORT_CHINESE = re.compile(rf"[\u3400-\u9fff]{{1,{kernels.WHOLE_WORDS - 1}}}")
+_SHORT_CHINESE = re.compile(rf"[\u3400-\u9fff]{{1,{kernels.UNAMBIGUOUS_LENGTH - 1}}}")
 _UNICODE = 0x110000
 
 

@@ -43,11 +43,11 @@ def plan_comparison(
     if period:
         trials = _for_each_period(trials, prepare(dataset, preparation, cache=workspace.cache), period)
     check_size(len(trials))
-    posts, fits = workspace.add_dataset(dataset), []
+    dataset_id, fits = workspace.add_dataset(dataset), []
     for trial in trials:
-        corpus = digest(__version__, posts, preparation.changed(trial.preparation).as_dict())
-        key = trial_key(corpus, trial, scoring)
-        fits.append({"key": key, "corpus": corpus, "trial": dataclasses.asdict(trial)})
+        corpus_key = digest(__version__, dataset_id, preparation.changed(trial.preparation).as_dict())
+        key = trial_key(corpus_key, trial, scoring)
+        fits.append({"key": key, "corpus": corpus_key, "trial": dataclasses.asdict(trial)})
     plan = {"fits": fits, "preparation": preparation.as_dict(), "scoring": scoring.as_dict(), "preset": preset}
     facts = {
         "dataset": dataset.name,
@@ -60,10 +60,10 @@ def plan_comparison(
 def run_comparison(comparison: Comparison, progress: Progress = SILENT) -> None:
     """Make the fits that are missing, those that failed before among them."""
     comparison.set_failures(failures := {})
-    posts, todo = _prepared(comparison, progress.part(0, 0.03)), {}
+    prepared, todo = _prepared(comparison, progress.part(0, 0.03)), {}
     # A seed at a time, so that a comparison that is cut short has every model at least once.
     for fit in sorted(comparison.plan["fits"], key=lambda fit: fit["trial"]["settings"]["seed"]):
-        key, own = fit["key"], posts[fit["corpus"]]
+        key, own = fit["key"], prepared[fit["corpus"]]
         if comparison.fits.outcome(key):
             continue
         if isinstance(own, Failure):

@@ -85,7 +85,8 @@ def first_seeds(scores: pd.DataFrame) -> dict[int, str]:
     """
     fits = scores[scores["error"] == ""].sort_values(["seed", "fit"])
     fits = fits.drop_duplicates([name for name in ("period", "variant", "topics") if name in fits]).sort_values("fit")
-    names = fits["variant"] + (" K=" + fits["topics_found"].astype(str) if fits["topics"].nunique() > 1 else "")
+    counts = " K=" + fits["topics_found"].astype(str) + fits["topics"].isna().map({True: " (auto)", False: ""})
+    names = fits["variant"] + (counts if fits["topics"].nunique(dropna=False) > 1 else "")
     return dict(zip(fits["fit"], fits["period"] + " " + names if "period" in fits else names, strict=True))
 
 

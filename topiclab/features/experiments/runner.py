@@ -23,7 +23,7 @@ from topiclab.errors import InputError
 from topiclab.executor import Failure, Locally, cache_here, is_on_cluster, or_raise, run_tasks
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.stability import first_words
-from topiclab.features.experiments.store import Fitted, Store
+from topiclab.features.experiments.store import Fitted, Outcomes
 from topiclab.models.base import Stages
 from topiclab.models.fitting import fit_prepared
 from topiclab.progress import SILENT, Progress
@@ -84,27 +84,27 @@ class Posts:
 
 
 def run_trials(
-    store: Store | None,
+    store: Outcomes | None,
     measure: Measure,
     todo: Mapping[str, tuple[Trial, Posts]],
     progress: Progress,
-    stage: str | None = None,
+    spread_as: str | None = None,
     costs: Sequence[float] | None = None,
 ) -> Iterator[tuple[str, Any]]:
     """Make these trials, store each outcome under its key, and yield both.
 
-    With a `stage` to name the work, trials are spread over processes or a cluster, and one that fails yields a
-    `Failure`. Without, they run here in turn: they can then share stages, report their own, and raise.
+    With `spread_as`, the caption of the progress, trials are spread over processes or a cluster, and one that fails
+    yields a `Failure`. Without, they run here in turn: they can then share stages, report their own, and raise.
     """
     keys, tasks = list(todo), list(todo.values())
     costs = costs or [rough_seconds(x, len(p.corpus), len(p.corpus.words), p.scoring.perplexity) for x, p in tasks]
-    if stage is None:
+    if spread_as is None:
         done = np.cumsum([0, *costs]) / (sum(costs) or 1)
         outcomes: Iterator[tuple[int, Any]] = (
             (place, measure(*task, progress.part(done[place], done[place + 1]))) for place, task in enumerate(tasks)
         )
     else:
-        outcomes = _spread(measure, tasks, progress, stage, costs)
+        outcomes = _spread(measure, tasks, progress, spread_as, costs)
     for place, outcome in outcomes:
         if store and not isinstance(outcome, Failure):
             store.add(keys[place], outcome)
@@ -115,7 +115,7 @@ class Experiment:
     """Trials that are kept in the cache until the `with` block ends well, so that work cut short resumes."""
 
     def __init__(self, cache: Path | None) -> None:
-        self._store = None if cache is None else Store(cache / "trials")
+        self._store = None if cache is None else Outcomes(cache / "trials")
         self._keys: list[str] = []
 
     def __enter__(self) -> Self:
@@ -132,7 +132,7 @@ class Experiment:
         trials: Sequence[Trial],
         posts: Posts,
         progress: Progress,
-        stage: str | None = None,
+        spread_as: str | None = None,
         shared_work: float | None = None,
     ) -> list[Any]:
         """The outcomes in order. The first failure is raised. `shared_work` is that of `Ablation`."""
@@ -142,7 +142,7 @@ class Experiment:
         found = {key: self._store and self._store.outcome(key) for key in keys}
         todo = {key: (trial, posts) for key, trial in zip(keys, trials, strict=True) if found[key] is None}
         costs = None if shared_work is None else [1 + shared_work * (place == 0) for place in range(len(todo))]
-        for key, outcome in run_trials(self._store, measure, todo, progress, stage, costs):
+        for key, outcome in run_trials(self._store, measure, todo, progress, spread_as, costs):
             found[key] = or_raise(outcome)
         return [found[key] for key in keys]
 
@@ -155,16 +155,16 @@ def whole_fit(trial: Trial, posts: Posts, progress: Progress) -> Fitted:
     return Fitted(run.info, first_words(run.result, posts.corpus.vocabulary), run.result)
 
 
-def rough_seconds(trial: Trial, posts: int, tokens: int, perplexity: bool) -> float:
-    return 0.2 + trial.make().rough_seconds(posts, tokens) * (1 + perplexity)
+def rough_seconds(trial: Trial, n_posts: int, tokens: int, perplexity: bool) -> float:
+    return 0.2 + trial.make().rough_seconds(n_posts, tokens) * (1 + perplexity)
 
 
-def trial_key(posts: str, trial: Trial, scoring: Scoring) -> str:
-    """`posts` is a digest of them. A fit from a file that has changed since is another fit."""
+def trial_key(posts_digest: str, trial: Trial, scoring: Scoring) -> str:
+    """A fit from a file that has changed since is another fit."""
     names = [trial.settings.get(setting.name) for setting in trial.make().describe() if setting.source == "file"]
     paths = [Path(name).expanduser() for name in names if name]
     files = [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
-    return digest(posts, trial.model, trial.settings, scoring.as_dict(), files)
+    return digest(posts_digest, trial.model, trial.settings, scoring.as_dict(), files)
 
 
 def digest(*facts: Any) -> str:
@@ -172,13 +172,13 @@ def digest(*facts: Any) -> str:
 
 
 def _spread(
-    measure: Measure, tasks: Sequence[tuple[Trial, Posts]], progress: Progress, stage: str, costs: Sequence[float]
+    measure: Measure, tasks: Sequence[tuple[Trial, Posts]], progress: Progress, spread_as: str, costs: Sequence[float]
 ) -> Iterator[tuple[int, Any]]:
     places = {posts: place for place, posts in enumerate(dict.fromkeys(posts for _, posts in tasks))}
     shared, items = (measure, [posts.packed() for posts in places]), [(x, places[posts]) for x, posts in tasks]
     progress = progress.part(_encode_beforehand(tasks, progress), 1)
     locally: Locally = "processes" if sum(costs) > _WORTH_A_POOL else "in turn"
-    return run_tasks(_work, shared, items, progress, stage, costs=costs, locally=locally)
+    return run_tasks(_work, shared, items, progress, spread_as, costs=costs, locally=locally)
 
 
 def _work(shared: tuple[Measure, Sequence[Posts]], item: tuple[Trial, int], progress: Progress) -> Any:

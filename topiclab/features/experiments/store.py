@@ -36,7 +36,7 @@ class Fitted(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Store:
+class Outcomes:
     """The outcomes of finished trials, each under a digest of all that it depends on."""
 
     folder: Path
@@ -108,8 +108,8 @@ class Comparison:
         return self.workspace.folder(KIND, self.item)
 
     @property
-    def fits(self) -> Store:
-        return Store(self.folder / "fits")
+    def fits(self) -> Outcomes:
+        return Outcomes(self.folder / "fits")
 
     @property
     def fits_done(self) -> int:
@@ -134,12 +134,12 @@ class Comparison:
     def borrow_fit(self, key: str) -> bool:
         """Take the same fit from another comparison, if one has it, so that widening a grid repeats nothing."""
         for found in (self.workspace.root / KIND).glob(f"[!.]*/fits/{key}"):
-            if Store(found.parent).outcome(key):
+            if Outcomes(found.parent).outcome(key):
                 copy_once(found, self.fits.part(key))
                 return True
         return False
 
-    def run(self, number: int) -> Run:
+    def as_run(self, number: int) -> Run:
         """The finished fit with this number, from 1."""
         fit = self.plan["fits"][number - 1]
         corpus, fitted = self.corpus(fit["corpus"]), self.fits.outcome(fit["key"])

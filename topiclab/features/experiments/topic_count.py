@@ -57,10 +57,10 @@ def _recommend(rows: pd.DataFrame) -> tuple[int, str]:
         least = int(rows["perplexity"].idxmin())
         kept = rows[rows["perplexity"] <= (1 + PERPLEXITY_MARGIN) * rows["perplexity"].min()].loc[:least]
         if fewer := ", ".join(map(str, kept.index[:-1])):
-            sentence = Message("Held-out perplexity is least at {least}, and within {margin:.0%} of that at {fewer}.")
+            sentence = Message("Held-out perplexity is least at {topics}, and within {margin:.0%} of that at {fewer}.")
         else:
-            sentence = Message("Held-out perplexity is least at {least}, and over {margin:.0%} higher with any fewer.")
-        first = sentence.format(least=least, margin=PERPLEXITY_MARGIN, fewer=fewer)
+            sentence = Message("Held-out perplexity is least at {topics}, and over {margin:.0%} higher with any fewer.")
+        first = sentence.format(topics=least, margin=PERPLEXITY_MARGIN, fewer=fewer)
     else:
         first = Message("Held-out perplexity was not measured for all the numbers tried.")
 

@@ -288,4 +288,4 @@ def _scores(root: Path, item: str, created: str, done: int, failures: dict[str, 
 
 @st.cache_resource(max_entries=3, show_spinner=False)
 def _run(root: Path, item: str, number: int) -> Run:
-    return Comparison(Workspace(root), item).run(number)
+    return Comparison(Workspace(root), item).as_run(number)

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx
 
 from topiclab.serving import access
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
 
 # Beyond this, work that nobody may ask for would slow the page at hand for too long.

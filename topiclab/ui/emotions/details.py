@@ -15,7 +15,7 @@ from topiclab.features.emotions.words import NEGATED_MARK, clearest_first, words
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.periods import Periods
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.charts import show_table

@@ -5,6 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from topiclab.features.emotions import saved_lexicons as saved
+from topiclab.features.emotions.lexicon_changes import with_built_in
 from topiclab.features.emotions.lexicon_files import (
     LONGEST_WORD,
     editable_table,
@@ -15,7 +16,7 @@ from topiclab.features.emotions.lexicon_files import (
 from topiclab.language.translate import t
 from topiclab.reading import Upload
 from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, USUAL_INTENSITY, Lexicon
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
@@ -70,7 +71,7 @@ def _import() -> None:
         if not (st.form_submit_button(t("Import")) and file):
             return
     lexicon, notes = read_lexicon(Upload(file.name, file.getvalue()))
-    item = saved.add_lexicon(workspace(), saved.with_built_in(lexicon) if extends else lexicon)
+    item = saved.add_lexicon(workspace(), with_built_in(lexicon) if extends else lexicon)
     workspace().remember(lexicon=item)
     st.session_state["lexicon_notes"] = {item: notes}
     st.rerun()

@@ -14,7 +14,7 @@ from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.periods import split_periods
 from topiclab.text.lexicon import NO_EMOTION
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
 from topiclab.ui.shell import state

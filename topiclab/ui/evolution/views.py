@@ -13,7 +13,7 @@ import streamlit as st
 from topiclab.charts.style import color
 from topiclab.features.evolution import charts
 from topiclab.features.evolution.tables import has_windows, topic_through_windows, word_chances
-from topiclab.features.experiments.findings import saved_side_by_side
+from topiclab.features.experiments.run_findings import saved_window_scores
 from topiclab.features.experiments.windows import ONLINE_MODELS
 from topiclab.language.translate import t
 from topiclab.models import registry
@@ -30,7 +30,7 @@ from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import unregrouped
-from topiclab.workflow.online import side_by_side_task
+from topiclab.workflow.online import window_scores_task
 
 
 def show_page() -> None:
@@ -48,7 +48,7 @@ def show_page() -> None:
             t("Sentiment"): partial(sentiment, run),
             t("One topic"): partial(one_topic, run),
             t("New topics"): partial(new_topics, run),
-            t("Three models"): partial(side_by_side, run),
+            t("Three models"): partial(window_scores, run),
             t("Domain dictionary"): partial(dictionary_builder, run),
         }
     show_tabs({**views, t("Each period on its own"): period_fits}, "evolution_tab")
@@ -149,14 +149,14 @@ def new_topics(run: Run) -> None:
         download_csv(table, "new_topics")
 
 
-def side_by_side(run: Run) -> None:
+def window_scores(run: Run) -> None:
     item = str(state.run_id())
-    work.follow_job("side_by_side")
-    table = saved_side_by_side(workspace(), item)
+    work.follow_job("window_scores")
+    table = saved_window_scores(workspace(), item)
     if table is None:
         st.write(t("Fit all three models with this run's settings on nine tenths of the posts, and score the rest."))
-        if st.button(t("Compare the three"), type="primary", disabled=work.is_busy("side_by_side")):
-            work.start_job("side_by_side", side_by_side_task, run=item)
+        if st.button(t("Compare the three"), type="primary", disabled=work.is_busy("window_scores")):
+            work.start_job("window_scores", window_scores_task, run=item)
         return
     show_time_chart(
         charts.perplexity_curves(table),

@@ -11,7 +11,7 @@ from topiclab.export.tables import check_fits_excel, xlsx_bytes
 from topiclab.language.translate import t
 from topiclab.periods import split_periods
 from topiclab.run import Run
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal, show_errors

@@ -15,7 +15,7 @@ from topiclab.features.judging.precision import DEPTHS
 from topiclab.features.judging.results import raw_answers, study_results
 from topiclab.features.judging.study import Study
 from topiclab.language.translate import t
-from topiclab.ui.emotions.scored import lexicon_title
+from topiclab.ui.emotions.emotion_state import lexicon_title
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.charts import explain, show_chart

@@ -6,7 +6,7 @@ import streamlit as st
 
 from topiclab.features.judging.study import KIND, Study
 from topiclab.language.translate import t
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.judges.links import invite, spreadsheets
 from topiclab.ui.judges.results import results
 from topiclab.ui.shell import state

@@ -10,7 +10,7 @@ from topiclab.features.emotions.scoring import LABELS
 from topiclab.language.translate import t
 from topiclab.result import NO_TOPIC
 from topiclab.run import Run
-from topiclab.ui.emotions import scored as emotion_state
+from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.controls import page_of, pick_many

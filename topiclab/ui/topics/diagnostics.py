@@ -8,7 +8,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from topiclab.features.experiments.findings import saved_ablation
+from topiclab.features.experiments.run_findings import saved_ablation
 from topiclab.features.experiments.summary import SCORES
 from topiclab.language.translate import t
 from topiclab.models import diagnostics as parts

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from topiclab.features.experiments.findings import other_seeds
+from topiclab.features.experiments.run_findings import other_seeds
 from topiclab.features.experiments.stability import Topics, stability_table
 from topiclab.language.translate import t
 from topiclab.run import Run

@@ -13,7 +13,7 @@ from topiclab.store.files import write_json, written_aside
 from topiclab.store.runs import read_table
 from topiclab.store.workspace import Workspace
 
-_OTHER_SEEDS, _SIDE_BY_SIDE = "other_seeds.json", "side_by_side.parquet"
+_OTHER_SEEDS, _WINDOW_SCORES = "other_seeds.json", "side_by_side.parquet"
 
 
 def keep_other_seeds(workspace: Workspace, run: str, others: Sequence[Topics]) -> None:
@@ -25,12 +25,12 @@ def other_seeds(workspace: Workspace, run: str) -> list[Topics]:
     return read_optional(workspace.folder("runs", run) / _OTHER_SEEDS, list)
 
 
-def keep_side_by_side(workspace: Workspace, run: str, table: pd.DataFrame) -> None:
-    _keep(workspace, run, table, workspace.folder("runs", run) / _SIDE_BY_SIDE)
+def keep_window_scores(workspace: Workspace, run: str, table: pd.DataFrame) -> None:
+    _keep(workspace, run, table, workspace.folder("runs", run) / _WINDOW_SCORES)
 
 
-def saved_side_by_side(workspace: Workspace, run: str) -> pd.DataFrame | None:
-    return read_or_discard(workspace.folder("runs", run) / _SIDE_BY_SIDE, read_table)
+def saved_window_scores(workspace: Workspace, run: str) -> pd.DataFrame | None:
+    return read_or_discard(workspace.folder("runs", run) / _WINDOW_SCORES, read_table)
 
 
 def keep_ablation(workspace: Workspace, run: str, table: pd.DataFrame) -> None:
