@@ -1,4 +1,7 @@
+import importlib
 import os
+import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -10,13 +13,40 @@ from topiclab import limits
 SLOW_FILES = "test_every_model", "test_study", "test_judges", "test_install", "test_classroom", "test_export"
 
 
+def uses_umap(item):
+    return "umap_learn" in item.name or "bertopic]" in item.name or "the_librarys" in item.name
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file's tests share a process, and so its fixtures. So do all that run umap-learn, which compiles in each."""
     for item in items:
-        uses_umap = "umap_learn" in item.name or "[bertopic]" in item.name
-        item.add_marker(pytest.mark.xdist_group("test_every_model" if uses_umap else item.path.stem))
+        group = "umap" if uses_umap(item) else "one_seed" if "fresh_processes" in item.name else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=lambda item: (*SLOW_FILES, item.path.stem).index(item.path.stem))
+
+
+def pytest_runtest_setup(item):
+    """On import, umap-learn spends most of a minute on kernels that we never call. Leave them until they are called."""
+    if not uses_umap(item) or "umap" in sys.modules:
+        return
+    from numba.core.dispatcher import Dispatcher
+
+    def unless_unused(method):
+        def call(kernel, *arguments):
+            name = f"{kernel.py_func.__module__}.{kernel.py_func.__name__}"
+            return (
+                None
+                if re.match(r"pynndescent|umap\.label_prop|umap\.layouts.*epoch", name)
+                else method(kernel, *arguments)
+            )
+
+        return call
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("compile", "disable_compile"):
+            patch.setattr(Dispatcher, name, unless_unused(getattr(Dispatcher, name)))
+        importlib.import_module("umap")
 
 
 @pytest.hookimpl(wrapper=True)
