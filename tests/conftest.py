@@ -30,22 +30,19 @@ def pytest_runtest_setup(item):
     """On import, umap-learn spends most of a minute on kernels that we never call. Leave them until they are called."""
     if not uses_umap(item) or "umap" in sys.modules:
         return
-    from numba.core.dispatcher import Dispatcher
+    from numba.core import decorators
 
-    def unless_unused(method):
-        def call(kernel, *arguments):
-            name = f"{kernel.py_func.__module__}.{kernel.py_func.__name__}"
-            return (
-                None
-                if re.match(r"pynndescent|umap\.label_prop|umap\.layouts.*epoch", name)
-                else method(kernel, *arguments)
-            )
+    jit, unused = decorators._jit, re.compile(r"pynndescent|umap\.label_prop|umap\.layouts.*epoch")
 
-        return call
+    def jit_later(signatures, *arguments, **options):
+        def decorate(kernel):
+            is_unused = unused.match(f"{kernel.__module__}.{kernel.__name__}")
+            return jit(None if is_unused else signatures, *arguments, **options)(kernel)
+
+        return decorate
 
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("compile", "disable_compile"):
-            patch.setattr(Dispatcher, name, unless_unused(getattr(Dispatcher, name)))
+        patch.setattr(decorators, "_jit", jit_later)
         importlib.import_module("umap")
 
 
