@@ -173,7 +173,8 @@ def _on_threads(work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
 def _deal(
     items: Sequence[Any],
     workers: Callable[[], Iterable[Any]],
-    submit: Callable[[Any, Any], Future[Any]],
+    submit: Callable[[Any, Any], Any],
+    wait_for: Callable[[list[Any], float, str], Any],
     death: type[Exception],
 ) -> _Outputs:
     """Hand each of the `workers` one item at a time. `death` is what a future raises if its worker died.
@@ -182,21 +183,23 @@ def _deal(
     at the end, alone, since another may have been to blame.
     """
     waiting, suspects, is_alone = deque(range(len(items))), deque[int](), False
-    running: dict[Future[Any], tuple[int, Any]] = {}
+    running: dict[Any, tuple[int, Any]] = {}
     while waiting or running or suspects:
         if not waiting and not running:
             waiting, is_alone = deque([suspects.popleft()]), True
         for worker in sorted(set(workers()) - {worker for _, worker in running.values()})[: len(waiting)]:
             place = waiting.popleft()
             running[submit(worker, items[place])] = place, worker
-        for future in wait(running, 1, FIRST_COMPLETED).done:
+        wait_for(list(running), 1, FIRST_COMPLETED)
+        for future in [future for future in running if future.done()]:
             place, _ = running.pop(future)
-            if not isinstance(future.exception(), death):
+            try:
                 yield place, future.result()
-            elif is_alone:
-                yield place, Failure(_DIED)
-            else:
-                suspects.append(place)
+            except death:
+                if is_alone:
+                    yield place, Failure(_DIED)
+                else:
+                    suspects.append(place)
 
 
 def _on_processes(size: int, work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
@@ -218,7 +221,7 @@ def _on_processes(size: int, work: Work[Any], shared: Any, items: Sequence[Any])
 
     is_interrupted = True
     try:
-        yield from _deal(items, lambda: range(size), submit, BrokenExecutor)
+        yield from _deal(items, lambda: range(size), submit, wait, BrokenExecutor)
         is_interrupted = False
     finally:
         for pool in pools.values():
@@ -297,20 +300,24 @@ class _Parcel:
 
 
 def _on_workers(client: Any, work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:
-    from distributed import KilledWorker
+    """Not through `client.get_executor`, whose futures never end if a worker dies while its output is fetched."""
+    import distributed
 
-    def quietly(submit: Callable[..., Any], *call: Any, **options: Any) -> Any:
+    def send(*call: Any, **options: Any) -> Any:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of large arguments
-            return submit(*call, **options)
+            return client.submit(*call, pure=False, **options)
 
-    def submit(worker: str, item: Any) -> Future[Any]:
-        there = client.get_executor(pure=False, workers=[worker], allow_other_workers=True)
-        return quietly(there.submit, _in_worker, work, sent, _Parcel(item))
+    def submit(worker: str, item: Any) -> Any:
+        return send(_in_worker, work, sent, _Parcel(item), workers=[worker], allow_other_workers=True)
+
+    def wait_for(futures: list[Any], seconds: float, until: str) -> None:
+        with contextlib.suppress(TimeoutError), client.as_current():
+            distributed.wait(futures, seconds, until)
 
     try:
         # Scattered data is lost with its worker. As a task's argument it stays with the scheduler.
-        sent = quietly(client.submit, _Parcel, _Parcel(shared), pure=False)
-        yield from _deal(items, partial(_workers_of, client), submit, KilledWorker)
+        sent = send(_Parcel, _Parcel(shared))
+        yield from _deal(items, partial(_workers_of, client), submit, wait_for, distributed.KilledWorker)
     except (OSError, CancelledError) as error:
         raise InputError("The connection to the cluster was lost. Check its scheduler, and try again.") from error
 

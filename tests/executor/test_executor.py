@@ -64,6 +64,21 @@ def test_a_dead_worker_loses_nothing_but_a_task_that_always_kills_it(where, work
     assert outputs == {0: ">a", 1: ">die once", 2: ">b", 4: ">c"}
 
 
+def test_an_output_lost_with_its_worker_is_not_waited_for(cluster, tmp_path):
+    def work(marker, *_):
+        class DiesWhenFetched:
+            def __reduce__(self):
+                os._exit(1)
+
+        if marker.exists():
+            os._exit(1)
+        marker.touch()
+        return DiesWhenFetched()
+
+    with on_cluster(cluster.scheduler_address), pytest.raises(InputError, match="ended unexpectedly"):
+        map_tasks(work, tmp_path / "ran", [0])
+
+
 def test_a_process_that_dies_between_tasks_is_replaced(two_cores):
     outputs = []
     for _, pid in run_tasks(lambda *_: os.getpid(), None, range(5), locally="processes"):
