@@ -25,3 +25,4 @@ def cluster(tmp_path_factory):
             death_timeout=300,
         ) as cluster:
             yield cluster
+            cluster.wait_for_workers(2, 120)  # so that none is still starting when the cluster closes
