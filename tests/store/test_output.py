@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 import topiclab
+from topiclab.errors import InputError
 from topiclab.store import files, output, runs
 from topiclab.store.output import check_output_folder, output_folder
 from topiclab.store.workspace import Workspace
@@ -187,3 +188,9 @@ def test_any_later_command_completes_a_save_that_was_killed(tmp_path):
     Workspace.open().note_output(tmp_path)
     Workspace.open().tidy()
     assert is_whole(tmp_path) and not (tmp_path / ".topiclab-new").exists()
+
+
+def test_a_folder_with_the_users_files_is_refused_before_any_work(tmp_path):
+    (tmp_path / "thesis.docx").write_text("mine")
+    with pytest.raises(InputError, match="which topiclab did not write"):
+        check_output_folder(tmp_path)

@@ -100,8 +100,9 @@ def _check(folder: Path) -> None:
     clear_abandoned(folder.resolve().parent)
     if folder.exists():
         _settle(folder)
-        for path in _our_output(folder) if sys.platform == "win32" else ():
-            move(path, path)  # fails now, rather than after the work, if Excel has it open
+        for path in _our_output(folder):
+            if sys.platform == "win32":
+                move(path, path)  # fails now, rather than after the work, if Excel has it open
 
 
 def _our_output(folder: Path) -> list[Path]:
