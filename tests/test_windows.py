@@ -50,7 +50,7 @@ def test_the_forms_script_and_style_have_their_types_whatever_the_registry_says(
     mimetypes.init()
     for ending in (".js", ".css"):
         monkeypatch.setitem(mimetypes.types_map, ending, "text/plain")
-    client = TestClient(judges_app(Workspace.open(), font.cjk_font))
+    client = TestClient(judges_app(Workspace.open()))
     assert client.get("/form.js").headers["content-type"].startswith("text/javascript")
     assert client.get("/form.css").headers["content-type"].startswith("text/css")
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.features.judging.worked_case import answer_of, check_results, make_study
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, UNSURE, WRONG, Answer, marks_of
 from topiclab.features.judging.results import study_results
-from topiclab.features.judging.web.background import BackgroundServer
+from topiclab.features.judging.web.serving import BackgroundServer
 from topiclab.store.workspace import Workspace
 
 WORDS = {

@@ -12,7 +12,6 @@ from topiclab.features.experiments.results import other_seeds_of
 from topiclab.features.experiments.run_findings import keep_other_seeds
 from topiclab.features.experiments.store import Comparison
 from topiclab.features.judging.design import StudyDesign
-from topiclab.features.judging.sources import Source
 from topiclab.progress import Progress
 from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
@@ -64,6 +63,5 @@ def open_as_run(comparison: Comparison, number: int) -> str:
 
 def hand_to_judges(comparison: Comparison, fits: Mapping[int, str], design: Mapping[str, Any]) -> str:
     """Make a judging study of these fits, under these names, and return its id."""
-    runs = [(name, comparison.as_run(number)) for number, name in fits.items()]
-    sources = [Source(name, run.result, run.corpus, run.dataset) for name, run in runs]
-    return create_study(comparison.workspace, sources, StudyDesign().changed(design))
+    runs = [comparison.as_run(number) for number in fits]
+    return create_study(comparison.workspace, runs, StudyDesign().changed(design), names=list(fits.values()))

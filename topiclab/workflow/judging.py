@@ -10,8 +10,8 @@ from topiclab.errors import InputError
 from topiclab.export.tables import write_folder
 from topiclab.features.emotions.scoring import LABELS, score_texts, texts_to_read
 from topiclab.features.judging.design import StudyDesign, emotion_items, shortfalls, topic_items
+from topiclab.features.judging.identity import identity, named_apart
 from topiclab.features.judging.results import raw_answers, study_results
-from topiclab.features.judging.sources import Source, named_apart
 from topiclab.features.judging.study import KIND, Study
 from topiclab.run import Run
 from topiclab.store.files import written_aside
@@ -19,36 +19,37 @@ from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.version import __version__
 
-__all__ = ["Source", "StudyDesign", "create_study", "open_study", "study_results", "write_results"]
+__all__ = ["StudyDesign", "create_study", "open_study", "study_results", "write_results"]
 
 MOST_ITEMS = 3000
 
 
 def create_study(
     workspace: Workspace,
-    sources: Sequence[Run | Source],
+    sources: Sequence[Run],
     design: StudyDesign | None = None,
     *,
+    names: Sequence[str] = (),
     posts: Dataset | None = None,
     lexicon: Lexicon | None = None,
     reposted_text: bool = False,
 ) -> str:
     """Freeze the questions, invite the judges, make this the current study and return its id.
 
-    The lexicon check samples `posts`, by default those of the first source.
+    The results call the runs by `names`, or by their models. The lexicon check samples `posts`, or the first run's.
     """
-    design, named = design or StudyDesign(), named_apart(sources)
-    if design.intrusion_posts and not all(source.info.has_text for source in sources if isinstance(source, Run)):
+    design, named = design or StudyDesign(), named_apart(sources, names)
+    if design.intrusion_posts and not all(run.info.has_text for run in sources):
         raise InputError(
             "A run came in a bundle without the posts' text, which topic intrusion needs. Leave that task out."
         )
-    items = [item for source in named for item in topic_items(source, design)]
-    notes = [note for source in named for note in shortfalls(source, design, items)]
+    items = [item for name, run in named.items() for item in topic_items(name, run, design)]
+    notes = [note for name, run in named.items() for note in shortfalls(name, run, design, items)]
     checked = None
     if design.emotion_posts:
         if posts is None and not named:
             raise InputError("The lexicon check needs posts to sample. Give a run, or a file of posts (--posts).")
-        posts, lexicon = named[0].dataset if posts is None else posts, lexicon or built_in_lexicon()
+        posts, lexicon = sources[0].dataset if posts is None else posts, lexicon or built_in_lexicon()
         texts = texts_to_read(posts, reposted_text)  # so that judges read just what the lexicon reads
         items += emotion_items(texts, LABELS, lambda sample: score_texts(sample, lexicon).labels, design)
         checked = {"name": lexicon.name, "digest": lexicon.digest, "dataset": posts.name}
@@ -60,10 +61,10 @@ def create_study(
             "'Topics per run' (--topics-per-run)."
         ).format(items=len(items), most_items=MOST_ITEMS)
     facts = {
-        "name": design.name.strip() or (named[0].dataset.name if posts is None else posts.name),
+        "name": design.name.strip() or (sources[0].dataset.name if posts is None else posts.name),
         "design": design.as_dict(),
-        "models": {source.name: source.result.n_topics for source in named},
-        "identities": {source.name: source.identity for source in named},
+        "models": {name: run.result.n_topics for name, run in named.items()},
+        "identities": {name: identity(run) for name, run in named.items()},
         "lexicon": checked,
         "notes": notes,
         "topiclab": __version__,

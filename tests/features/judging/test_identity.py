@@ -5,9 +5,9 @@ import pytest
 import topiclab
 from topiclab.edits import Edit
 from topiclab.export.sharing import Sharing
+from topiclab.features.judging.identity import identity
 from topiclab.features.judging.items import BAD, PRECISION, Answer
 from topiclab.features.judging.section import judged_in
-from topiclab.features.judging.sources import Source
 from topiclab.glossary import Glossary
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import make_bundle, read_bundle
@@ -24,9 +24,9 @@ def fitted(planted_posts):
     return topiclab.fit(frame, model="lda", topics=4, sweeps=30, max_post_share=1.0)
 
 
-def judged(source):
+def judged(run):
     workspace = Workspace.open()
-    study = open_study(workspace, create_study(workspace, [source], StudyDesign(judges=1)))
+    study = open_study(workspace, create_study(workspace, [run], StudyDesign(judges=1)))
     study.record(study.judges()[0], {n: Answer(BAD) for n, item in enumerate(study.items) if item.task == PRECISION})
     return workspace
 
@@ -44,8 +44,8 @@ def test_a_study_finds_its_run_whatever_words_are_shown(fitted, sharing):
     assert not judged_in(workspace, fitted)
 
 
-def test_a_study_of_a_bare_result_finds_the_run_that_holds_it(fitted):
-    workspace = judged(Source("from a comparison", fitted.result, fitted.corpus, fitted.dataset))
+def test_a_study_of_a_fitted_run_finds_it_after_edits(fitted):
+    workspace = judged(fitted)
     renamed, hidden = (edited_run(fitted, [Edit(action, (1,), "One")]) for action in ("rename", "hide"))
     assert [study.before_edits for run in (renamed, hidden) for study in judged_in(workspace, run)] == [False, True]
 
@@ -54,4 +54,4 @@ def test_other_topics_have_another_identity(fitted):
     rejoined = [split_edit(fitted, 1), Edit("merge", (1, 5))]
     runs = [edited_run(fitted, edits) for edits in ([], rejoined, [Edit("hide", (1,))], [Edit("hide", (2,))])]
     runs.append(topiclab.fit(fitted.dataset, model="lda", topics=4, sweeps=30, seed=1))
-    assert len({Source.of(run).identity for run in runs}) == len(runs)
+    assert len({identity(run) for run in runs}) == len(runs)

@@ -5,10 +5,9 @@ import pytest
 from scipy import stats
 from sklearn.metrics import confusion_matrix, f1_score
 
-from topiclab.features.judging.agreement import alpha_table
+from topiclab.features.judging.agreement import alpha_table, lexicon_tables
 from topiclab.features.judging.intervals import estimate, holm, overall, paired_difference
 from topiclab.features.judging.items import EMOTION, WORD_INTRUSION, Item
-from topiclab.features.judging.lexicon_check import lexicon_tables
 from topiclab.features.judging.ratings import Ratings
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from tests.features.judging.worked_case import answer_of, check_results, make_study, planted_source
+from tests.features.judging.worked_case import answer_of, check_results, make_study, planted_run
 from topiclab.cli import topiclab
 from topiclab.errors import InputError
 from topiclab.features.judging.items import GOOD, PRECISION, TASKS, TOPIC_INTRUSION, WORD_INTRUSION, Answer
@@ -74,7 +74,7 @@ def test_each_judge_has_an_order_of_their_own_with_the_top_words_last(workspace)
 
 
 def test_intruders_come_from_elsewhere_also_when_each_post_has_one_topic(workspace):
-    source = planted_source("hard", list("abcdefgh"))
+    source = planted_run("hard", list("abcdefgh"))
     hard = dataclasses.replace(source.result, post_topic=source.result.post_topic.round())
     study = open_study(workspace, create_study(workspace, [dataclasses.replace(source, result=hard)]))
     words = [item for item in study.items if item.task == WORD_INTRUSION]
@@ -87,8 +87,8 @@ def test_intruders_come_from_elsewhere_also_when_each_post_has_one_topic(workspa
 
 
 def test_samples_names_and_shortfalls(workspace):
-    sources = [planted_source("m", list("abcdef")), planted_source("m", ["z"])]
-    study = open_study(workspace, create_study(workspace, sources, StudyDesign(topics_per_run=2)))
+    sources = [planted_run("m", list("abcdef")), planted_run("m", ["z"])]
+    study = open_study(workspace, create_study(workspace, sources, StudyDesign(topics_per_run=2), names=["m", "m"]))
     assert [item.model for item in study.items if item.task == PRECISION] == ["m", "m", "m (2)"]
     assert [note.split(",")[0] for note in study.facts["notes"]] == [
         "m (2) gives 0 word intrusions",
@@ -131,7 +131,7 @@ def test_the_commands_from_runs_to_results(workspace, tmp_path):
         assert result.exit_code == code, result.output
         return result.stdout
 
-    posts = planted_source("", ["sea", "sky", "hill"]).dataset.table
+    posts = planted_run("", ["sea", "sky", "hill"]).dataset.table
     posts.to_csv(tmp_path / "posts.csv", index=False)
     for topics in (2, 3):
         run("fit", tmp_path / "posts.csv", "--model=lda", f"--topics={topics}", "--out", tmp_path / str(topics))

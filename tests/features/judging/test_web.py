@@ -13,20 +13,19 @@ from urllib.parse import urlencode
 import pytest
 from starlette.testclient import TestClient
 
-from tests.features.judging.worked_case import planted_source
-from topiclab.charts.font import cjk_font
+from tests.features.judging.worked_case import planted_run
 from topiclab.errors import InputError
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.features.judging.study import KIND
 from topiclab.features.judging.web import serving
 from topiclab.features.judging.web.app import judges_app
-from topiclab.features.judging.web.background import BackgroundServer
+from topiclab.features.judging.web.serving import BackgroundServer
 from topiclab.workflow.judging import StudyDesign, create_study, open_study
 
 
 @pytest.fixture
 def client(workspace):
-    return TestClient(judges_app(workspace, cjk_font))
+    return TestClient(judges_app(workspace))
 
 
 @pytest.fixture
@@ -121,7 +120,7 @@ def test_the_app_starts_and_stops_the_server_and_a_busy_port_is_explained(worksp
 
 
 def test_thirty_judges_lose_no_answer_though_the_server_is_killed(workspace, port):
-    sources = [planted_source(name, list("abcdef")) for name in "AB"]
+    sources = [planted_run(name, list("abcdef")) for name in "AB"]
     study = open_study(workspace, create_study(workspace, sources, StudyDesign(judges=30, intrusion_posts=3)))
     acknowledged, interrupted, stop = {}, set(), threading.Event()
 

@@ -8,7 +8,8 @@ from topiclab.corpus import Corpus
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.reading import read_frame
 from topiclab.result import TopicResult
-from topiclab.workflow.judging import Source, StudyDesign, create_study, open_study
+from topiclab.run import Run, RunInfo
+from topiclab.workflow.judging import StudyDesign, create_study, open_study
 
 SKIP = "skip"
 # For each judge: bad, skipped, or the ranks of the wrong words. A negative rank is a word that they do not know.
@@ -22,7 +23,7 @@ RATINGS = {
 FINDS = {"alpha-model": [True, True, SKIP], "beta-model": [True, False, False]}
 
 
-def planted_source(name, themes):
+def planted_run(name, themes):
     """A topic and three posts for each theme. The word of rank 7 in the theme "sea" is "sea7"."""
     posts = [[f"{theme}{rank}" for rank in range(1, 21 - cut)] for theme in themes for cut in range(3)]
     corpus = Corpus.from_tokens(posts)
@@ -32,11 +33,14 @@ def planted_source(name, themes):
             weights[topic, corpus.vocabulary.index(f"{theme}{rank}")] = 21 - rank
     shares = np.repeat(np.eye(len(themes)), 3, axis=0) * 0.8 + 0.2 / len(themes)
     result = TopicResult.ranked_by(weights, topic_word=weights / weights.sum(1, keepdims=True), post_topic=shares)
-    return Source(name, result, corpus, read_frame(pd.DataFrame({"text": [" ".join(post) for post in posts]})))
+    dataset = read_frame(pd.DataFrame({"text": [" ".join(post) for post in posts]}))
+    facts = {"model": name, "dataset": dataset.name, "created": "", "topics": len(themes), "posts": len(posts)}
+    info = RunInfo(**facts, settings={"seed": 0}, preparation={}, rows={}, scores={}, seconds={}, versions={}, notes=())
+    return Run(info, dataset, corpus, result)
 
 
 def make_study(workspace, **design):
-    sources = [planted_source("alpha-model", ["sea", "山"]), planted_source("beta-model", ["sky", "<i>x"])]
+    sources = [planted_run("alpha-model", ["sea", "山"]), planted_run("beta-model", ["sky", "<i>x"])]
     design = StudyDesign(**{"judges": 3, "intrusion_posts": 1, "topics_per_post": 1, **design})
     return open_study(workspace, create_study(workspace, sources, design))
 

@@ -1,4 +1,4 @@
-"""How far judges agree."""
+"""How far judges agree with each other, and the lexicon with them."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from topiclab.features.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION
-from topiclab.features.judging.ratings import Ratings, answered
+from topiclab.features.judging.ratings import Ratings, answered, mean_of_answered, ratio
+from topiclab.labels import wilson_interval
 
 _RESAMPLES = 500
 _FEWEST_FOR_INTERVAL = 10
 
 
-def judged_units(ratings: Ratings) -> dict[str, np.ndarray]:
+def _judged_units(ratings: Ratings) -> dict[str, np.ndarray]:
     """Each kind of question as (items, units of an item, judges)."""
     topics = ratings.only(PRECISION)
     units = {"topic_verdict": topics.choices[:, None], "word_mark": topics.marks}
@@ -24,7 +25,7 @@ def judged_units(ratings: Ratings) -> dict[str, np.ndarray]:
 def alpha_table(ratings: Ratings) -> pd.DataFrame:
     """The interval is a bootstrap over items, so that a topic's words stay together."""
     rows = []
-    for question, values in judged_units(ratings).items():
+    for question, values in _judged_units(ratings).items():
         units = values.reshape(-1, values.shape[2])
         terms = _unit_terms(units).reshape(*values.shape[:2], -1).sum(axis=1)
         terms = terms[terms[:, 1:].any(axis=1)]
@@ -40,14 +41,46 @@ def alpha_table(ratings: Ratings) -> pd.DataFrame:
 def agreement_with_rest(ratings: Ratings) -> dict[str, np.ndarray]:
     """By question and judge: the share of others' answers to the same units that equal theirs, and of how many."""
     columns = {}
-    for question, values in judged_units(ratings).items():
+    for question, values in _judged_units(ratings).items():
         units = values.reshape(-1, values.shape[2])
         given, counts = ~np.isnan(units), _counts(units)
         alike = np.take_along_axis(counts, np.nan_to_num(units).astype(int), 1) - 1
         pairs = np.sum(given * (counts.sum(axis=1, keepdims=True) - 1), 0)
-        columns[question] = np.sum(given * alike, 0) / np.where(pairs > 0, pairs, np.nan)
+        columns[question] = ratio(np.sum(given * alike, 0), pairs)
         columns[f"{question}_pairs"] = pairs
     return columns
+
+
+def lexicon_tables(ratings: Ratings) -> dict[str, pd.DataFrame]:
+    """A post's true emotion is the one that most judges gave it. Where they tie it is counted, but not scored."""
+    posts = ratings.only(EMOTION)
+    if not posts.items:
+        return {}
+    names = posts.items[0].options
+    votes = np.stack([np.sum(posts.choices == emotion, 1) for emotion in range(len(names))], axis=1)
+    settled = np.sum(votes == votes.max(axis=1, keepdims=True), 1) == 1
+    cells = votes.argmax(axis=1) * len(names) + posts.keys
+    confusion = np.bincount(cells[settled], minlength=len(names) ** 2).reshape(len(names), -1)
+    agreed, by_judges, by_lexicon = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    f1 = ratio(2 * agreed, by_judges + by_lexicon)
+    low, high = wilson_interval(agreed.sum(), by_judges.sum())
+    summary = {
+        "macro_f1": mean_of_answered(f1),
+        "emotions": np.count_nonzero(by_judges + by_lexicon),
+        "accuracy": ratio(agreed.sum(), by_judges.sum()),
+        "low": low,
+        "high": high,
+        "scored": settled.sum(),
+        "tied": np.sum(votes.any(axis=1) & ~settled),
+        "unanswered": np.sum(~votes.any(axis=1)),
+    }
+    scores = {"f1": f1, "precision": ratio(agreed, by_lexicon), "recall": ratio(agreed, by_judges)}
+    counts = {"agreed": agreed, "by_judges": by_judges, "by_lexicon": by_lexicon}
+    return {
+        "lexicon": pd.DataFrame([summary]),
+        "lexicon_emotions": pd.DataFrame({"emotion": names, **scores, **counts}),
+        "lexicon_confusion": pd.DataFrame(confusion, pd.Index(names, name="judges_say"), names).reset_index(),
+    }
 
 
 def _rotated(asked: Ratings) -> np.ndarray:
@@ -83,4 +116,4 @@ def _alpha(summed: np.ndarray) -> np.ndarray:
     """
     observed, totals = summed[..., 0], summed[..., 1:]
     expected = totals.sum(axis=-1) ** 2 - np.sum(totals**2, -1)
-    return 1 - (totals.sum(axis=-1) - 1) * observed / np.where(expected > 0, expected, np.nan)
+    return 1 - ratio((totals.sum(axis=-1) - 1) * observed, expected)

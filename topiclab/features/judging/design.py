@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.features.judging.items import EMOTION, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION, Item
-from topiclab.features.judging.sources import Source
 from topiclab.language.message import Message
 from topiclab.result import NO_TOPIC
+from topiclab.run import Run
 from topiclab.settings import Settings, param
 
 JUDGED_WORDS = 20
@@ -52,38 +52,36 @@ class StudyDesign(Settings):
     seed: int = param(0, "Seed", help="Decides the samples and the intruders.", range=(0, 2**32 - 1))
 
 
-def topic_items(source: Source, design: StudyDesign) -> Iterator[Item]:
+def topic_items(name: str, run: Run, design: StudyDesign) -> Iterator[Item]:
+    """`name` is what the results will call the run."""
     rng = np.random.default_rng(design.seed)
-    worded = np.flatnonzero(source.result.top_weights[:, 0] > 0)
+    worded = np.flatnonzero(run.result.top_weights[:, 0] > 0)
     for topic in sorted(rng.permutation(worded)[: design.topics_per_run].tolist()):
+        words = tuple(run.topic_words(topic, JUDGED_WORDS))
         if design.precision:
-            yield Item(task=PRECISION, model=source.name, number=topic + 1, options=source.words(topic, JUDGED_WORDS))
-        words = source.words(topic, _WORDS_BESIDE_INTRUDER)
-        is_askable = design.word_intrusion and len(words) == _WORDS_BESIDE_INTRUDER
-        if is_askable and (intruder := _intruding_word(source, topic, rng)):
-            options = (*words, intruder)
-            yield Item(task=WORD_INTRUSION, model=source.name, number=topic + 1, options=options, key=len(words))
+            yield Item(task=PRECISION, model=name, number=topic + 1, options=words)
+        is_askable = design.word_intrusion and len(words) >= _WORDS_BESIDE_INTRUDER
+        if is_askable and (intruder := _intruding_word(run, topic, rng)):
+            options = (*words[:_WORDS_BESIDE_INTRUDER], intruder)
+            yield Item(task=WORD_INTRUSION, model=name, number=topic + 1, options=options, key=_WORDS_BESIDE_INTRUDER)
     if len(worded) > design.topics_per_post:
-        for post in _sample_posts(source, design):
-            yield _topic_intrusion(source, post, worded, design.topics_per_post, rng)
+        for post in _sample_posts(run, design):
+            yield _topic_intrusion(name, run, post, worded, design.topics_per_post, rng)
 
 
-def shortfalls(source: Source, design: StudyDesign, items: Sequence[Item]) -> Iterator[str]:
-    """A note on each task for which the source gave fewer items than the design asks for."""
-    name, topics = source.name, min(source.result.n_topics, design.topics_per_run or source.result.n_topics)
+def shortfalls(name: str, run: Run, design: StudyDesign, items: Sequence[Item]) -> Iterator[str]:
+    """A note on each task for which the run gave fewer items than the design asks for."""
+    topics = min(run.result.n_topics, design.topics_per_run or run.result.n_topics)
     counts = Counter(item.task for item in items if item.model == name)
     if design.precision and (made := counts[PRECISION]) < topics:
-        yield Message("{name} gives {made:,} topics to rate, not {topics:,}: the other topics have no words.").format(
-            name=name, made=made, topics=topics
-        )
+        note = Message("{name} gives {made:,} topics to rate, not {topics:,}: the other topics have no words.")
+        yield note.format(name=name, made=made, topics=topics)
     if design.word_intrusion and (made := counts[WORD_INTRUSION]) < topics:
-        yield Message("{name} gives {made:,} word intrusions, not {topics:,}: it has too few words or topics.").format(
-            name=name, made=made, topics=topics
-        )
-    if (made := counts[TOPIC_INTRUSION]) < (posts := design.intrusion_posts):
-        yield Message("{name} gives {made:,} topic intrusions, not {posts:,}: it has too few topics or posts.").format(
-            name=name, made=made, posts=posts
-        )
+        note = Message("{name} gives {made:,} word intrusions, not {topics:,}: it has too few words or topics.")
+        yield note.format(name=name, made=made, topics=topics)
+    if (made := counts[TOPIC_INTRUSION]) < design.intrusion_posts:
+        note = Message("{name} gives {made:,} topic intrusions, not {posts:,}: it has too few topics or posts.")
+        yield note.format(name=name, made=made, posts=design.intrusion_posts)
 
 
 def emotion_items(
@@ -101,28 +99,26 @@ def emotion_items(
     ]
 
 
-def _intruding_word(source: Source, topic: int, rng: np.random.Generator) -> str | None:
+def _intruding_word(run: Run, topic: int, rng: np.random.Generator) -> str | None:
     """One of the other topics' top ten words, from the half of them that is least likely in this topic."""
-    result = source.result
-    leading = np.delete(result.top_words[:, :10], topic, 0)[np.delete(result.top_weights[:, :10], topic, 0) > 0]
-    own = result.top_words[topic, :JUDGED_WORDS][result.top_weights[topic, :JUDGED_WORDS] > 0]
-    candidates = np.setdiff1d(leading, own)
+    words, is_own = run.result.top_words, run.result.top_weights > 0
+    candidates = np.setdiff1d(words[:, :10][is_own[:, :10]], words[topic][is_own[topic]][:JUDGED_WORDS])
     if not len(candidates):
         return None
-    likelihood = result.topic_word[topic, candidates]
-    return source.corpus.vocabulary[rng.choice(candidates[likelihood <= np.median(likelihood)])]
+    likelihood = run.result.topic_word[topic, candidates]
+    return run.corpus.vocabulary[rng.choice(candidates[likelihood <= np.median(likelihood)])]
 
 
-def _sample_posts(source: Source, design: StudyDesign) -> list[int]:
+def _sample_posts(run: Run, design: StudyDesign) -> list[int]:
     """Distinct posts with a topic. The lots belong to the dataset's rows, so its runs are judged on the same posts."""
-    corpus = source.corpus
-    lots = np.random.default_rng(design.seed).random(len(source.dataset))[corpus.rows]
-    posts = np.flatnonzero((corpus.originals == np.arange(len(corpus))) & (source.result.labels != NO_TOPIC))
+    corpus = run.corpus
+    lots = np.random.default_rng(design.seed).random(len(run.dataset))[corpus.rows]
+    posts = np.flatnonzero(corpus.is_original & (run.result.labels != NO_TOPIC))
     return posts[np.argsort(lots[posts])[: design.intrusion_posts]].tolist()
 
 
-def _topic_intrusion(source: Source, post: int, topics: np.ndarray, beside: int, rng: np.random.Generator) -> Item:
-    corpus, result = source.corpus, source.result
+def _topic_intrusion(name: str, run: Run, post: int, topics: np.ndarray, beside: int, rng: np.random.Generator) -> Item:
+    corpus, result = run.corpus, run.result
     words = corpus.words[corpus.starts[post] : corpus.starts[post + 1]]
     # Models that give a post one topic leave the rest tied: the likelihood of its words ranks those.
     fit = np.log(result.topic_word[np.ix_(topics, words)] + 1e-12).sum(axis=1)
@@ -131,10 +127,10 @@ def _topic_intrusion(source: Source, post: int, topics: np.ndarray, beside: int,
     text = corpus.texts[post].as_py()
     return Item(
         task=TOPIC_INTRUSION,
-        model=source.name,
+        model=name,
         number=int(corpus.rows[post]) + 1,
         text=text if len(text) <= _LONGEST_POST else text[:_LONGEST_POST] + "…",
-        options=tuple(" · ".join(source.words(topic, _WORDS_OF_OPTION)) for topic in shown),
+        options=tuple(" · ".join(run.topic_words(topic, _WORDS_OF_OPTION)) for topic in shown),
         key=beside,
         shares=tuple(result.post_topic[post, shown].tolist()),
     )

@@ -17,8 +17,11 @@ class Estimate(NamedTuple):
     p: float = np.nan
     """Two-sided, against a true value of 0."""
 
+    def columns(self, name: str, prefix: str = "") -> dict[str, float]:
+        return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
 
-def estimate(value: float, *samples: np.ndarray, within: tuple[float, float] = (0, 1)) -> Estimate:
+
+def estimate(value: float | np.ndarray, *samples: np.ndarray, within: tuple[float, float] = (0, 1)) -> Estimate:
     """Student's interval, where the variance of `value` is the sum of those of the samples' means (Welch).
 
     There is none if a sample has a single member, or if nothing varies.
@@ -32,26 +35,24 @@ def estimate(value: float, *samples: np.ndarray, within: tuple[float, float] = (
         return Estimate(float(value))
     freedom = variances.sum() ** 2 / np.sum(variances**2 / [len(sample) - 1 for sample in samples])
     low, high = np.clip(value + stdtrit(freedom, [0.025, 0.975]) * error, *within)
-    return Estimate(float(value), float(low), float(high), float(2 * stdtr(freedom, -abs(value) / error)))
+    return Estimate(float(value), float(low), float(high), float(2 * stdtr(freedom, -np.abs(value) / error)))
 
 
 def overall(scores: np.ndarray) -> Estimate:
     """The mean over items of their means over judges. Both items and judges count as samples."""
     by_item, by_judge = _margins(scores)
-    return estimate(float(mean_of_answered(by_item)), by_item, by_judge)
+    return estimate(mean_of_answered(by_item), by_item, by_judge)
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray) -> dict[str, float]:
     """First less second, among the judges who scored both, so that a judge's leniency cancels."""
     both = (answered(first, 0) > 0) & (answered(second, 0) > 0)
     (first_items, first_judges), (second_items, second_judges) = _margins(first[:, both]), _margins(second[:, both])
-    difference = float(mean_of_answered(first_items) - mean_of_answered(second_items))
+    difference = mean_of_answered(first_items) - mean_of_answered(second_items)
     by_judge = first_judges - second_judges
     found = estimate(difference, by_judge, first_items, second_items, within=(-1, 1))
     return {
-        "difference": difference,
-        "low": found.low,
-        "high": found.high,
+        **found.columns("difference"),
         "p": found.p,
         "p_these_topics": estimate(difference, by_judge).p,
         "judges": int(both.sum()),

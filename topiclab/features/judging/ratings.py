@@ -36,6 +36,10 @@ class Ratings:
                     marks[given.item, : len(values), columns[given.judge]] = values
         return cls(list(items), choices, marks)
 
+    @property
+    def keys(self) -> np.ndarray:
+        return np.array([item.key for item in self.items])
+
     def only(self, task: str, model: str | None = None) -> Ratings:
         rows = [row for row, item in enumerate(self.items) if item.task == task and model in (None, item.model)]
         return Ratings([self.items[row] for row in rows], self.choices[rows], self.marks[rows])
@@ -50,6 +54,9 @@ def answered(values: np.ndarray, axis: int | None = None) -> np.ndarray:
 
 
 def mean_of_answered(values: np.ndarray, axis: int | None = None) -> np.ndarray:
-    """NaN, without a warning, where nothing was answered."""
-    count = answered(values, axis)
-    return np.nansum(values, axis, np.float64) / np.where(count > 0, count, np.nan)
+    return ratio(np.nansum(values, axis, np.float64), answered(values, axis))
+
+
+def ratio(part: np.ndarray | float, whole: np.ndarray) -> np.ndarray:
+    """NaN, without a warning, where the whole is 0."""
+    return part / np.where(whole > 0, whole, np.nan)

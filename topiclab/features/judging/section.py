@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from topiclab.features.judging.first_release import asks_about
+from topiclab.features.judging.identity import asks_about, identity
 from topiclab.features.judging.items import TOPIC_INTRUSION, WORD_INTRUSION
-from topiclab.features.judging.precision import DEPTHS
+from topiclab.features.judging.measures import DEPTHS
 from topiclab.features.judging.results import study_results
-from topiclab.features.judging.sources import Source
 from topiclab.features.judging.study import Study
 from topiclab.language.prose import counted
 from topiclab.run import Run
@@ -35,7 +34,7 @@ class Judged:
 
 def judged_in(workspace: Workspace, run: Run) -> list[Judged]:
     """The results for each model of each study that is this run, as fitted or as edited, if it has any answers."""
-    versions = {Source.of(version).identity: version for version in (run, run.fitted)}
+    versions = {identity(version): version for version in (run, run.fitted)}
     found = []
     for study in reversed(Study.saved(workspace).values()):
         for model in study.facts["models"]:

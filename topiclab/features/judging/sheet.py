@@ -34,10 +34,8 @@ def sheet_form(study: Study, judge: Judge, language: str) -> bytes:
         # As text cells, or Excel would turn "4,8" into a number and "4-8" into a date.
         cell = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#cccccc", "num_format": "@"}
         shown, to_fill = book.add_format(cell), book.add_format({**cell, "bg_color": "#fff6cc"})
-        headings = for_judges("code | Question | Post and choices | Answer | Wrong words | Words I do not know").split(
-            " | "
-        )
-        form.write_row(0, 0, headings, book.add_format({**cell, "bold": True}))
+        headings = for_judges("code | Question | Post and choices | Answer | Wrong words | Words I do not know")
+        form.write_row(0, 0, headings.split(" | "), book.add_format({**cell, "bold": True}))
         form.freeze_panes(1, 0)
         for column, width in enumerate(_WIDTHS):
             form.set_column(column, column, width)
@@ -59,7 +57,7 @@ def import_form(study: Study, file: Path | Upload) -> dict[str, str | int]:
     """Store a filled form's answers, all or none. An empty row leaves an earlier answer as it is."""
     sheet = None if file.name.lower().endswith((".csv", ".tsv", ".txt")) else "1"
     try:
-        judge, answers = read_form(study, read_table(file, ReadOptions(sheet=sheet, header_row=0)))
+        judge, answers = _read_form(study, read_table(file, ReadOptions(sheet=sheet, header_row=0)))
     except InputError as error:
         raise error.about(file.name) from error
     earlier = study.answers_of(judge)
@@ -79,7 +77,7 @@ def import_form(study: Study, file: Path | Upload) -> dict[str, str | int]:
     }
 
 
-def read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answer]]:
+def _read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answer]]:
     """Whose form this is, and its answers. `table` holds the cells as text; its rows may be in any order."""
     judges, items = study.judges(), study.items
     rows = [[*(cell.strip() for cell in row), *[""] * len(_WIDTHS)] for row in table.itertuples(index=False)]
@@ -100,11 +98,11 @@ def read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answe
             continue
         try:
             if code not in codes or codes[code][1] in answers:
-                raise ValueError(Message("the code was changed or is there twice"))
+                raise InputError("the code was changed or is there twice")
             judge, item_id = codes[code]
             order = judge.option_order(item_id, items[item_id])
             answers[item_id] = _answer(items[item_id], order, given, wrong, unsure)
-        except ValueError as error:
+        except InputError as error:
             faults.append(Message("In the row with the code '{code}', {error}.").format(code=code, error=error))
     if faults:
         more = Message("There are {count} more such rows.").format(count=len(faults) - 5) if len(faults) > 5 else ""
@@ -151,10 +149,8 @@ def _answer(item: Item, order: list[int], given: str, wrong: str, unsure: str) -
     if item.task != PRECISION:
         picked = _numbers(given, len(order))
         if len(picked) != 1 or wrong or unsure:
-            raise ValueError(
-                Message("the answer must be one number from 1 to {order}, in the column for answers").format(
-                    order=len(order)
-                )
+            raise InputError("the answer must be one number from 1 to {order}, in the column for answers").format(
+                order=len(order)
             )
         return Answer(order[picked[0]])
     verdicts: dict[str, int] = {}
@@ -162,7 +158,7 @@ def _answer(item: Item, order: list[int], given: str, wrong: str, unsure: str) -
         with speaking(language):
             verdicts |= {for_judges("Good").casefold(): GOOD, for_judges("Bad").casefold(): BAD}
     if given.casefold() not in verdicts:
-        raise ValueError(Message("the answer must be good or bad (好 or 差), not '{given}'").format(given=given))
+        raise InputError("the answer must be good or bad (好 or 差), not '{given}'").format(given=given)
     if verdicts[given.casefold()] == BAD:
         return Answer(BAD)
     if not wrong:
@@ -176,5 +172,5 @@ def _numbers(cell: str, most: int) -> list[int]:
     if parts == ["0"]:
         return []
     if not all(part.isdecimal() and len(part) < 3 and 1 <= int(part) <= most for part in parts):
-        raise ValueError(Message("'{cell}' is not a list of numbers from 1 to {most}").format(cell=cell, most=most))
+        raise InputError("'{cell}' is not a list of numbers from 1 to {most}").format(cell=cell, most=most)
     return [int(part) - 1 for part in parts]

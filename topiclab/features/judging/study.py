@@ -79,7 +79,7 @@ class Study:
     @cached_property
     def facts(self) -> dict[str, Any]:
         """`name`, `created`, `design`, `notes`, `lexicon`; and, by the name of each model, its number of topics in
-        `models` and its `Source.identity` in `identities`, which studies of the first release lack."""
+        `models` and its `identity` in `identities`, which studies of the first release lack."""
         return json.loads(self._rows("SELECT facts FROM study")[0][0])
 
     @cached_property

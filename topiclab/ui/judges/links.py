@@ -11,7 +11,6 @@ from topiclab.features.judging.items import Judge, rough_minutes
 from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
-from topiclab.features.judging.web.background import BackgroundServer
 from topiclab.features.judging.web.cards import cards_page, qr_image
 from topiclab.language.translate import LANGUAGES, t
 from topiclab.reading import Upload
@@ -20,7 +19,7 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.controls import page_of
 from topiclab.ui.widgets.downloads import download
 
-SERVER = BackgroundServer()
+SERVER = serving.BackgroundServer()
 
 
 def invite(study: Study) -> None:

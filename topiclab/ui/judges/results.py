@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from topiclab.features.judging.charts import precision_bars
-from topiclab.features.judging.precision import DEPTHS
+from topiclab.features.judging.measures import DEPTHS
 from topiclab.features.judging.results import raw_answers, study_results
 from topiclab.features.judging.study import Study
 from topiclab.language.translate import t

@@ -18,6 +18,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from topiclab.charts.font import cjk_font
 from topiclab.errors import InputError
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, Item, Judge, marks_of, rough_minutes
 from topiclab.features.judging.study import KIND, Study
@@ -38,6 +39,7 @@ _HEADERS = {
     "X-Robots-Tag": "noindex",
     "Content-Security-Policy": "default-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'",
 }
+_KEPT_A_YEAR = {"Cache-Control": "max-age=31536000"}
 _LARGEST_FORM = 4096
 # SQLite makes a waiting writer sleep and try again, which is slow and unfair among thirty.
 _WRITING = threading.Lock()
@@ -218,7 +220,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
     return PlainTextResponse(text, status, _HEADERS)
 
 
-def judges_app(workspace: Workspace, chinese_font: Callable[[], Path]) -> Starlette:
+def judges_app(workspace: Workspace) -> Starlette:
     studies = _Studies(workspace)
 
     def at_sitting(view: Callable[..., Response]) -> Callable[[Request], Awaitable[Response]]:
@@ -245,11 +247,6 @@ def judges_app(workspace: Workspace, chinese_font: Callable[[], Path]) -> Starle
         Route("/j/{token}/{place:int}/words", at_sitting(_mark_words), methods=["POST"]),
         static("form.css", "text/css"),
         static("form.js", "text/javascript"),
-        Route(
-            "/chinese.otf",
-            lambda _: FileResponse(
-                chinese_font(), media_type="font/otf", headers={"Cache-Control": "max-age=31536000"}
-            ),
-        ),
+        Route("/chinese.otf", lambda _: FileResponse(cjk_font(), media_type="font/otf", headers=_KEPT_A_YEAR)),
     ]
     return Starlette(routes=routes, exception_handlers={HTTPException: _refusal, InputError: _refusal})

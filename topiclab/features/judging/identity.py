@@ -1,0 +1,62 @@
+"""Telling a study's runs from each other, and from all others."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from topiclab.features.judging.items import PRECISION, TOPIC_INTRUSION, Item
+from topiclab.features.judging.study import Study
+from topiclab.result import RANKED_WORDS
+from topiclab.run import Run
+
+
+def named_apart(runs: Sequence[Run], names: Sequence[str] = ()) -> dict[str, Run]:
+    """Without `names`, runs take their model's name, and as much more as tells them apart."""
+    named, seen = {}, Counter[str]()
+    for run, name in zip(runs, names or [_run_name(run, runs) for run in runs], strict=True):
+        seen[name] += 1
+        named[f"{name} ({seen[name]})" if seen[name] > 1 else name] = run
+    return named
+
+
+def identity(run: Run) -> str:
+    """A digest of the fitted topics and of how they were regrouped.
+
+    It holds no word, so names, a glossary and masking leave it as it is. Nor does it hold the weights of a regrouped
+    topic, which are worked out at each opening and could differ in a last digit on another machine.
+    """
+    fit, regrouped = run.fitted.result, run.topics.regrouped if run.topics else ()
+    digest = hashlib.sha256(fit.topic_word.astype("<f4").tobytes())
+    for part in (fit.top_words, run.numbers, [number in regrouped for number in run.numbers], run.result.labels):
+        digest.update(np.asarray(part, "<i4").tobytes())
+    return digest.hexdigest()
+
+
+def asks_about(study: Study, model: str, run: Run) -> bool:
+    """For studies of the first release, which record no identities: whether the questions have this run's words."""
+    items, n_topics = [item for item in study.items if item.model == model], study.facts["models"][model]
+    if not items or n_topics != run.result.n_topics:
+        return False
+    words = [tuple(run.topic_words(topic, RANKED_WORDS)) for topic in range(n_topics)]
+    lines = {" · ".join(topic[:length]) for topic in words for length in range(1, 21)}
+
+    def fits(item: Item) -> bool:
+        if item.task == TOPIC_INTRUSION:
+            return lines.issuperset(item.options)
+        own = item.options if item.task == PRECISION else item.options[:-1]
+        return words[item.number - 1][: len(own)] == own
+
+    return all(map(fits, items))
+
+
+def _run_name(run: Run, runs: Sequence[Run]) -> str:
+    def facts(run: Run) -> list[str]:
+        return [f"K={run.info.topics}", f"seed {run.info.settings['seed']}", run.info.dataset]
+
+    alike = [facts(other) for other in runs if other.info.model == run.info.model]
+    telling = [fact for place, fact in enumerate(facts(run)) if any(other[place] != fact for other in alike)]
+    return ", ".join([run.info.model, *telling])
