@@ -117,11 +117,22 @@ def leading_words(weights: np.ndarray, limit: int) -> list[np.ndarray]:
     return [words[row[words] > 0] for row, words in zip(weights, rank_words(weights, limit), strict=True)]
 
 
+def sum_by_label(rows: Any, labels: np.ndarray, n_labels: int | None = None) -> Any:
+    """The sum of each label's rows, dense or sparse as they are. Negative labels are passed over."""
+    counted = labels >= 0
+    entries = np.ones(np.count_nonzero(counted), rows.dtype), labels[counted], np.append(0, np.cumsum(counted))
+    members = sparse.csc_array(entries, (labels.max() + 1 if n_labels is None else n_labels, len(labels)))
+    members.check_format()  # the product checks no bounds
+    return (members.tocsr() if sparse.issparse(rows) else members) @ rows
+
+
 def counts_by_label(corpus: Corpus, labels: np.ndarray, n_labels: int) -> np.ndarray:
-    """(n_labels, V): occurrences of each word in the posts of each label. Negative labels are passed over."""
-    posts = np.flatnonzero(labels >= 0)
-    members = sparse.csr_array((np.ones(len(posts), np.int32), (labels[posts], posts)), (n_labels, len(corpus)))
-    return (members @ corpus.counts).toarray()
+    """(n_labels, V): occurrences of each word in the posts of each label."""
+    return sum_by_label(corpus.counts, labels, n_labels).toarray()
+
+
+def row_shares(values: np.ndarray) -> np.ndarray:
+    return values / values.sum(axis=1, keepdims=True)
 
 
 def class_tf_idf(counts: np.ndarray) -> np.ndarray:

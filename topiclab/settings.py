@@ -7,7 +7,7 @@ import functools
 import numbers
 import types
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -67,10 +67,8 @@ class Setting:
         if self.choices and value not in self.choices:
             raise self._refusal(Message("one of {choices}").format(choices=", ".join(self.choices)), value)
         if self.range and not self.range[0] <= value <= self.range[1]:
-            raise self._refusal(
-                Message("between {least:,} and {most:,}").format(least=self.range[0], most=self.range[1]),
-                value,
-            )
+            least, most = self.range
+            raise self._refusal(Message("between {least:,} and {most:,}").format(least=least, most=most), value)
         return self.kind(value)
 
     def _refusal(self, wanted: str, value: Any) -> InputError:
@@ -96,8 +94,10 @@ class Settings:
             object.__setattr__(self, setting.name, setting.accept(getattr(self, setting.name)))
 
     @classmethod
+    @functools.cache
     def describe(cls) -> tuple[Setting, ...]:
-        return _describe(typing.cast(type, cls))
+        hints = typing.get_type_hints(cls)
+        return tuple(_taken_apart(field, hints[field.name]) for field in dataclasses.fields(cls))
 
     @classmethod
     def take_from(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -123,17 +123,8 @@ class Settings:
         return dataclasses.replace(self, **values)
 
 
-@functools.cache
-def _describe(cls: type) -> tuple[Setting, ...]:
-    def settings() -> Iterator[Setting]:
-        hints = typing.get_type_hints(cls)
-        for field in dataclasses.fields(cls):
-            hint = hints[field.name]
-            optional = typing.get_origin(hint) in (types.UnionType, typing.Union)
-            if optional:
-                hint = typing.get_args(hint)[0]
-            choices = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
-            kind = str if choices else typing.get_origin(hint) or hint
-            yield Setting(field.name, kind, optional, choices, **field.metadata)
-
-    return tuple(settings())
+def _taken_apart(field: dataclasses.Field[Any], hint: Any) -> Setting:
+    if optional := typing.get_origin(hint) in (types.UnionType, typing.Union):
+        hint = typing.get_args(hint)[0]
+    choices = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
+    return Setting(field.name, str if choices else typing.get_origin(hint) or hint, optional, choices, **field.metadata)

@@ -5,7 +5,7 @@ import pytest
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
-from topiclab.kernels.lda import LdaSampler
+from topiclab.kernels.lda import LdaSampler, Tokens
 
 WORDS, STARTS, POSTS = np.array([0, 0, 1, 1, 2], np.int32), np.array([0, 3, 5]), [0, 0, 0, 1, 1]
 
@@ -31,7 +31,7 @@ def stepper(sampler):
     [(0.4, 0.3), (np.array([[0.2, 1.5], [0.9, 0.3]]), np.array([[0.1, 0.5, 2.0], [1.0, 0.2, 0.4]]))],
 )
 def test_chain_matches_exact_posterior(check_against_enumeration, alpha, beta):
-    sampler = LdaSampler(WORDS, STARTS, 3, 2, alpha=alpha, beta=beta, seed=1)
+    sampler = LdaSampler(Tokens(WORDS, STARTS, 3), 2, alpha=alpha, beta=beta, seed=1)
     priors = np.broadcast_to(alpha, (2, 2)), np.broadcast_to(beta, (2, 3))
     check_against_enumeration(lambda topics: log_joint(topics, *priors), 2, 5, stepper(sampler))
     assert sampler.log_likelihood() * 5 == pytest.approx(log_joint(sampler.token_topics(), *priors), rel=1e-5)
@@ -40,14 +40,14 @@ def test_chain_matches_exact_posterior(check_against_enumeration, alpha, beta):
 def test_chain_is_exact_with_topics_in_several_blocks(check_against_enumeration):
     alpha, beta = np.linspace(0.05, 0.6, 11)[None], np.full((11, 2), 0.5)
     words = np.array([0, 1], np.int32)
-    sampler = LdaSampler(words, np.array([0, 2]), 2, 11, alpha=alpha, beta=0.5, seed=2)
+    sampler = LdaSampler(Tokens(words, np.array([0, 2]), 2), 11, alpha=alpha, beta=0.5, seed=2)
     check_against_enumeration(
         lambda topics: log_joint(topics, alpha, beta, words, [0, 0]), 11, 2, stepper(sampler), 50_000
     )
 
 
 def test_halving_weights_and_priors_changes_nothing(check_against_enumeration):
-    sampler = LdaSampler(WORDS, STARTS, 3, 2, alpha=0.2, beta=0.15, seed=3, weights=np.full(5, 0.5))
+    sampler = LdaSampler(Tokens(WORDS, STARTS, 3), 2, alpha=0.2, beta=0.15, seed=3, weights=np.full(5, 0.5))
     priors = np.full((2, 2), 0.4), np.full((2, 3), 0.3)
     check_against_enumeration(lambda topics: log_joint(topics, *priors), 2, 5, stepper(sampler))
 
@@ -58,8 +58,7 @@ def test_shards_reach_the_single_shard_likelihood(planted_posts):
     def reached(shards):
         best = -np.inf
         for seed in range(3):
-            arrays = corpus.words, corpus.starts, corpus.n_words
-            sampler = LdaSampler(*arrays, 6, alpha=0.1, beta=0.01, seed=seed, shards=shards)
+            sampler = LdaSampler(corpus, 6, alpha=0.1, beta=0.01, seed=seed, shards=shards)
             for _ in range(100):
                 sampler.sweep()
             assert np.array_equal(sampler.word_counts().sum(axis=0), corpus.word_counts)

@@ -5,6 +5,7 @@ from math import factorial, prod
 import numpy as np
 import pytest
 
+from topiclab.kernels.lda import Tokens
 from topiclab.kernels.pseudo import PseudoSampler, _draw_homes, pseudo_fold_in
 
 WORDS, STARTS, POST_OF = np.array([0, 0, 1, 0], np.int32), np.array([0, 2, 3, 4]), (0, 0, 1, 2)
@@ -53,7 +54,7 @@ def test_the_chain_visits_states_as_often_as_enumeration_says(sparse):
         exact.update(dict.fromkeys(summaries(*state), chance / total))
 
     sampler = PseudoSampler(
-        WORDS, STARTS, 2, 2, 2, alpha=ALPHA, beta=BETA, spread=SPREAD, seed=0, sparse=sparse, weak_alpha=WEAK
+        Tokens(WORDS, STARTS, 2), 2, 2, alpha=ALPHA, beta=BETA, spread=SPREAD, seed=0, sparse=sparse, weak_alpha=WEAK
     )
     seen, sweeps = Counter(), 10_000
     for sweep in range(sweeps):

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import sparse
 
-from topiclab.kernels.mixture import MixtureSampler
+from topiclab.kernels.mixture import MixtureSampler, Posts, Tallies
 from topiclab.kernels.urn import UrnSampler, _draw_flags
 from topiclab.models.counts.dmm import blended, related_words
 from topiclab.vectors.sphere import unit
@@ -36,9 +36,10 @@ def test_without_related_words_it_is_the_exact_mixture_chain():
 def test_tokens_are_flagged_by_how_well_their_word_suits_the_topic():
     # p(k | word 0) ∝ 2 · 9/10 and 3 · 2/10, so a token in topic 1 is flagged one time in three.
     word_topic, flags = np.array([[8.0, 1.0], [0.0, 7.0]]), np.zeros(2, np.int32)
-    posts = np.array([0, 1, 2]), np.zeros(2, np.uint32), np.array([0, 1], np.int32), flags, np.full(2, 9000, np.int32)
-    counts = word_topic, word_topic.sum(axis=0), np.array([2.0, 3.0])
-    _draw_flags(*posts, np.array([0, 1, 1], np.int32), *counts, 1.0, np.random.default_rng(0))
+    posts = Posts(np.array([0, 1, 2]), np.zeros(2, np.uint32), np.full(2, 9000, np.int32))
+    tallies = Tallies(word_topic, word_topic.sum(axis=0), np.array([2.0, 3.0]))
+    links = np.array([0, 1, 1], np.int32), np.array([1], np.int32)
+    _draw_flags(posts, np.array([0, 1], np.int32), flags, links, tallies, 1.0, np.random.default_rng(0))
     np.testing.assert_allclose(flags / 9000, [1, 1 / 3], atol=0.02)
 
 

@@ -11,10 +11,12 @@ from __future__ import annotations
 
 import itertools
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
+from topiclab.corpus import Corpus
 from topiclab.kernels.lanes import (
     WIDE,
     aligned_zeros,
@@ -41,6 +43,14 @@ def shards_for(tokens: int) -> int:
     return 1 if tokens < 50_000 else 2 if tokens < 2_000_000 else 4 if tokens < 16_000_000 else 8
 
 
+class Tokens(NamedTuple):
+    """All that a sampler reads of a `Corpus`."""
+
+    words: np.ndarray
+    starts: np.ndarray
+    n_words: int
+
+
 class LdaSampler:
     """One Markov chain over the topic of every token.
 
@@ -49,9 +59,7 @@ class LdaSampler:
 
     def __init__(
         self,
-        words: np.ndarray,
-        starts: np.ndarray,
-        n_words: int,
+        posts: Corpus | Tokens,
         n_topics: int,
         *,
         alpha: float | np.ndarray,
@@ -61,9 +69,9 @@ class LdaSampler:
         first_topics: np.ndarray | None = None,
         shards: int | None = None,
     ) -> None:
+        words, starts, n_words = posts.words, posts.starts, posts.n_words
         self.n_topics, self.n_words = n_topics, n_words
         self._shards = shards = shards or shards_for(len(words))
-        self._sweeps = 0
         rng = np.random.default_rng(seed)
         width = -(-n_topics // WIDE) * WIDE
 
@@ -79,17 +87,22 @@ class LdaSampler:
         self._weights = np.ones(len(words), np.float32) if weights is None else weights[self._order].astype(np.float32)
         topics = rng.integers(n_topics, size=len(words)) if first_topics is None else first_topics
         self._topics = topics[self._order].astype(np.uint16)
-        self._streams = rng.integers(2**63, size=shards).astype(np.uint64)
 
         self._alpha = np.zeros((len(starts) - 1 if np.ndim(alpha) else 1, width), np.float32)
         self._alpha[:, :n_topics] = alpha
-        # The prior's floor stays apart from the counts, where float32 would round it away.
-        self._beta = np.broadcast_to(np.asarray(beta, np.float64), (n_topics, n_words))
-        self._beta_floor = float(np.min(beta))
         self._word_topic = aligned_zeros(n_words * width).reshape(n_words, width)
         self._post_topic = aligned_zeros((len(starts) - 1) * width).reshape(-1, width)
         self._totals = np.ones(width)
-        self._drifts = weights is not None or np.ndim(beta) > 0
+        self._weighted = weights is not None
+        self.restart(beta, rng)
+
+    def restart(self, beta: float | np.ndarray, rng: np.random.Generator) -> None:
+        """Go on from the tokens' present topics, under this prior and with new random streams."""
+        self._streams, self._sweeps = rng.integers(2**63, size=self._shards).astype(np.uint64), 0
+        # The prior's floor stays apart from the counts, where float32 would round it away.
+        self._beta = np.broadcast_to(np.asarray(beta, np.float64), (self.n_topics, self.n_words))
+        self._beta_floor = float(np.min(beta))
+        self._drifts = self._weighted or np.ndim(beta) > 0
         self._recount()
 
     def sweep(self) -> None:

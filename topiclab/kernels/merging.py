@@ -6,7 +6,6 @@ import math
 
 import numpy as np
 from numba import njit
-from scipy import sparse
 
 
 def merge_topics(
@@ -43,11 +42,6 @@ def merge_topics(
         gains[gone] = gains[:, gone] = -np.inf
         weigh(kept, np.flatnonzero(np.isfinite(gains[kept])))
     return np.unique(owners, return_inverse=True)[1]
-
-
-def sum_by_label(rows: np.ndarray, labels: np.ndarray, n_labels: int) -> np.ndarray:
-    places = np.arange(len(labels) + 1)
-    return sparse.csc_array((np.ones(len(labels), rows.dtype), labels, places), (n_labels, len(labels))) @ rows
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -115,7 +115,6 @@ def posterior(
 
     def weigh(posts: slice) -> None:
         chances = _start_chances(pull, posts, len(sizes))
-        chances = chances.reshape(posts.stop - posts.start, len(sizes))
         unplaced = np.full(len(chances), -1, np.int32)
         _weigh(flat.since(posts.start), unplaced, tallies, alpha, priors, chances, np.empty(0))
         shares[posts] = chances / chances.sum(axis=1, keepdims=True)

@@ -16,7 +16,8 @@ import math
 import numpy as np
 from numba import njit
 
-from topiclab.kernels.lda import LdaSampler
+from topiclab.corpus import Corpus
+from topiclab.kernels.lda import LdaSampler, Tokens
 from topiclab.kernels.threads import in_blocks
 
 _WEAK_ALPHA = 1e-7
@@ -32,9 +33,7 @@ class PseudoSampler:
 
     def __init__(
         self,
-        words: np.ndarray,
-        starts: np.ndarray,
-        n_words: int,
+        posts: Corpus | Tokens,
         n_topics: int,
         n_pseudo: int,
         *,
@@ -46,7 +45,7 @@ class PseudoSampler:
         sparse: bool = False,
         weak_alpha: float = _WEAK_ALPHA,
     ) -> None:
-        self._words, self._starts, self._n_words = words, starts, n_words
+        self._posts = posts
         self._alpha, self._beta, self._spread = alpha, beta, spread
         self._sparse, self._weak_alpha = sparse, weak_alpha if sparse else 0.0
         self._regroup_every, self._sweeps = regroup_every, 0
@@ -63,7 +62,7 @@ class PseudoSampler:
         Random pseudo-documents mix all topics evenly, and the chain needs many hundreds of sweeps to leave that state.
         """
         seed = int(self._rng.integers(2**63))
-        lda = LdaSampler(self._words, self._starts, self._n_words, n_topics, alpha=0.1, beta=0.1, seed=seed)
+        lda = LdaSampler(self._posts, n_topics, alpha=0.1, beta=0.1, seed=seed)
         for _ in range(_STARTING_SWEEPS):
             lda.sweep()
         leading = lda.post_counts().argmax(axis=1)
@@ -75,7 +74,7 @@ class PseudoSampler:
             topics, counts = self.token_topics(), self._counts()
             if self._sparse:
                 _draw_switches(self.switches, counts, self._alpha, self._weak_alpha, self._rng)
-            _draw_homes(self._starts, topics, self.homes, counts + self._priors(), self._sizes(), self._rng)
+            _draw_homes(self._posts.starts, topics, self.homes, counts + self._priors(), self._sizes(), self._rng)
             self._pool(topics)
         self.lda.sweep()
         self._sweeps += 1
@@ -83,16 +82,13 @@ class PseudoSampler:
     def _pool(self, topics: np.ndarray) -> None:
         """Join each pseudo-document's posts into one document for the LDA sampler."""
         n_topics, n_pseudo = self.switches.shape
-        self._order, starts = _tokens_by_home(self._starts, self.homes, n_pseudo)
+        lengths, homes = np.diff(self._posts.starts), self.homes.astype(np.min_scalar_type(n_pseudo))
+        self._order = np.argsort(np.repeat(homes, lengths), kind="stable")  # a radix sort, for so small a type
+        starts = np.append(0, np.bincount(homes, lengths, n_pseudo).cumsum()).astype(np.int64)
+        pooled = Tokens(self._posts.words[self._order], starts, self._posts.n_words)
+        alpha, seed = self._priors().T, int(self._rng.integers(2**63))
         self.lda = LdaSampler(
-            self._words[self._order],
-            starts,
-            self._n_words,
-            n_topics,
-            alpha=self._priors().T,
-            beta=self._beta,
-            seed=int(self._rng.integers(2**63)),
-            first_topics=topics[self._order],
+            pooled, n_topics, alpha=alpha, beta=self._beta, seed=seed, first_topics=topics[self._order]
         )
 
     def _priors(self) -> np.ndarray:
@@ -105,7 +101,7 @@ class PseudoSampler:
         return np.bincount(self.homes, minlength=self.switches.shape[1]) + self._spread
 
     def token_topics(self) -> np.ndarray:
-        topics = np.empty(len(self._words), np.int32)
+        topics = np.empty(len(self._order), np.int32)
         topics[self._order] = self.lda.token_topics()
         return topics
 
@@ -124,23 +120,7 @@ class PseudoSampler:
         if self._sparse:
             on = self.switches.sum(axis=0)
             rest += betaln(1 + on, 1 + n_topics - on).sum()
-        return self.lda.log_likelihood() + float(rest) / len(self._words)
-
-
-@njit(cache=True, nogil=True)
-def _tokens_by_home(starts: np.ndarray, homes: np.ndarray, n_pseudo: int) -> tuple[np.ndarray, np.ndarray]:
-    """The tokens in order of their pseudo-document, and where each pseudo-document starts."""
-    cuts = np.zeros(n_pseudo + 1, np.int64)
-    for post in range(len(homes)):
-        cuts[homes[post] + 1] += starts[post + 1] - starts[post]
-    for home in range(n_pseudo):
-        cuts[home + 1] += cuts[home]
-    order, free = np.empty(starts[-1], np.int64), cuts.copy()
-    for post in range(len(homes)):
-        for token in range(starts[post], starts[post + 1]):
-            order[free[homes[post]]] = token
-            free[homes[post]] += 1
-    return order, cuts
+        return self.lda.log_likelihood() + float(rest) / len(self._order)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import numpy as np
 from numba import njit
+from numpy.random import Generator
 from scipy import sparse
 
-from topiclab.kernels.mixture import MixtureSampler, Pull
+from topiclab.kernels.mixture import MixtureSampler, Posts, Pull, Tallies
 
 _BATCHES = 256
+Links = tuple[np.ndarray, np.ndarray]
+"""Where each word's related words start, and those words."""
 
 
 class UrnSampler(MixtureSampler):
@@ -34,7 +37,7 @@ class UrnSampler(MixtureSampler):
         promotion: float,
     ) -> None:
         super().__init__(counts, labels, n_topics, alpha=alpha, beta=beta, seed=seed, shards=1)
-        self._related, self._promotion, self._beta = related, promotion, beta
+        self._related, self._promotion, self._beta = (related.indptr, related.indices), promotion, beta
         self.flags = np.zeros(counts.nnz, np.int32)
         """For each entry of `counts`, how many of its tokens are flagged."""
         # Fractions are added and taken back millions of times, and float32 would keep the rounding errors.
@@ -42,54 +45,34 @@ class UrnSampler(MixtureSampler):
 
     def _sweep_shard(self, pull: Pull | None, greedy: bool, shard: int) -> None:
         assert not greedy
-        starts, words, amounts = self._posts
-        related = self._related.indptr, self._related.indices
-        counts = self.word_topic, self._totals
+        tallies, rng = self._tallies, self._streams[0]
         size = -(-len(self.labels) // _BATCHES)
         for first in range(0, len(self.labels), size):
             posts = slice(first, min(first + size, len(self.labels)))
-            batch = starts[first:], words, self.labels[posts], self.flags
-            _promote(*batch, *related, -self._promotion, *counts)
-            self._redraw(posts, self._tallies, self._streams[0].random(posts.stop - first), pull)
-            _draw_flags(*batch, amounts, related[0], *counts, self.sizes, self._beta, self._streams[0])
-            _promote(*batch, *related, self._promotion, *counts)
+            batch = self._posts.since(first), self.labels[posts], self.flags, self._related, tallies
+            _promote(*batch, -self._promotion)
+            self._redraw(posts, tallies, rng.random(posts.stop - first), pull)
+            _draw_flags(*batch, self._beta, rng)
+            _promote(*batch, self._promotion)
 
 
 @njit(cache=True, nogil=True)
-def _promote(
-    starts: np.ndarray,
-    words: np.ndarray,
-    labels: np.ndarray,
-    flags: np.ndarray,
-    related_starts: np.ndarray,
-    related: np.ndarray,
-    promotion: float,
-    word_topic: np.ndarray,
-    totals: np.ndarray,
-) -> None:
+def _promote(posts: Posts, labels: np.ndarray, flags: np.ndarray, links: Links, tallies: Tallies, by: float) -> None:
+    (starts, words, _), (related_starts, related), (word_topic, totals, _) = posts, links, tallies
     for post, topic in enumerate(labels):
         for entry in range(starts[post], starts[post + 1]):
             if flags[entry]:
                 for link in range(related_starts[words[entry]], related_starts[words[entry] + 1]):
-                    word_topic[related[link], topic] += promotion * flags[entry]
-                    totals[topic] += promotion * flags[entry]
+                    word_topic[related[link], topic] += by * flags[entry]
+                    totals[topic] += by * flags[entry]
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _draw_flags(
-    starts: np.ndarray,
-    words: np.ndarray,
-    labels: np.ndarray,
-    flags: np.ndarray,
-    amounts: np.ndarray,
-    related_starts: np.ndarray,
-    word_topic: np.ndarray,
-    totals: np.ndarray,
-    sizes: np.ndarray,
-    beta: float,
-    rng: np.random.Generator,
+    posts: Posts, labels: np.ndarray, flags: np.ndarray, links: Links, tallies: Tallies, beta: float, rng: Generator
 ) -> None:
     """p(k|w) ∝ m_k · (n_kw + β) / (n_k + Vβ)."""
+    (starts, words, amounts), related_starts, (word_topic, totals, sizes) = posts, links[0], tallies
     scale = sizes / (totals + len(word_topic) * beta)
     for post, topic in enumerate(labels):
         for entry in range(starts[post], starts[post + 1]):

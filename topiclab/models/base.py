@@ -12,10 +12,8 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
-from topiclab.models.diagnostics import (
-    Chart,
-    Part,
-)
+from topiclab.language.message import Message
+from topiclab.models.diagnostics import Chart, Part
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult
@@ -23,6 +21,8 @@ from topiclab.run import Run
 from topiclab.settings import Settings, param
 
 MAX_TOPICS = 1000
+EMPTY_TOPICS = Message("{dropped} of the {topics} topics were empty and were dropped.")
+FEWER_TOPICS = Message("These posts can be told apart into only {found} topics, not {topics}.")
 Output = TypeVar("Output")
 
 

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 import pandas as pd
 
 from topiclab.language.translate import t
-from topiclab.models.diagnostics import (
-    Chart,
-    Part,
-    Section,
-)
+from topiclab.models.diagnostics import Chart, Part, Section
 from topiclab.progress import Progress
 from topiclab.run import Run
 from topiclab.settings import param
@@ -30,15 +26,17 @@ def alpha_param(default: float, help: str = "Lower gives each post fewer topics.
     return param(default, "Alpha", help=help, range=(0.0001, 100.0))
 
 
-def beta_param(default: float) -> Any:
-    return param(default, "Beta", help="Lower gives each topic fewer words.", range=(0.0001, 10.0))
+def beta_param(default: float | None, help: str = "Lower gives each topic fewer words.") -> Any:
+    return param(default, "Beta", help=help, range=(0.0001, 10.0))
 
 
 def sweeps_param(default: int) -> Any:
     return param(default, "Sweeps", help="Passes of the sampler over the posts.", range=(1, 100_000))
 
 
-def run_chain(sampler: Sampler, sweeps: int, progress: Progress) -> pd.DataFrame:
+def run_chain(
+    sampler: Sampler, sweeps: int, progress: Progress, after_sweep: Callable[[int], None] = lambda done: None
+) -> pd.DataFrame:
     """Sweep, and return the `convergence` table. Its points crowd the start, where the curve bends."""
     traced = {round(sweeps * (point / _TRACE_POINTS) ** 2) for point in range(1, _TRACE_POINTS + 1)}
     trace = []
@@ -46,6 +44,7 @@ def run_chain(sampler: Sampler, sweeps: int, progress: Progress) -> pd.DataFrame
         sampler.sweep()
         if done in traced:
             trace.append((done, sampler.log_likelihood()))
+        after_sweep(done)
         progress(done / sweeps, "Sampling topics")
     return pd.DataFrame(trace, columns=["sweep", "log_likelihood"])
 

@@ -21,15 +21,11 @@ from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.base import Model, require_posts
 from topiclab.models.chain import convergence
-from topiclab.models.diagnostics import (
-    ExtensionView,
-    Part,
-    Section,
-)
+from topiclab.models.diagnostics import ExtensionView, Part, Section
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.seeds import seeded_topics
 from topiclab.progress import SILENT, Progress
-from topiclab.result import TopicResult, counts_by_label
+from topiclab.result import TopicResult, counts_by_label, row_shares
 from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.words import nearest_words, train_word_vectors, training_seconds
@@ -146,10 +142,9 @@ class CountModel(Model):
         result = self._fit(extended, progress.part(split, 1))
         counts = written_counts(corpus, result)
         own = (counts >= 0.5) | (counts_by_label(corpus, result.labels, result.n_topics) > 0)
-        smoothed = counts + _SMOOTHING
         return TopicResult.ranked_by(
             self.word_ranking(counts) * own,
-            topic_word=smoothed / smoothed.sum(axis=1, keepdims=True),
+            topic_word=row_shares(counts + _SMOOTHING),
             post_topic=result.post_topic,
             by_topic={**result.by_topic, "extended_topic_word": result.topic_word},
             arrays={**result.arrays, "added_words": extension.added},

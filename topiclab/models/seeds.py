@@ -14,11 +14,7 @@ from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.language.translate import t
-from topiclab.models.diagnostics import (
-    Part,
-    Section,
-    Table,
-)
+from topiclab.models.diagnostics import Part, Section, Table
 from topiclab.run import Run
 from topiclab.settings import param
 
@@ -63,13 +59,11 @@ def find_seeds(lines: Sequence[str], corpus: Corpus, topics: int | None) -> Seed
                 "None of the seed words '{line}' is among the prepared words: they are absent, rare, stop words, or "
                 "cut differently. Choose others, or add them to your dictionary on the Data page (--dictionary)."
             ).format(line=line)
-    notes = [
-        Message("These seed words are not among the prepared words, and steered nothing: {unknown}.").format(
-            unknown=", ".join(unknown)
-        )
-    ]
+    note = Message("These seed words are not among the prepared words, and steered nothing: {unknown}.")
     table = pd.DataFrame({"topic": np.arange(1, len(lines) + 1), "seed_words": lines})
-    return Seeds(words, tuple(notes) if unknown else (), {"seeds": table} if lines else {})
+    return Seeds(
+        words, (note.format(unknown=", ".join(unknown)),) if unknown else (), {"seeds": table} if lines else {}
+    )
 
 
 def seeded_posts(corpus: Corpus, seed_words: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.kernels.fold_in import fold_in
-from topiclab.result import NO_TOPIC, TopicResult
+from topiclab.result import NO_TOPIC, TopicResult, sum_by_label
 
 HELD_OUT_SHARE = 0.1
 _COMMONEST = 100
@@ -45,21 +45,23 @@ def diversity(topics: list[np.ndarray]) -> float:
     return len(np.unique(words)) / max(len(words), 1)
 
 
+def holders_by_category(corpus: Corpus, labels: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    """For each label that has posts: how many of them hold each word, and how many they are."""
+    sizes = np.bincount(labels[labels >= 0])
+    return sum_by_label((corpus.counts > 0).astype(float), labels)[np.flatnonzero(sizes)], sizes[sizes > 0]
+
+
 def category_utility(corpus: Corpus, labels: np.ndarray) -> float:
     """(1/K) Σ_k p(c_k) Σ_w [p(w|c_k)² − p(w)²] over the posts with a topic; p(w|…) is the share that hold w."""
-    posts = np.flatnonzero(labels >= 0)
-    if not len(posts):
+    if not (posts := np.count_nonzero(labels >= 0)):
         return float("nan")
-    _, categories, sizes = np.unique(labels[posts], return_inverse=True, return_counts=True)
-    members = sparse.csr_array((np.ones(len(posts)), (categories, posts)), (len(sizes), len(corpus)))
-    holders = members @ (corpus.counts > 0)
-    within = (holders.power(2).sum(axis=1) / sizes).sum() / len(posts)
-    return float(within - np.square(holders.sum(axis=0) / len(posts)).sum()) / len(sizes)
+    holders, sizes = holders_by_category(corpus, labels)
+    within = (holders.power(2).sum(axis=1) / sizes).sum() / posts
+    return float(within - np.square(holders.sum(axis=0) / posts).sum()) / len(sizes)
 
 
 def nmi(first: np.ndarray | pd.Series, second: np.ndarray | pd.Series) -> float:
     """Mutual information of two labellings over the mean of their entropies."""
-
     from sklearn.metrics import normalized_mutual_info_score
 
     codes = (pd.factorize(labels, use_na_sentinel=False)[0] for labels in (first, second))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from topiclab.kernels.merging import sum_by_label
 from topiclab.kernels.threads import in_blocks
+from topiclab.result import sum_by_label
 
 _SEEDING_POSTS = 4000
 _SEEDING_TRIES = 4

@@ -20,9 +20,7 @@ from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
 from topiclab.models.clustering.density import clusterer
 from topiclab.models.clustering.outcome import Outcome, require_clusters
 from topiclab.models.clustering.space import Clusters, Space
-from topiclab.models.diagnostics import (
-    Part,
-)
+from topiclab.models.diagnostics import Part
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.run import Run

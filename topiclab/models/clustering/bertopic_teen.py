@@ -17,17 +17,13 @@ from topiclab.language.translate import t
 from topiclab.models.base import Ablation, Entry, Stages
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
-from topiclab.models.clustering.centroids import sums_by_label
 from topiclab.models.clustering.ddeo import cluster_in, search_dimensions
 from topiclab.models.clustering.outcome import Outcome, topics_from
 from topiclab.models.clustering.space import Clusters, Space
-from topiclab.models.diagnostics import (
-    Chart,
-    Part,
-)
+from topiclab.models.diagnostics import Chart, Part
 from topiclab.models.methods import C_TF_IDF
 from topiclab.progress import SILENT, Progress
-from topiclab.result import TopicResult, class_tf_idf, leading_words
+from topiclab.result import TopicResult, class_tf_idf, leading_words, sum_by_label
 from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.sphere import unit
@@ -182,7 +178,7 @@ def _weigh_words(model: BertopicTeen, outcome: Outcome) -> tuple[np.ndarray, dic
         return keywords.varied(weights, model.mmr_relevance, space.word_vectors)
 
     if model.rank_words_by == "centroid":
-        centroids = unit(sums_by_label(space.vectors, outcome.labels_before))
+        centroids = unit(sum_by_label(space.vectors, outcome.labels_before))
         plain = keywords.nearness_to_centroids(plain, centroids, space.word_vectors)
     if not model.pdr:
         unused: list[str] = (

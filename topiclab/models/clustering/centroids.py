@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy import sparse
 
-from topiclab.result import NO_TOPIC
-
-
-def sums_by_label(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    posts = np.flatnonzero(labels != NO_TOPIC)
-    shape = labels.max() + 1, len(labels)
-    return sparse.csr_array((np.ones(len(posts), np.float32), (labels[posts], posts)), shape) @ vectors
+from topiclab.result import NO_TOPIC, sum_by_label
 
 
 def mean_cosine_to_centroid(vectors: np.ndarray, labels: np.ndarray) -> float:
     """Unit vectors' cosines with their unit mean add up to the length of their sum."""
-    return float(np.linalg.norm(sums_by_label(vectors, labels), axis=1).sum() / (labels != NO_TOPIC).sum())
+    return float(np.linalg.norm(sum_by_label(vectors, labels), axis=1).sum() / (labels != NO_TOPIC).sum())
 
 
 def merge_clusters(vectors: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
     """Each cluster's topic, of `count`. Ward's rule: join the two whose union adds least to the spread of its posts."""
     sizes = np.bincount(labels + 1)[1:].astype(float)
-    means = sums_by_label(vectors, labels) / sizes[:, None]
+    means = sum_by_label(vectors, labels) / sizes[:, None]
     squares = np.square(means).sum(axis=1)
     costs = (squares[:, None] + squares - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
     np.fill_diagonal(costs, np.inf)

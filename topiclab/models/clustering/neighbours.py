@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from topiclab.kernels.merging import sum_by_label
 from topiclab.kernels.threads import in_threads
+from topiclab.result import sum_by_label
 from topiclab.vectors.sphere import nearest_centre
 
 _CELL = 512

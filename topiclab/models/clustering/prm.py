@@ -9,8 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topiclab.corpus import Corpus
-from topiclab.models.clustering.centroids import sums_by_label
-from topiclab.result import NO_TOPIC, class_tf_idf, counts_by_label
+from topiclab.result import NO_TOPIC, class_tf_idf, counts_by_label, sum_by_label
 from topiclab.vectors.sphere import unit
 
 _BLOCK = 2048
@@ -34,7 +33,7 @@ class Matcher:
     @classmethod
     def of(cls, corpus: Corpus, vectors: np.ndarray, labels: np.ndarray) -> Matcher:
         """Both numbers come from how near the members are to their centroids, so they follow the encoder's scale."""
-        sums = sums_by_label(vectors, labels)
+        sums = sum_by_label(vectors, labels)
         centroids = unit(sums)
         # The typical cluster's quartiles, so that one large, loose cluster does not lower the limit for all.
         quartiles = [_quartiles(vectors[labels == cluster], total) for cluster, total in enumerate(sums)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,20 +16,15 @@ from topiclab.kernels.mixture import MixtureSampler, posterior
 from topiclab.kernels.urn import UrnSampler
 from topiclab.language.message import Message, sentences
 from topiclab.language.translate import t
-from topiclab.models.base import Entry, topics_param
+from topiclab.models.base import EMPTY_TOPICS, Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.word_source import WordVectorModel
-from topiclab.models.diagnostics import (
-    Part,
-    Section,
-    Table,
-    displayed,
-)
+from topiclab.models.diagnostics import Part, Section, Table, displayed
 from topiclab.models.extension import CountModel
 from topiclab.models.methods import DMM_CITED, chain_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
-from topiclab.result import TopicResult, counts_by_label
+from topiclab.result import TopicResult, counts_by_label, row_shares
 from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
@@ -46,14 +42,11 @@ class DMM(CountModel):
     sweeps: int = sweeps_param(200)
 
     def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
-        labels = self._first_labels(corpus)
-        sampler = MixtureSampler(corpus.counts, labels, self.topics, alpha=self.alpha, beta=self.beta, seed=self.seed)
-        return self._sample(sampler, corpus, progress)
+        return self._sample(MixtureSampler, corpus, progress)
 
-    def _first_labels(self, corpus: Corpus) -> np.ndarray:
-        return np.random.default_rng(self.seed).integers(self.topics, size=len(corpus))
-
-    def _sample(self, sampler: MixtureSampler, corpus: Corpus, progress: Progress) -> TopicResult:
+    def _sample(self, kind: type[MixtureSampler], corpus: Corpus, progress: Progress, **urn: Any) -> TopicResult:
+        labels = np.random.default_rng(self.seed).integers(self.topics, size=len(corpus))
+        sampler = kind(corpus.counts, labels, self.topics, alpha=self.alpha, beta=self.beta, seed=self.seed, **urn)
         trace = run_chain(sampler, self.sweeps, progress.part(0, 0.98))
         kept = np.flatnonzero(sampler.sizes)
         counts = np.maximum(sampler.word_topic.T, 0).astype(np.float32)
@@ -62,22 +55,14 @@ class DMM(CountModel):
         if len(winners := np.unique(shares.argmax(axis=1))) < len(kept):
             kept = kept[winners]
             shares = self._shares(corpus, counts[kept], sampler.sizes[kept])
-        written = counts_by_label(corpus, shares.argmax(axis=1), len(kept))
-        smoothed = counts[kept].astype(np.float64) + self.beta
         dropped = self.topics - len(kept)
         return TopicResult.ranked_by(
-            written / np.maximum(written.sum(axis=1, keepdims=True), 1),
-            topic_word=smoothed / smoothed.sum(axis=1, keepdims=True),
+            self.word_ranking(counts_by_label(corpus, shares.argmax(axis=1), len(kept))),
+            topic_word=row_shares(counts[kept].astype(np.float64) + self.beta),
             post_topic=shares,
             by_topic={"word_counts": counts[kept], "post_counts": sampler.sizes[kept]},
             tables={"convergence": trace},
-            notes=(
-                Message("{dropped} of the {topics} topics were empty and were dropped.").format(
-                    dropped=dropped, topics=self.topics
-                ),
-            )
-            if dropped
-            else (),
+            notes=(EMPTY_TOPICS.format(dropped=dropped, topics=self.topics),) if dropped else (),
         )
 
     def _shares(self, corpus: Corpus, counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -124,17 +109,7 @@ class GPUDMM(WordVectorModel, DMM):
         vectors, source = self.vectors(corpus, progress.part(0, split))
         progress(split, "Finding related words")
         related, least = related_words(vectors, self.word_similarity, self.most_related)
-        sampler = UrnSampler(
-            corpus.counts,
-            self._first_labels(corpus),
-            self.topics,
-            alpha=self.alpha,
-            beta=self.beta,
-            seed=self.seed,
-            related=related,
-            promotion=self.promotion,
-        )
-        result = self._sample(sampler, corpus, progress.part(split, 1))
+        result = self._sample(UrnSampler, corpus, progress.part(split, 1), related=related, promotion=self.promotion)
         share = np.count_nonzero(np.diff(related.indptr)) / np.count_nonzero(corpus.word_counts)
         reach: str = Message("{share:.0%} of the words have related words, at a cosine above {least:.2f}.").format(
             share=share, least=least

@@ -16,7 +16,7 @@ from topiclab.models.extension import CountModel
 from topiclab.models.methods import LDA_CITED, chain_methods
 from topiclab.models.seeds import Seeds, find_seeds, seed_methods, seed_words_param, seeded_posts
 from topiclab.progress import Progress
-from topiclab.result import TopicResult
+from topiclab.result import TopicResult, row_shares
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,23 +30,13 @@ class LDA(CountModel):
     seed_words: tuple[str, ...] = seed_words_param()
 
     def sampler(self, corpus: Corpus, weights: np.ndarray | None = None) -> LdaSampler:
-        return LdaSampler(
-            corpus.words,
-            corpus.starts,
-            corpus.n_words,
-            self.topics,
-            alpha=self.alpha,
-            beta=self.beta,
-            seed=self.seed,
-            weights=weights,
-        )
+        return LdaSampler(corpus, self.topics, alpha=self.alpha, beta=self.beta, seed=self.seed, weights=weights)
 
     def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         seeds = find_seeds(self.seed_words, corpus, self.topics)
         sampler = self._seeded_sampler(corpus, seeds) if len(seeds) else self.sampler(corpus)
         trace = run_chain(sampler, self.sweeps, progress.part(0, 0.95))
-        topic_word = sampler.word_counts() + self.beta
-        topic_word = (topic_word / topic_word.sum(axis=1, keepdims=True)).astype(np.float32)
+        topic_word = row_shares(sampler.word_counts() + self.beta).astype(np.float32)
         return TopicResult.ranked_by(
             topic_word * (sampler.word_counts() > 0),
             topic_word=topic_word,
@@ -61,11 +51,9 @@ class LDA(CountModel):
         beta[: len(seeds)] += seeds.words * corpus.word_counts
         held = seeded_posts(corpus, seeds.words)
         of_token = np.repeat(np.where(held.any(axis=1), held.argmax(axis=1), -1), corpus.lengths)
-        first = np.where(
-            of_token < 0, np.random.default_rng(self.seed).integers(self.topics, size=len(of_token)), of_token
-        )
-        posts = corpus.words, corpus.starts, corpus.n_words
-        return LdaSampler(*posts, self.topics, alpha=self.alpha, beta=beta, seed=self.seed, first_topics=first)
+        at_random = np.random.default_rng(self.seed).integers(self.topics, size=len(of_token))
+        first = np.where(of_token < 0, at_random, of_token)
+        return LdaSampler(corpus, self.topics, alpha=self.alpha, beta=beta, seed=self.seed, first_topics=first)
 
     def _assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         return fold_in(corpus.counts, result.topic_word, self.alpha)

@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 from topiclab.corpus import Corpus
 from topiclab.kernels.least_squares import non_negative_loadings
 from topiclab.language.message import Message
-from topiclab.models.base import Entry, topics_param
+from topiclab.models.base import EMPTY_TOPICS, Entry, topics_param
 from topiclab.models.extension import CountModel
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
-from topiclab.result import TopicResult
+from topiclab.result import TopicResult, row_shares
 from topiclab.settings import param
 
 
@@ -37,27 +37,16 @@ class NMF(CountModel):
         idf = np.log((1 + len(corpus)) / (1 + holders)) + 1
         parts, settled = self._factorise(_tf_idf(corpus, idf))
         parts = parts[parts.any(axis=1)] * (holders > 0)
-        topic_word = (parts / parts.sum(axis=1, keepdims=True)).astype(np.float32)
+        topic_word = row_shares(parts).astype(np.float32)
         progress(0.95, "Labelling posts")
-        notes = []
-        if len(parts) < self.topics:
-            notes.append(
-                Message("{dropped} of the {asked} topics were empty and were dropped.").format(
-                    dropped=self.topics - len(parts), asked=self.topics
-                )
-            )
+        dropped = self.topics - len(parts)
+        notes: tuple[str, ...] = (EMPTY_TOPICS.format(dropped=dropped, topics=self.topics),) if dropped else ()
         if not settled:
-            notes.append(
-                Message("The fit had not settled after {iterations} iterations. More may change the topics.").format(
-                    iterations=self.iterations
-                )
-            )
+            unsettled = Message("The fit had not settled after {iterations} iterations. More may change the topics.")
+            notes = (*notes, unsettled.format(iterations=self.iterations))
+        shares = _shares(corpus, idf, topic_word)
         return TopicResult.ranked_by(
-            topic_word,
-            topic_word=topic_word,
-            post_topic=_shares(corpus, idf, topic_word),
-            arrays={"idf": idf},
-            notes=tuple(notes),
+            topic_word, topic_word=topic_word, post_topic=shares, arrays={"idf": idf}, notes=notes
         )
 
     def _factorise(self, posts: sparse.csr_array) -> tuple[np.ndarray, bool]:

@@ -42,9 +42,7 @@ class PTM(CountModel):
 
     def _fit(self, corpus: Corpus, progress: Progress) -> TopicResult:
         sampler = PseudoSampler(
-            corpus.words,
-            corpus.starts,
-            corpus.n_words,
+            corpus,
             self.topics,
             self.pseudo_documents,
             alpha=self.alpha,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.result import TopicResult
+from topiclab.scores.evaluator import holders_by_category
 
 NEEDS_PILOT = ("category-utility", "bdc", "tf-bdc")
 
@@ -41,9 +41,8 @@ def _scores(weighting: str, corpus: Corpus, pilot: TopicResult | None) -> np.nda
 
 def category_utility(corpus: Corpus, labels: np.ndarray) -> np.ndarray:
     """max_k [p(w|c_k)² − p(w)²]², with p the share of a category's posts, or of all posts, that hold the word."""
-    _, categories, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    members = sparse.csr_array((np.ones(len(corpus)), (categories, np.arange(len(corpus)))))
-    holders = (members @ (corpus.counts > 0)).toarray()
+    held, sizes = holders_by_category(corpus, labels)
+    holders = held.toarray()
     # Only an excess counts: squared as printed, a word's absence from a category would score as its presence does.
     return ((holders / sizes[:, None]).max(axis=0) ** 2 - (holders.sum(axis=0) / len(corpus)) ** 2) ** 2
 

@@ -9,12 +9,7 @@ import plotly.graph_objects as go
 
 from topiclab.charts.style import GREY, color, new_figure, plain
 from topiclab.language.translate import t
-from topiclab.models.diagnostics import (
-    Chart,
-    Part,
-    Section,
-    displayed,
-)
+from topiclab.models.diagnostics import Chart, Part, Section, displayed
 from topiclab.run import Run
 
 _WORD_AXIS = {"type": "category", "autorange": "reversed", "dtick": 1}

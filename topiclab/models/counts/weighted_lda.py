@@ -15,17 +15,15 @@ from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
 from topiclab.models.base import Entry, topics_param
-from topiclab.models.chain import alpha_param, run_chain, sweeps_param
+from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.lda import LDA, lda_methods
 from topiclab.models.counts.term_weights import NEEDS_PILOT, term_weights
-from topiclab.models.diagnostics import (
-    Part,
-)
+from topiclab.models.diagnostics import Part
 from topiclab.models.extension import CountModel
 from topiclab.models.methods import chain_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import Progress
-from topiclab.result import TopicResult
+from topiclab.result import TopicResult, row_shares
 from topiclab.run import Run
 from topiclab.settings import param
 
@@ -42,11 +40,8 @@ class WeightedLDA(CountModel):
         basic=True,
     )
     alpha: float = alpha_param(0.1)
-    beta: float | None = param(
-        None,
-        "Beta",
-        help="Lower gives each topic fewer words. If not set: 0.1, or less where there is little text per topic.",
-        range=(0.0001, 10.0),
+    beta: float | None = beta_param(
+        None, "Lower gives each topic fewer words. If not set: 0.1, or less where there is little text per topic."
     )
     pilot_sweeps: int = param(
         300, "Pilot sweeps", help="Passes of the plain fit from which the weights come.", range=(1, 100_000)
@@ -59,15 +54,15 @@ class WeightedLDA(CountModel):
         split = 0.97 * self._pilot_sweeps / (self._pilot_sweeps + self.sweeps)
         pilot = plain.fit(corpus, progress.part(0, split)) if self._pilot_sweeps else None
         scores, weights = term_weights(self.weighting, corpus, pilot)
-        chain = _Averaging(plain.sampler(corpus, weights[corpus.words]), self.sweeps)
-        trace = run_chain(chain, self.sweeps, progress.part(split, 0.97))
+        counts, trace = _mean_counts(
+            plain.sampler(corpus, weights[corpus.words]), self.sweeps, progress.part(split, 0.97)
+        )
 
         # Weighted counts label posts. What is shown and scored is counted in the words that people wrote.
-        counts = chain.mean_counts()
-        weighted, written = _rows_to_one(counts + beta).astype(np.float32), counts / weights
+        weighted, written = row_shares(counts + beta).astype(np.float32), counts / weights
         result = TopicResult.ranked_by(
             _excess(written),
-            topic_word=_rows_to_one(written + beta),
+            topic_word=row_shares(written + beta),
             post_topic=fold_in(corpus.counts, weighted, self.alpha, weights),
             by_topic={"weighted_topic_word": weighted},
             arrays={"word_weights": weights},
@@ -125,23 +120,17 @@ class WeightedLDA(CountModel):
         yield from super().diagnostics(run)
 
 
-class _Averaging:
-    """The sampler, with its counts averaged over the last fifth of the chain, which steadies the word lists."""
+def _mean_counts(sampler: LdaSampler, sweeps: int, progress: Progress) -> tuple[np.ndarray, pd.DataFrame]:
+    """n_kw averaged over the last fifth of the chain, which steadies the word lists; and the chain's trace."""
+    kept = set(np.linspace(0.8 * sweeps, sweeps, 20).round().astype(int).tolist())
+    total = np.zeros((sampler.n_topics, sampler.n_words))
 
-    def __init__(self, sampler: LdaSampler, sweeps: int) -> None:
-        self._sampler, self._done = sampler, 0
-        self._kept = set(np.linspace(0.8 * sweeps, sweeps, 20).round().astype(int).tolist())
-        self._sum = np.zeros((sampler.n_topics, sampler.n_words))
-        self.log_likelihood = sampler.log_likelihood
+    def add_counts(done: int) -> None:
+        if done in kept:
+            total[:] += sampler.word_counts()
 
-    def sweep(self) -> None:
-        self._sampler.sweep()
-        self._done += 1
-        if self._done in self._kept:
-            self._sum += self._sampler.word_counts()
-
-    def mean_counts(self) -> np.ndarray:
-        return self._sum / len(self._kept)
+    trace = run_chain(sampler, sweeps, progress, add_counts)
+    return total / len(kept), trace
 
 
 def suitable_beta(corpus: Corpus, topics: int) -> float:
@@ -156,10 +145,6 @@ def _excess(counts: np.ndarray) -> np.ndarray:
     return np.maximum(inside - counts.sum(axis=0) / counts.sum(), 0.01 * inside)
 
 
-def _rows_to_one(values: np.ndarray) -> np.ndarray:
-    return values / values.sum(axis=1, keepdims=True)
-
-
 def _topics_led(result: TopicResult) -> np.ndarray:
     """(V,): in how many topics each word is among the first ten."""
     return np.bincount(np.concatenate(result.word_lists()), minlength=result.topic_word.shape[1])
@@ -168,5 +153,5 @@ def _topics_led(result: TopicResult) -> np.ndarray:
 ENTRIES = [
     Entry(
         "weighted-lda", Message("LDA for posts in which the same general words crowd every topic."), WeightedLDA(), 30
-    ),
+    )
 ]

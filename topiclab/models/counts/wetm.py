@@ -44,11 +44,18 @@ class WETM(WordVectorModel):
         tokens = len(corpus.words)
         split = 0.98 * self.vector_seconds(tokens) / self._rough_seconds(len(corpus), tokens)
         vectors, note = self.vectors(corpus, progress.part(0, split))
-        chain = _Chain(self, corpus, vectors)
-        trace = run_chain(chain, self.sweeps, progress.part(split, 0.98))
-        topic_word = chain.lda.topic_word().astype(np.float32)
+        rng, even = np.random.default_rng(self.seed), self.beta + self.vector_weight / self.topics
+        sampler = LdaSampler(corpus, self.topics, alpha=self.alpha, beta=even, seed=int(rng.integers(2**63)))
+
+        def renew_priors(done: int) -> None:
+            if done % _SWEEPS_PER_ROUND == 0 and done < self.sweeps:
+                priors = self.word_priors(sampler.word_counts(), vectors)
+                sampler.restart(priors, np.random.default_rng(rng.integers(2**63)))
+
+        trace = run_chain(sampler, self.sweeps, progress.part(split, 0.98), renew_priors)
+        topic_word = sampler.topic_word().astype(np.float32)
         return TopicResult.ranked_by(
-            chain.lda.word_counts() / np.maximum(chain.lda.word_counts().sum(axis=1, keepdims=True), 1),
+            self.word_ranking(sampler.word_counts()),
             topic_word=topic_word,
             post_topic=fold_in(corpus.counts, topic_word, self.alpha),
             tables={"convergence": trace},
@@ -73,37 +80,6 @@ class WETM(WordVectorModel):
             f"{LDA_CITED} in which a word's prior leans to the topics that its vector is close to "
             f"({chain_methods(self.sweeps, self.alpha, self.beta)}). Word vectors {self._source_methods()}."
         )
-
-
-class _Chain:
-    """The LDA sampler, given new priors after every round of sweeps."""
-
-    def __init__(self, model: WETM, corpus: Corpus, vectors: np.ndarray) -> None:
-        self._model, self._corpus, self._vectors = model, corpus, vectors
-        self._rng, self._sweeps = np.random.default_rng(model.seed), 0
-        self.lda = self._sampler(model.beta + model.vector_weight / model.topics, None)
-
-    def _sampler(self, beta: float | np.ndarray, first_topics: np.ndarray | None) -> LdaSampler:
-        return LdaSampler(
-            self._corpus.words,
-            self._corpus.starts,
-            self._corpus.n_words,
-            self._model.topics,
-            alpha=self._model.alpha,
-            beta=beta,
-            seed=int(self._rng.integers(2**63)),
-            first_topics=first_topics,
-        )
-
-    def sweep(self) -> None:
-        if self._sweeps and self._sweeps % _SWEEPS_PER_ROUND == 0:
-            priors = self._model.word_priors(self.lda.word_counts(), self._vectors)
-            self.lda = self._sampler(priors, self.lda.token_topics())
-        self.lda.sweep()
-        self._sweeps += 1
-
-    def log_likelihood(self) -> float:
-        return self.lda.log_likelihood()
 
 
 ENTRIES = [

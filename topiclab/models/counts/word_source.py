@@ -51,25 +51,20 @@ class WordVectorModel(CountModel):
         """Unit vectors of the words that these posts use, and a note on where they came from."""
         used = corpus.word_counts > 0
         if self.word_vectors:
-            vectors, source = (
-                read_word_vectors(self.word_vectors, corpus.vocabulary, progress),
-                Message("came from the file"),
-            )
+            vectors = read_word_vectors(self.word_vectors, corpus.vocabulary, progress)
+            source = Message("came from the file")
         elif self.encoder:
             vectors, source = encode_words(corpus, self.encoder, progress), Message("came from the encoder")
         else:
-            vectors, source = (
-                train_word_vectors(corpus, progress, seed=self.seed),
-                Message("were trained on these posts"),
-            )
+            vectors = train_word_vectors(corpus, progress, seed=self.seed)
+            source = Message("were trained on these posts")
         vectors[~used] = 0
         known = vectors.any(axis=1)
         share = corpus.word_counts[known].sum() / len(corpus.words)
-        return vectors, (
-            Message(
-                "Word vectors {source}. They cover {count:,} of the {words:,} words, and {share:.1%} of the text."
-            ).format(source=source, count=np.count_nonzero(known), words=used.sum(), share=share)
+        note = Message(
+            "Word vectors {source}. They cover {count:,} of the {words:,} words, and {share:.1%} of the text."
         )
+        return vectors, note.format(source=source, count=np.count_nonzero(known), words=used.sum(), share=share)
 
     def vector_seconds(self, tokens: int) -> float:
         """A file's size is not known here: ten seconds suit one of about a gigabyte."""

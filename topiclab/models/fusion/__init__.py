@@ -19,7 +19,7 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.mixture import posterior
 from topiclab.kernels.threads import in_blocks
 from topiclab.language.message import Message
-from topiclab.models.base import Entry, Model, require_posts, topics_param
+from topiclab.models.base import FEWER_TOPICS, Entry, Model, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, convergence, sweeps_param
 from topiclab.models.diagnostics import Part
 from topiclab.models.fusion.count import choose_count, why_this_count
@@ -29,7 +29,7 @@ from topiclab.models.methods import C_TF_IDF, DMM_CITED, chain_methods, encoder_
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.seeds import find_seeds, seed_methods, seed_words_param, seeded_posts, seeded_topics
 from topiclab.progress import SILENT, Progress
-from topiclab.result import TopicResult, class_tf_idf, counts_by_label, labels_of
+from topiclab.result import TopicResult, class_tf_idf, counts_by_label, labels_of, row_shares
 from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
@@ -108,14 +108,10 @@ class Fusion(Model):
             tables[name] = table.assign(topic=(np.cumsum(used) * used)[: len(seeds)])
         counts = counts_by_label(corpus, labels_of(shares), shares.shape[1])
         if self.topics and len(counts) < self.topics:
-            notes.append(
-                Message("These posts can be told apart into only {counts} topics, not {topics}.").format(
-                    counts=len(counts), topics=self.topics
-                )
-            )
+            notes.append(FEWER_TOPICS.format(found=len(counts), topics=self.topics))
         return TopicResult.ranked_by(
             class_tf_idf(counts),
-            topic_word=counts / counts.sum(axis=1, keepdims=True),
+            topic_word=row_shares(counts),
             post_topic=shares,
             by_topic=by_topic,
             arrays=arrays,

@@ -9,12 +9,7 @@ import pandas as pd
 
 from topiclab.language.message import Message
 from topiclab.language.translate import t
-from topiclab.models.diagnostics import (
-    Chart,
-    Columns,
-    Part,
-    Section,
-)
+from topiclab.models.diagnostics import Chart, Columns, Part, Section
 from topiclab.run import Run
 
 LEAST_INFORMATION = 0.75

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from topiclab.kernels.merging import merge_topics, sum_by_label
+from topiclab.kernels.merging import merge_topics
 from topiclab.kernels.mixture import MixtureSampler
 from topiclab.kernels.polya import log_polya
 from topiclab.models.fusion.count import LEAST_INFORMATION
 from topiclab.progress import Progress
+from topiclab.result import sum_by_label
 from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, separation
 
 _MOST_CANDIDATES = 300

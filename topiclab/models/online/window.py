@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from topiclab.corpus import Corpus
-from topiclab.kernels.lda import LdaSampler
+from topiclab.kernels.lda import LdaSampler, Tokens
 from topiclab.language.message import Message
 from topiclab.models.online.priors import WindowFit, over_words
 from topiclab.models.online.sentiment import Evidence
@@ -76,18 +76,9 @@ class Window:
         have grown most: from a random start alone, a new theme often stays stuck to an old topic.
         """
         starts = [None] if self.last is None or topics == 1 else [None, self._making_room(seed)]
+        posts = Tokens(self.tokens, self.part.starts, len(self.words))
         samplers = [
-            LdaSampler(
-                self.tokens,
-                self.part.starts,
-                len(self.words),
-                topics,
-                alpha=alpha,
-                beta=beta,
-                seed=seed,
-                first_topics=start,
-            )
-            for start in starts
+            LdaSampler(posts, topics, alpha=alpha, beta=beta, seed=seed, first_topics=first) for first in starts
         ]
         for done in range(1, sweeps + 1):
             for sampler in samplers:

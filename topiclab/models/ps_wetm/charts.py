@@ -13,15 +13,7 @@ from topiclab.charts.plots import curve
 from topiclab.charts.style import color, new_figure, plain, translucent
 from topiclab.errors import InputError
 from topiclab.language.translate import t
-from topiclab.models.diagnostics import (
-    AblationView,
-    Chart,
-    Columns,
-    Part,
-    PerPost,
-    Section,
-    Tabs,
-)
+from topiclab.models.diagnostics import AblationView, Chart, Columns, Part, PerPost, Section, Tabs
 from topiclab.models.ps_wetm.reader import Reader, piece_starts
 from topiclab.run import Run
 

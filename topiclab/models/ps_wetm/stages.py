@@ -10,7 +10,7 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
-from topiclab.models.base import Stages, require_posts
+from topiclab.models.base import FEWER_TOPICS, Stages, require_posts
 from topiclab.models.chain import run_chain
 from topiclab.models.extension import Extension, extension_note, learn_extension
 from topiclab.models.ps_wetm.gibbs import added_weight, first_topics, post_priors, post_shares, softmax
@@ -90,11 +90,7 @@ def _learn_topics(
     rng, notes = np.random.default_rng(model.seed), list[str]()
     start, topic_vectors = cluster_posts(corpus, words.inputs, model.topics, rng)
     if (found := len(topic_vectors)) < model.topics:
-        notes.append(
-            Message("These posts can be told apart into only {found} topics, not {topics}.").format(
-                found=found, topics=model.topics
-            )
-        )
+        notes.append(FEWER_TOPICS.format(found=found, topics=model.topics))
     if not model.joint_training:
         return start, {}, notes
     if corpus.lengths.max() < 2:
@@ -128,9 +124,7 @@ def _sample(
     post_weights = reader.post_weights(corpus)
     n_topics = post_weights.shape[1]
     sampler = LdaSampler(
-        extended.words,
-        extended.starts,
-        corpus.n_words,
+        extended,
         n_topics,
         alpha=post_priors(post_weights, model.prior_weight),
         beta=model.beta,

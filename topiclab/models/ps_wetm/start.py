@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from topiclab.corpus import Corpus
-from topiclab.kernels.merging import merge_topics, sum_by_label
+from topiclab.kernels.merging import merge_topics
 from topiclab.models.ps_wetm.reader import Reader
-from topiclab.result import counts_by_label
+from topiclab.result import counts_by_label, sum_by_label
 from topiclab.vectors.sphere import centres_of, kmeans, unit
 
 _SHARPNESS = 10.0
