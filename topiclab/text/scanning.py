@@ -31,24 +31,16 @@ def scan(codes: np.ndarray, terms: Sequence[Sequence[int]]) -> tuple[pa.Array, n
         joints[1:][(kinds[1:] == LETTER) & (kinds[:-1] == LETTER)] = INSIDE
         starts, ends, _ = longest_matches(codes.view(np.int32), joints, terms)
         term_lengths[starts] = ends - starts
-    data, offsets, gaps = np.empty(5 * len(codes), np.uint8), np.zeros(len(codes) + 1, np.int32), np.empty_like(kinds)
-    starts = np.zeros(np.count_nonzero(codes == _POST_END) + 1, np.int64)
-    count = _scan(codes, kinds, term_lengths, data, offsets, gaps, starts)
-    return pa.StringArray.from_buffers(count, pa.py_buffer(offsets), pa.py_buffer(data)), gaps[:count], starts
+    data, offsets, gaps, starts = _scan(codes, kinds, term_lengths)
+    return pa.StringArray.from_buffers(len(gaps), pa.py_buffer(offsets), pa.py_buffer(data)), gaps, starts
 
 
 @njit(cache=True, nogil=True)
-def _scan(
-    codes: np.ndarray,
-    kinds: np.ndarray,
-    term_lengths: np.ndarray,
-    data: np.ndarray,
-    offsets: np.ndarray,
-    gaps: np.ndarray,
-    starts: np.ndarray,
-) -> int:
-    """Fill the last four arrays and return the number of pieces. The final POST_END makes looking ahead safe."""
-    at = count = size = post = 0
+def _scan(codes: np.ndarray, kinds: np.ndarray, term_lengths: np.ndarray) -> tuple[np.ndarray, ...]:
+    """As `scan`, with the pieces as UTF-8 and their offsets. The final POST_END makes looking ahead safe."""
+    data, offsets = np.empty(5 * len(codes), np.uint8), np.zeros(len(codes) + 1, np.int32)
+    gaps, starts = np.empty(len(codes), np.uint8), [0]
+    at = count = size = 0
     gap = SENTENCE
     while at < len(codes):
         first, end = at, at + 1
@@ -66,8 +58,7 @@ def _scan(
             end = _word_end(codes, kinds, term_lengths, at)
         else:
             if codes[at] == _POST_END:
-                post += 1
-                starts[post] = count
+                starts.append(count)
             gap = SENTENCE if codes[at] == _POST_END else max(gap, _gap(kinds, at))
             at += 1
             continue
@@ -80,7 +71,7 @@ def _scan(
         count += 1
         offsets[count] = size
         at, gap = end, ADJACENT
-    return count
+    return data, offsets, gaps[:count], np.array(starts)
 
 
 @njit(cache=True, nogil=True, inline="always")

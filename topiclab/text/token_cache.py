@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import os
 from importlib import metadata
 from pathlib import Path
 
@@ -27,8 +28,11 @@ def cached_tokens(tokeniser: Tokeniser, texts: pa.Array, progress: Progress, cac
     if cache is None or texts.nbytes < FEWEST_BYTES:
         return tokeniser(texts, progress)
     file = cache / "tokens" / f"{_key(tokeniser, texts)}.npz"
-    with contextlib.suppress(OSError, Damaged), reading(file):
-        return _read(file)
+    with contextlib.suppress(OSError):
+        os.utime(file)  # the files that were used last are kept
+    with contextlib.suppress(OSError, Damaged), reading(file), file.open("rb") as stream, np.load(stream) as arrays:
+        words = pa.array(arrays["words"].tobytes().decode().split("\0")[:-1], pa.string())
+        return Tokens(words, arrays["ids"], arrays["starts"], arrays["gaps"])
     tokens = tokeniser(texts, progress)
     with contextlib.suppress(OSError):
         _write(tokens, file)
@@ -44,15 +48,6 @@ def _key(tokeniser: Tokeniser, texts: pa.Array) -> str:
     ends = np.frombuffer(offsets, np.int64)
     digest.update(data[ends[texts.offset] : ends[texts.offset + len(texts)]])
     return digest.hexdigest()[:32]
-
-
-def _read(file: Path) -> Tokens:
-    with file.open("rb") as stream, np.load(stream) as arrays:
-        words = pa.array(arrays["words"].tobytes().decode().split("\0")[:-1], pa.string())
-        tokens = Tokens(words, arrays["ids"], arrays["starts"], arrays["gaps"])
-    with contextlib.suppress(OSError):
-        file.touch()
-    return tokens
 
 
 def _write(tokens: Tokens, file: Path) -> None:

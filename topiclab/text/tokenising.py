@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,7 +19,6 @@ from topiclab.progress import SILENT, Progress
 from topiclab.text import chinese
 from topiclab.text.characters import code_points, fold, fold_terms
 from topiclab.text.cleaning import HAN
-from topiclab.text.compounds import split_compound
 from topiclab.text.preparation import Preparation
 from topiclab.text.scanning import POST_END, UNIT, UNIT_END, scan
 from topiclab.text.tokens import Tokens, flags, numbered, ranges, starts_of
@@ -39,6 +39,12 @@ _HASHTAG = rf"\B[#＃](?:{_PAIRED_TAG}|{_OPEN_TAG})"
 _TAG_ENDING_LIKE_C_SHARP = rf"\B(#[^#\s]*[{HAN}][cCfF])#"
 _TRANSPORT_LINE = "(?:\\b[0-9]{1,2}|[一二三四五六七八九十]{1,3})号线"
 _JIEBA_ENTRY = re.compile(rf"([{HAN}]+)(?: \d+)?(?: n[a-z]?| v| a)?")
+_WHOLE_WITH_DOTS = re.compile(r"[\d.]+|(?:\w\.)+\w|\w*\.(?:net|js|com|gov|org)|[a-z]*\d+(?:\.\d+)+[a-z]*")
+_WHOLE_WITH_HYPHENS = re.compile(
+    r"[\d.-]+|(?:[^\W\d]\w*-){1,2}\d+|\d{4}-ncov|[^\W\d]-\w{2,}|[^\W\d]\w+-[^\W\d]"
+    r"|(?:anti|bi|co|de|ex|hi|k|multi|non|pre|pro|re|sci|semi|un|wi)-\w+"
+)
+_WHOLE_WITH_AMPERSAND = re.compile(r"\w{1,2}&\w{1,2}")
 
 
 def dictionary_terms(preparation: Preparation) -> list[str]:
@@ -67,13 +73,8 @@ class Tokeniser:
     @classmethod
     def of(cls, preparation: Preparation) -> Tokeniser:
         terms = tuple(term for term in dictionary_terms(preparation) if not _is_word_already(term))
-        return cls(
-            terms,
-            tuple(sorted(listed(CHINESE_WORDS))),
-            preparation.hashtags,
-            preparation.simplified,
-            preparation.segmenter,
-        )
+        chinese_terms = tuple(sorted(listed(CHINESE_WORDS)))
+        return cls(terms, chinese_terms, preparation.hashtags, preparation.simplified, preparation.segmenter)
 
     def __call__(self, texts: pa.Array, progress: Progress = SILENT) -> Tokens:
         has_chinese = pc.any(pc.match_substring_regex(texts, f"[{HAN}]")).as_py()
@@ -119,7 +120,7 @@ class Tokeniser:
         is_plain = flags(pc.match_substring_regex(pieces, rf"^(?:{UNIT}|[a-z0-9_]+$)"))
         is_chinese = flags(pc.match_substring_regex(pieces, r"^\p{Han}"))
         is_compound = ~is_plain & ~is_chinese
-        lines = [word for piece in pieces.filter(is_compound).to_pylist() for word in (*split_compound(piece), "\n")]
+        lines = [word for piece in pieces.filter(is_compound).to_pylist() for word in (*_split_compound(piece), "\n")]
         if is_chinese.any():
             lines += chinese.segment("\n".join([*pieces.filter(is_chinese).to_pylist(), ""]), self.segmenter)
         # Joining and splitting again is quicker than converting each word, and lets other threads run.
@@ -131,6 +132,16 @@ class Tokeniser:
         firsts[order], sizes[order] = line_starts, line_ends - line_starts
         firsts[is_plain] = len(split) + np.arange(is_plain.sum())
         return pa.concat_arrays([split, pc.ascii_ltrim(pieces.filter(is_plain), UNIT)]), firsts, sizes
+
+
+def _split_compound(piece: str) -> list[str]:
+    """The one or more words of a piece that is not Chinese: covid-19 and asp.net are words; cancer-causing is two."""
+    words = [unicodedata.normalize("NFC", piece)]
+    for mark, whole in (("&", _WHOLE_WITH_AMPERSAND), ("-", _WHOLE_WITH_HYPHENS), (".", _WHOLE_WITH_DOTS)):
+        if mark in piece:
+            words = [word.removesuffix("'s") for word in words]
+            words = [part for word in words for part in ([word] if whole.fullmatch(word) else word.split(mark)) if part]
+    return [word.removesuffix("'s") for word in words]
 
 
 def in_batches(work: Callable[[pa.Array], Output], texts: pa.Array, progress: Progress, stage: str) -> list[Output]:
