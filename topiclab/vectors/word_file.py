@@ -14,17 +14,12 @@ from typing import IO, Any
 import numpy as np
 
 from topiclab.errors import InputError
-from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.vectors.sphere import unit
 
 MAX_WIDTH = 8192
 _LONGEST_LINE = 32 * MAX_WIDTH
 _UNPACK: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
-_REMEDY = Message(
-    "'Word vector file' (--word-vectors) must be UTF-8 text with a word and its numbers on each line. Save a "
-    "binary word2vec file as text first."
-)
 
 
 def read_word_vectors(path: str | Path, vocabulary: Sequence[str], progress: Progress = SILENT) -> np.ndarray:
@@ -45,10 +40,11 @@ def read_word_vectors(path: str | Path, vocabulary: Sequence[str], progress: Pro
         raise InputError("The file '{name}' cannot be read ({error}). Download or copy it again.").format(
             name=path.name, error=error
         ) from error
-    except _NotVectors as fault:
-        raise InputError("The file '{name}' does not hold word vectors: {fault}. {remedy}").format(
-            name=path.name, fault=fault, remedy=_REMEDY
-        ) from None
+    except InputError as fault:
+        raise InputError(
+            "The file '{name}' does not hold word vectors: {fault}. 'Word vector file' (--word-vectors) must be UTF-8 "
+            "text with a word and its numbers on each line. Save a binary word2vec file as text first."
+        ).format(name=path.name, fault=fault) from None
     if not vectors.any():
         raise InputError(
             "The file '{name}' has a vector for none of the {words:,} words in these posts. Choose UTF-8 vectors "
@@ -57,21 +53,13 @@ def read_word_vectors(path: str | Path, vocabulary: Sequence[str], progress: Pro
     return unit(vectors).astype(np.float32)
 
 
-class _NotVectors(Exception):
-    """What is wrong with the file's content."""
-
-
 def _lines(packed: IO[bytes], path: Path, progress: Progress) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, numbered from 1."""
     file = _UNPACK.get(path.suffix.lower(), lambda plain: plain)(packed)
     size = max(path.stat().st_size, 1)
     for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
         if len(line) == _LONGEST_LINE:
-            raise _NotVectors(
-                Message("line {number:,} is longer than {longest_line:,} bytes").format(
-                    number=number, longest_line=_LONGEST_LINE
-                )
-            )
+            raise InputError("line {line:,} is longer than {most:,} bytes").format(line=number, most=_LONGEST_LINE)
         if number == 1:
             line = line.removeprefix(codecs.BOM_UTF8)
         if number % 4096 == 1:
@@ -93,7 +81,7 @@ def _pick(lines: Iterator[tuple[int, bytes]], vocabulary: Sequence[str]) -> np.n
             closeness = 1 + (word == vocabulary[row])
             fields = line.split()
             # GloVe has a few entries of several words, such as "at name@domain.com".
-            several_words = len(fields) > width + 1 and not _is_number(fields[-width - 1])
+            several_words = len(fields) > width + 1 and np.isnan(_number(fields[-width - 1]))
             if closeness > match[row] and not several_words:
                 vectors[row], match[row] = _numbers(number, fields[1:], width), closeness
     return vectors
@@ -105,36 +93,30 @@ def _width(lines: Iterator[tuple[int, bytes]]) -> tuple[int, Iterator[tuple[int,
     if first and len(fields := first[1].split()) == 2 and all(field.isdigit() and len(field) < 20 for field in fields):
         first, stated = next(lines, None), int(fields[1])
     if first is None:
-        raise _NotVectors(Message("it is empty"))
+        raise InputError("it is empty")
     number, fields = first[0], first[1].split()
     width = len(fields) - 1 if stated is None else stated
     if not 2 <= width <= MAX_WIDTH:
-        raise _NotVectors(
-            Message("a vector must have between 2 and {max_width:,} numbers, not {width:,}").format(
-                max_width=MAX_WIDTH, width=width
-            )
+        raise InputError("a vector must have between 2 and {max_width:,} numbers, not {width:,}").format(
+            max_width=MAX_WIDTH, width=width
         )
     # A first word that is white space leaves only the numbers on its line.
-    _numbers(number, fields if len(fields) == width and _is_number(fields[0]) else fields[1:], width)
+    _numbers(number, fields if len(fields) == width and not np.isnan(_number(fields[0])) else fields[1:], width)
     return width, itertools.chain([first], lines)
 
 
 def _numbers(line: int, fields: list[bytes], width: int) -> np.ndarray:
-    try:
-        values = np.array([float(field) for field in fields])
-    except ValueError:
-        values = np.array([])
+    values = np.array([_number(field) for field in fields])
     if len(values) != width or not (np.abs(values) < 1e30).all():
-        raise _NotVectors(Message("line {line:,} is not a word and {width:,} numbers").format(line=line, width=width))
+        raise InputError("line {line:,} is not a word and {width:,} numbers").format(line=line, width=width)
     return values
 
 
-def _is_number(field: bytes) -> bool:
+def _number(field: bytes) -> float:
     try:
-        float(field)
+        return float(field)
     except ValueError:
-        return False
-    return True
+        return np.nan
 
 
 def _folded(word: str) -> str:

@@ -5,7 +5,6 @@ Vectors are float32, (V, width). A row has length 1, or is all 0 for a word that
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -29,14 +28,12 @@ class WordTrainer:
     It has one worker, as gensim's result otherwise depends on how its threads happen to interleave.
     """
 
-    def __init__(self, n_words: int, *, width: int = 100, window: int = 5, negatives: int = 5, seed: int = 0) -> None:
+    def __init__(self, n_words: int, *, width: int = 100, seed: int = 0) -> None:
         from gensim.models import Word2Vec
 
         self._n_words = n_words
         self._rng = np.random.default_rng(seed)
-        self._model: Any = Word2Vec(
-            vector_size=width, window=window, negative=negatives, sg=1, min_count=1, workers=1, seed=seed
-        )
+        self._model: Any = Word2Vec(vector_size=width, window=5, negative=5, sg=1, min_count=1, workers=1, seed=seed)
 
     def learn(self, corpus: Corpus, progress: Progress = SILENT, budget: int = TOKENS_TO_TRAIN_ON) -> None:
         """Train on about `budget` tokens: up to 30 passes over few posts, or one over a random sample of very many."""
@@ -119,19 +116,13 @@ def nearest_words(
         place = np.searchsorted(candidates, words).clip(max=len(candidates) - 1)
         itself = np.flatnonzero(candidates[place] == words)
         similar[itself, place[itself]] = -np.inf
-        for rank, (best, cosine) in enumerate(_largest(similar, found)):
-            real = known[words] & np.isfinite(cosine)
+        rows = np.arange(len(words))
+        for rank in range(found):  # for a few neighbours, quicker than a partition
+            best = similar.argmax(axis=1)
+            real = known[words] & np.isfinite(similar[rows, best])
             neighbours[block, rank] = np.where(real, candidates[best], words)
-            cosines[block, rank] = np.where(real, cosine, 0)
+            cosines[block, rank] = np.where(real, similar[rows, best], 0)
+            similar[rows, best] = -np.inf
 
     in_blocks(search, len(asked), max(_COSINES_AT_ONCE // len(candidates), 16))
     return neighbours, cosines
-
-
-def _largest(values: np.ndarray, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Each row's largest value with its column, then the next, using `values` up. Quicker than a partition for few."""
-    rows = np.arange(len(values))
-    for _ in range(count):
-        best = values.argmax(axis=1)
-        yield best, values[rows, best]
-        values[rows, best] = -np.inf

@@ -13,10 +13,9 @@ import pyarrow as pa
 from topiclab.errors import InputError
 from topiclab.executor import map_tasks, or_raise, run_tasks
 from topiclab.progress import SILENT, Progress
-from topiclab.vectors.encoder.cache import digests_of, find_vectors, keep_vectors
+from topiclab.vectors.encoder.cache import digests_of, find_vectors, keep_vectors, leave_note, note
 from topiclab.vectors.encoder.files import model_folder, text_prefix
 from topiclab.vectors.encoder.in_torch import TorchEncoder, graphics_card
-from topiclab.vectors.encoder.notes import has_note, leave_note
 from topiclab.vectors.libraries import require
 
 DEFAULT_ENCODER = "paraphrase-multilingual-MiniLM-L12-v2"
@@ -103,13 +102,10 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 def _fingerprint(folder: Path) -> str:
     """Changes when the model's files do, as after training it further."""
-    files = sorted(file for pattern in ("*", "*/*") for file in folder.glob(pattern) if _shapes_vectors(file))
+    found = sorted([*folder.glob("*"), *folder.glob("*/*")])
+    files = [file for file in found if file.suffix in (".json", ".safetensors", ".bin") and file.is_file()]
     facts = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
-
-
-def _shapes_vectors(file: Path) -> bool:
-    return file.suffix in (".json", ".safetensors", ".bin") and file.is_file()
 
 
 def _encode_step(shared: tuple[str, str], texts: Sequence[str], _: Progress) -> np.ndarray:
@@ -141,9 +137,8 @@ def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
     """Whether 8 bits say what sentence-transformers says. Tried once for a model, and noted in the user's cache."""
     from topiclab.vectors.encoder.in_int8 import Int8Encoder
 
-    note = f"{fingerprint}-{_INT8}"
     for verdict in (True, False):
-        if has_note(f"{note}.{verdict}"):
+        if note(f"{fingerprint}-{_INT8}.{verdict}").exists():
             return verdict
     exact = _unit(TorchEncoder(folder, "cpu")(_PROBES))
     try:
@@ -154,7 +149,7 @@ def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
         # Some models put all texts close together; without their common part an error cannot hide in that.
         centred = (_unit(quick - exact.mean(axis=0)) * _unit(exact - exact.mean(axis=0))).sum(axis=1)
         verdict = bool((quick * exact).sum(axis=1).mean() >= 0.993 and centred.min() >= 0.97)
-    leave_note(f"{note}.{verdict}")
+    leave_note(f"{fingerprint}-{_INT8}.{verdict}")
     return verdict
 
 

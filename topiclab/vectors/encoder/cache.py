@@ -1,4 +1,4 @@
-"""Sentence vectors kept on disk by the digest of their text. Deleting any of it loses only time."""
+"""What is kept on disk: vectors by the digest of their text, and notes on models. Deleting it loses only time."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import platformdirs
 
 from topiclab.store.damage import Damaged, reading
 from topiclab.store.files import written_aside
@@ -36,3 +37,14 @@ def keep_vectors(folder: Path, digests: np.ndarray, vectors: np.ndarray) -> None
     # A full or read-only disk must not end a fit that has its vectors.
     with contextlib.suppress(OSError), written_aside(file) as aside:
         np.savez(aside, digests=digests, vectors=vectors)
+
+
+def note(name: str) -> Path:
+    """An empty file in the user's cache folder, whose name states something learned about a model."""
+    return platformdirs.user_cache_path("topiclab") / "encoders" / name
+
+
+def leave_note(name: str) -> None:
+    with contextlib.suppress(OSError):
+        note(name).parent.mkdir(parents=True, exist_ok=True)
+        note(name).touch()

@@ -21,7 +21,7 @@ from tqdm import tqdm
 from topiclab.errors import InputError, explained
 from topiclab.language.message import Message
 from topiclab.progress import Progress
-from topiclab.vectors.encoder.notes import has_note, leave_note
+from topiclab.vectors.encoder.cache import leave_note, note
 
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _SETTINGS_AND_VOCABULARIES = (".json", ".txt", ".model")
@@ -109,7 +109,7 @@ def _downloaded(repository: str) -> Path | None:
         if isinstance(found, str):
             # Another program may have fetched the weights without the files that say how to pool.
             folder = Path(found).parent
-            if (folder / "modules.json").exists() or has_note(f"{folder.name}.whole"):
+            if (folder / "modules.json").exists() or note(f"{folder.name}.whole").exists():
                 return folder
     return None
 

@@ -60,12 +60,9 @@ class TorchEncoder:
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         if self.device != "cpu":
             return self.model.encode(list(texts), batch_size=128, show_progress_bar=False).astype(np.float32)
-        return self._one_by_one(texts)
-
-    def _one_by_one(self, texts: Sequence[str]) -> np.ndarray:
-        """Rounding in torch depends on the shape of a batch and on the threads that share a product."""
         import torch
 
+        # One by one, since rounding in torch depends on the shape of a batch and on the threads that share a product.
         def encode(text: str) -> np.ndarray:
             return self.model.encode([text], show_progress_bar=False)[0]
 
