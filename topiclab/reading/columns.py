@@ -20,15 +20,9 @@ _MOST_GROUPS = 30
 def sample_of(cells: pa.Table) -> dict[str, list[str]]:
     """The cells that are not blank, of rows spread evenly over the table."""
     rows = np.unique(np.linspace(0, len(cells) - 1, _SAMPLE).astype(int))
-    found: dict[str, list[str]] = {name: [] for name in cells.column_names}
-    start = 0
-    for batch in cells.to_batches():  # Taking from the whole table would first join its chunks into a copy.
-        own = rows[(rows >= start) & (rows < start + len(batch))] - start
-        start += len(batch)
-        if len(own):
-            for name, values in batch.take(own).to_pydict().items():
-                found[name] += [value for cell in values if (value := cell[:300].strip())]
-    return found
+    # Taking rows from the whole table would first join its chunks into a copy.
+    sample = pa.concat_tables(cells.slice(row, 1) for row in rows).to_pydict()
+    return {name: [value for cell in values if (value := cell[:300].strip())] for name, values in sample.items()}
 
 
 def find_column(wanted: str, columns: list[str]) -> str | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import csv
 import itertools
 import re
 from collections import Counter
@@ -24,10 +26,6 @@ SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "none": 
 _QUOTE, _LINE_FEED = ord('"'), ord("\n")
 
 
-class _IrregularError(Exception):
-    """The file departs from strict CSV."""
-
-
 def read_delimited(name: str, text: Text, options: ReadOptions, *, is_csv: bool) -> Table:
     """`is_csv` says that a spreadsheet program may have written the file, and so quoted even a single column."""
     lines = text.start.split("\n")
@@ -43,11 +41,10 @@ def read_delimited(name: str, text: Text, options: ReadOptions, *, is_csv: bool)
     header = rows[header_row - 1] if 0 < header_row <= len(rows) else []
     model = RowModel.of(header, [row for row in rows[header_row:] if any(row)], dialect, text.start)
     reader = RaggedReader(dialect, model, first_data_row=header_row + 1)
-    try:
+    cells = None
+    with contextlib.suppress(csv.Error, pa.ArrowInvalid):
         cells = stack(_strict_parts(text, dialect, model))
-    except _IrregularError:
-        cells = None
-    if cells is None:  # Outside the handler, whose traceback holds the parts that were read.
+    if cells is None:  # Not in a handler, whose traceback would hold the parts that were read.
         cells = grid(reader.rows(text.lines()))
     table = lay_out(name, cells, header_row)
     table.notes[:0] = [*text.notes, *reader.notes]
@@ -117,32 +114,27 @@ def _read_lines(name: str, text: Text, options: ReadOptions, *, quoted: bool) ->
 
 
 def _strict_parts(text: Text, dialect: Dialect, model: RowModel) -> Iterator[pa.Table]:
-    """The fast way, for a file in which every row has the same width and every quotation mark is in its place."""
+    """The fast way. It fails unless every row has the same width and every quotation mark is in its place."""
     if dialect.spaced or dialect.escaped:
-        raise _IrregularError
+        raise csv.Error
     columns = [str(place) for place in range(model.width)]
+    parsing = pyarrow.csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False)
     rest = b""
     for block in text.blocks():
         block = rest + block
         end = _end_of_whole_rows(block, dialect, model)
         rest = block[end:]
         if len(rest) > guards.ROW_BYTES:
-            raise _IrregularError
-        if not end:
-            continue
-        try:
+            raise csv.Error
+        if end:
             yield pyarrow.csv.read_csv(
                 pa.BufferReader(pa.py_buffer(block)[:end]),
                 pyarrow.csv.ReadOptions(column_names=columns, use_threads=False, block_size=end + 1),
-                pyarrow.csv.ParseOptions(
-                    delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False
-                ),
+                parsing,
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(columns, TEXT), check_utf8=False),
             )
-        except pa.ArrowInvalid:
-            raise _IrregularError from None
     if rest:
-        raise _IrregularError
+        raise csv.Error
 
 
 def _end_of_whole_rows(block: bytes, dialect: Dialect, model: RowModel) -> int:
@@ -153,9 +145,9 @@ def _end_of_whole_rows(block: bytes, dialect: Dialect, model: RowModel) -> int:
     quotes, ends = np.flatnonzero(data == _QUOTE), np.flatnonzero(data == _LINE_FEED)
     neighbours = np.concatenate([data[quotes[::2] - 1], data[quotes[1::2] + 1]])
     if not np.isin(neighbours, [_QUOTE, _LINE_FEED, ord(dialect.separator)]).all():
-        raise _IrregularError
+        raise csv.Error
     inside = np.searchsorted(quotes, ends) % 2 == 1
     for line in np.flatnonzero(inside[:-1]).tolist():
         if model.resembles(block[ends[line] + 1 : ends[line + 1]].decode().split(dialect.separator)):
-            raise _IrregularError
+            raise csv.Error
     return int(ends[~inside].max(initial=-1)) + 1

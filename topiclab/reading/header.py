@@ -8,12 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import names
-from topiclab.reading.table import SPACES, NoPostsError, Table, counted, distinct_names, is_blank, trimmed
+from topiclab.reading.table import SPACES, NoPostsError, Table, counted, distinct_names, holds
 
 Rows = Sequence[Sequence[str]]
 
@@ -125,7 +124,7 @@ def lay_out(name: str, cells: pa.Table, header_row: int | None) -> Table:
     _leave_out_footer(table)
 
     columns = zip(distinct_names(header), header, table.cells.columns, strict=True)
-    table.cells = pa.table({new: cells for new, given, cells in columns if given or not is_blank(cells).all()})
+    table.cells = pa.table({new: cells for new, given, cells in columns if given or not holds(cells, "").all()})
     if header_row > 1:
         table.notes.append(
             Message("Row {header_row} names the columns; {rows} above it left out.").format(
@@ -143,14 +142,11 @@ def lay_out(name: str, cells: pa.Table, header_row: int | None) -> Table:
 
 def _rows_like(cells: pa.Table, model: Sequence[str]) -> np.ndarray:
     """Which rows begin with these cells. The lightest column is compared first, and the others only where it fits."""
-    found = None
+    found = np.ones(len(cells), bool)
     for column, value in sorted(zip(cells.columns, model, strict=False), key=lambda pair: pair[0].nbytes):
-        if found is None:
-            chunks = [pc.equal(trimmed(chunk), value).to_numpy(zero_copy_only=False) for chunk in column.chunks]
-            found = np.concatenate([np.empty(0, bool), *chunks])
-        elif found.any():
-            found[found] = pc.equal(trimmed(column.filter(found)), value).to_numpy()
-    return np.zeros(len(cells), bool) if found is None else found
+        if found.any():
+            found[found] = holds(column if found.all() else column.filter(found), value)
+    return found
 
 
 def _leave_out_footer(table: Table) -> None:

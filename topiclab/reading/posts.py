@@ -17,7 +17,7 @@ from topiclab.reading import columns, guards
 from topiclab.reading.dates import Question, Times, parse_times, time_zone
 from topiclab.reading.files import SOURCE_COLUMN
 from topiclab.reading.options import NO_COLUMN, ReadOptions
-from topiclab.reading.table import Table, counted, distinct_names, is_blank, repeated, stack, trimmed
+from topiclab.reading.table import Table, counted, distinct_names, holds, repeated, stack, trimmed
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,8 @@ def _joined(tables: list[Table], source: str | None) -> Table:
 
 
 def _in_short(files: list[str]) -> str:
-    return (
-        files[0]
-        if len(files) == 1
-        else Message("{files} and {others:,} more").format(files=files[0], others=len(files) - 1)
-    )
+    more = Message("{files} and {others:,} more").format(files=files[0], others=len(files) - 1)
+    return more if files[1:] else files[0]
 
 
 def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
@@ -110,8 +107,12 @@ def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
         text = columns.find_column(options.text_column or "", own) or columns.propose_text(sample)
     except InputError as error:
         raise error.about(table.name) from None
-    table.leave_out(is_blank(table.cells[text]), Message("no text"))
-    _check_lengths(table, text)
+    table.leave_out(holds(table.cells[text], ""), Message("no text"))
+    posts = table.cells[text]
+    for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > guards.POST_LENGTH).tolist():
+        if len(posts[row].as_py()) > guards.POST_LENGTH:
+            which = Message("{name}: Post {places:,}").format(name=table.name, places=table.places[row] + 1)
+            raise guards.post_too_long(which)
 
     time = columns.find_column(options.time_column or "", own)
     if time is None and (options.time_column is None or options.time_column.lower() not in ("", NO_COLUMN)):
@@ -131,28 +132,16 @@ def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
     return _Part(table, text, time, parse_times(values, options))
 
 
-def _check_lengths(table: Table, text: str) -> None:
-    posts = table.cells[text]
-    for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > guards.POST_LENGTH).tolist():
-        if len(posts[row].as_py()) > guards.POST_LENGTH:
-            raise guards.post_too_long(
-                Message("{name}: Post {places:,}").format(name=table.name, places=table.places[row] + 1)
-            )
-
-
 def _align(part: _Part, text: str, time: str | None) -> None:
     """Give a part's text and time the names that they have in the first part."""
     renames = {
         own: common for own, common in ((part.text, text), (part.time, time)) if own and common and own != common
     }
-    if renames:
-        old = part.table.cells.column_names
-        displaced = {name: f"{name} ({part.table.name})" for name in renames.values() if name in old}
-        part.table.cells = part.table.cells.rename_columns([(displaced | renames).get(name, name) for name in old])
-        part.table.notes += [
-            Message("{name}: '{own}' was put under '{new}'.").format(name=part.table.name, own=own, new=new)
-            for own, new in renames.items()
-        ]
+    old = part.table.cells.column_names
+    displaced = {name: f"{name} ({part.table.name})" for name in renames.values() if name in old}
+    part.table.cells = part.table.cells.rename_columns([(displaced | renames).get(name, name) for name in old])
+    moved = Message("{name}: '{own}' was put under '{new}'.")
+    part.table.notes += [moved.format(name=part.table.name, own=own, new=new) for own, new in renames.items()]
 
 
 def _group(table: Table, wanted: str | None, taken: set[str | None], source: str | None) -> str | None:

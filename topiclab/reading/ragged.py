@@ -15,22 +15,14 @@ from topiclab.reading.table import counted
 
 _MOST_LINES_IN_A_ROW = 2000
 _MOST_LOOSE_QUOTES = 400  # The work of pairing them grows with their square.
-_NOTES = {
-    "stray": Message(
-        "Quotation marks do not pair up in {rows} (first: row {first:,}). Each such line was read as one row."
-    ),
-    "nested": Message(
-        "A quoted post holds a line that looks like a row, in {rows} (first: row {first:,}). It was kept as part of "
-        "the post; if a quotation mark was left open there, close it."
-    ),
-    "joined": Message("The text holds an unquoted separator in {rows} (first: row {first:,}). It was kept whole."),
-    "long": Message(
-        "There are more fields than columns in {rows} (first: row {first:,}). They were kept in extra columns."
-    ),
-    "short": Message(
-        "There are fewer fields than columns in {rows} (first: row {first:,}). The missing cells are empty."
-    ),
-}
+_STRAY = Message("Quotation marks do not pair up in {rows} (first: row {first:,}). Each such line was read as one row.")
+_NESTED = Message(
+    "A quoted post holds a line that looks like a row, in {rows} (first: row {first:,}). It was kept as part of the "
+    "post; if a quotation mark was left open there, close it."
+)
+_JOINED = Message("The text holds an unquoted separator in {rows} (first: row {first:,}). It was kept whole.")
+_LONG = Message("There are more fields than columns in {rows} (first: row {first:,}). They were kept in extra columns.")
+_SHORT = Message("There are fewer fields than columns in {rows} (first: row {first:,}). The missing cells are empty.")
 
 
 @dataclass(frozen=True)
@@ -89,8 +81,7 @@ class RaggedReader:
     def __init__(self, dialect: Dialect, model: RowModel | None = None, first_data_row: int = 1) -> None:
         self._dialect, self._model, self._first_data_row = dialect, model, first_data_row
         self._separator = dialect.separator or "\x1f"
-        self._faults: Counter[str] = Counter()
-        self._first: dict[str, int] = {}
+        self._faults: dict[Message, list[int]] = {}
         self._row = 0
         self._wider_headers: set[int] = set()
         mark = re.escape(self._separator)
@@ -101,14 +92,11 @@ class RaggedReader:
 
     @property
     def notes(self) -> list[str]:
-        return [
-            _NOTES[kind].format(rows=counted(n, "row"), first=self._first[kind]) for kind, n in self._faults.items()
-        ]
+        return [note.format(rows=counted(len(rows), "row"), first=rows[0]) for note, rows in self._faults.items()]
 
-    def _count(self, fault: str) -> None:
+    def _count(self, fault: Message) -> None:
         if self._row >= self._first_data_row:
-            self._faults[fault] += 1
-            self._first.setdefault(fault, self._row)
+            self._faults.setdefault(fault, []).append(self._row)
 
     def rows(self, lines: Iterable[str]) -> Iterator[list[str]]:
         source, ahead = iter(lines), deque[str]()
@@ -123,7 +111,7 @@ class RaggedReader:
                 row = quoted
             else:
                 stray = True
-                self._count("stray")
+                self._count(_STRAY)
                 row = self._loose_row(line)
             if self._model and len(row) != self._model.width and self._row >= self._first_data_row:
                 row = self._mended(row, self._model, stray)
@@ -138,7 +126,7 @@ class RaggedReader:
             while len(taken) < _MOST_LINES_IN_A_ROW and length < guards.CELL_BYTES:
                 last = taken[-1] + "\n"
                 length += len(last)
-                yield re.sub(r'\\(["\\])', _unescaped, last) if self._dialect.escaped else last
+                yield re.sub(r'\\(["\\])', lambda m: m[1].replace('"', '""'), last) if self._dialect.escaped else last
                 if (following := ahead.popleft() if ahead else next(source, None)) is None:
                     return
                 taken.append(following)
@@ -154,7 +142,7 @@ class RaggedReader:
             if len(alike) > 2 and all(alike):
                 row = None
             elif any(alike[1:-1]) or all(alike):
-                self._count("nested")
+                self._count(_NESTED)
         if row is None:
             ahead.extendleft(reversed(taken[1:]))
         return row
@@ -168,7 +156,7 @@ class RaggedReader:
         if not "".join(row).strip():
             return row[:1]
         if len(row) < model.width:
-            self._count("short")
+            self._count(_SHORT)
             return row
         surplus = row[model.width :]
         if names.is_usual(row[model.prose].lstrip("\ufeff")) and all(map(names.is_label, row)):
@@ -181,10 +169,10 @@ class RaggedReader:
         else:
             belongs_to_text = model.fit(joined) > model.fit(row)
         if belongs_to_text and len(row) not in self._wider_headers:
-            self._count("joined")
+            self._count(_JOINED)
             return joined
         if any(surplus):
-            self._count("long")
+            self._count(_LONG)
         return row
 
     def _is_field(self, cell: str) -> bool:
@@ -193,7 +181,3 @@ class RaggedReader:
         return (
             not cell or names.is_data(cell) or (self._separator in ",\t" and bool(re.fullmatch(r"[!-~]+|\w{,3}", cell)))
         )
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    return '""' if escape[1] == '"' else "\\"

@@ -227,11 +227,8 @@ def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]
         guards.check_shape(len(batch), len(keys))
         for whole in _WHOLE_TEXTS:
             if whole in keys and "text" in keys:
-                notes[
-                    Message("Where the platform cut a post short, its whole text was taken from '{whole}'.").format(
-                        whole=whole
-                    )
-                ] = None
+                note = Message("Where the platform cut a post short, its whole text was taken from '{whole}'.")
+                notes[note.format(whole=whole)] = None
                 del keys[whole]
                 for record in batch:
                     record["text"] = record.get(whole) or record.get("text", "")

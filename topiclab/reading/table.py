@@ -42,22 +42,19 @@ class Table:
         self.places = np.arange(len(self.cells))
 
     def leave_out(self, rows: np.ndarray, reason: str) -> None:
-        if rows.any():
-            self.skipped[reason] += int(rows.sum())
-            self.places = self.places[~rows]
-            self.cells = _without(self.cells, rows)
+        gaps = np.flatnonzero(rows)
+        if not len(gaps):
+            return
+        self.skipped[reason] += len(gaps)
+        self.places = self.places[~rows]
+        if len(gaps) > 200:
+            self.cells = self.cells.filter(~rows)
+        else:  # Slices share memory where a filter would copy, which matters for a million posts less a handful.
+            bounds = itertools.pairwise([-1, *gaps.tolist(), len(rows)])
+            self.cells = pa.concat_tables(self.cells[start + 1 : stop] for start, stop in bounds)
 
     def frame(self) -> pd.DataFrame:
         return self.cells.to_pandas(use_threads=False).set_axis(self.places)
-
-
-def _without(cells: pa.Table, rows: np.ndarray) -> pa.Table:
-    """Slices share memory where a filter would copy, which matters for a million posts less a handful."""
-    gaps = np.flatnonzero(rows)
-    if len(gaps) > 200:
-        return cells.filter(~rows)
-    bounds = itertools.pairwise([-1, *gaps.tolist(), len(cells)])
-    return pa.concat_tables(cells.slice(start + 1, stop - start - 1) for start, stop in bounds)
 
 
 def text_array(values: Sequence[str]) -> pa.Array:
@@ -75,9 +72,9 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, SPACES)
 
 
-def is_blank(cells: pa.ChunkedArray) -> np.ndarray:
-    lengths = [pc.binary_length(trimmed(chunk)).to_numpy() for chunk in cells.chunks]
-    return np.concatenate([np.empty(0, int), *lengths]) == 0
+def holds(cells: pa.ChunkedArray, value: str) -> np.ndarray:
+    """Which cells are this value, but for spaces around it. A chunk at a time, so that no column is copied whole."""
+    return pa.chunked_array([pc.equal(trimmed(chunk), value) for chunk in cells.chunks], pa.bool_()).to_numpy()
 
 
 def stack(parts: Iterable[pa.Table]) -> pa.Table:

@@ -25,6 +25,11 @@ from topiclab.reading.options import ALL_SHEETS, ReadOptions
 from topiclab.reading.sources import File
 from topiclab.reading.table import NoPostsError, Table, grid, listed
 
+_ROUNDED = Message(
+    "Some numbers have more than 15 digits, which a workbook cannot hold, so their last digits may be wrong. If they "
+    "are ids, export them again as text."
+)
+
 
 def read_workbook(file: File, options: ReadOptions, allowance: guards.Allowance) -> list[Table]:
     """The sheet that was asked for, every sheet, or the one that most looks like posts."""
@@ -64,39 +69,27 @@ def _promise(table: Table, options: ReadOptions) -> tuple[bool, float]:
 
 def _sheets(file: File, options: ReadOptions, allowance: guards.Allowance) -> dict[str, Table]:
     """The chosen sheets that hold a table, of which there is at least one."""
-    grids, size = [], 0
-    with contextlib.closing(_parser_output(file.read(), options.sheet, allowance)) as output:
+    refusal: InputError = NoPostsError("The workbook is empty. Choose another sheet or file.")
+    if wanted := options.sheet:
+        refusal = NoPostsError("The sheet '{sheet}' is empty. Choose another sheet or file.").format(sheet=wanted)
+    tables, size, sheet = {}, 0, None
+    with contextlib.closing(_parser_output(file.read(), wanted, allowance)) as output:
         sheets = next(output)
         for sheet, rows, columns in output:
             guards.check_shape(rows, columns)
-            cells = grid(itertools.islice(output, rows))
+            cells, rounded = grid(itertools.islice(output, rows)), next(output)
             guards.check_bytes(size := size + cells.nbytes)
-            grids.append((sheet, cells, next(output)))
-    if not grids and options.sheet:
+            try:
+                tables[sheet] = table = lay_out(file.name, cells, options.header_row)
+            except InputError as error:
+                refusal = error if len(cells) else refusal
+                continue
+            table.sheets = tuple(sheets)
+            table.notes += [_ROUNDED] if rounded else []
+    if wanted and sheet is None:
         raise InputError("There is no sheet '{sheet}'. The sheets are {sheets}.").format(
-            sheet=options.sheet, sheets=listed(sheets)
+            sheet=wanted, sheets=listed(sheets)
         )
-
-    refusal: InputError = NoPostsError("The workbook is empty. Choose another sheet or file.")
-    if options.sheet:
-        refusal = NoPostsError("The sheet '{sheet}' is empty. Choose another sheet or file.").format(
-            sheet=options.sheet
-        )
-    tables = {}
-    for sheet, cells, rounded in grids:
-        try:
-            tables[sheet] = table = lay_out(file.name, cells, options.header_row)
-        except InputError as error:
-            refusal = error if len(cells) else refusal
-            continue
-        table.sheets = tuple(sheets)
-        if rounded:
-            table.notes.append(
-                Message(
-                    "Some numbers have more than 15 digits, which a workbook cannot hold, so their last digits may "
-                    "be wrong. If they are ids, export them again as text."
-                )
-            )
     if not tables:
         raise refusal
     return tables
