@@ -194,3 +194,15 @@ def test_a_folder_with_the_users_files_is_refused_before_any_work(tmp_path):
     (tmp_path / "thesis.docx").write_text("mine")
     with pytest.raises(InputError, match="which topiclab did not write"):
         check_output_folder(tmp_path)
+
+
+def test_old_output_is_read_once_unless_it_changes_during_the_work(tmp_path):
+    write(tmp_path, OLD)
+    for name in OLD:
+        os.utime(tmp_path / name, (1e9, 1e9))
+    output._crc.cache_clear()
+    check_output_folder(tmp_path)
+    with pytest.raises(InputError, match="has been changed since"), output_folder(tmp_path):
+        assert output._crc.cache_info().misses == len(OLD)
+        (tmp_path / "run.json").write_text("own")
+    assert output._crc.cache_info().misses == len(OLD) and seen_in(tmp_path)["run.json"] == b"own"

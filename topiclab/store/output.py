@@ -14,6 +14,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -29,6 +30,8 @@ from topiclab.store.scratch import clear_abandoned, is_scratch, scratch_path
 
 _MANIFEST = ".topiclab-files.json"
 _OLD, _NEW = ".topiclab-old", ".topiclab-new"
+_COARSEST_CLOCK = 2
+"""Seconds between the times that a FAT disk can give a file."""
 
 
 def check_writable(path: Path) -> None:
@@ -193,5 +196,14 @@ def _size(path: Path) -> int:
 def _checksum(path: Path) -> int:
     if path.is_dir():
         return sum(map(_checksum, path.iterdir()))
+    facts = path.stat()
+    if time.time() - facts.st_mtime < _COARSEST_CLOCK:  # a second change so soon could leave its times as they are
+        return _crc.__wrapped__(path)
+    return _crc(path, facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
+
+
+@functools.lru_cache(10_000)
+def _crc(path: Path, *state: int) -> int:
+    """Old output is checked before the work and again as it is replaced, but read again only in another `state`."""
     with path.open("rb") as file:
         return functools.reduce(lambda total, block: zlib.crc32(block, total), iter(lambda: file.read(2**20), b""), 0)
