@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from topiclab import executor
 from topiclab.cli import topiclab
 from topiclab.features.experiments import runner
-from topiclab.features.experiments.store import Outcomes
+from topiclab.features.experiments.store import Store
 from topiclab.workflow import label
 
 
@@ -49,13 +49,13 @@ def test_a_grid_here_on_a_pool_and_on_a_cluster_that_loses_a_worker(cluster, pla
     monkeypatch.setenv("TOPICLAB_THREADS", "2")
     pd.testing.assert_frame_equal(scores("pool"), here, check_exact=True)
 
-    victims, add_fit = [cluster.workers[0].pid], Outcomes.add
+    victims, add_fit = [cluster.workers[0].pid], Store.add
 
     def add_fit_and_kill(*arguments):
         while victims:
             psutil.Process(victims.pop()).kill()
         add_fit(*arguments)
 
-    monkeypatch.setattr(Outcomes, "add", add_fit_and_kill)
+    monkeypatch.setattr(Store, "add", add_fit_and_kill)
     pd.testing.assert_frame_equal(scores("there", "--scheduler", cluster.scheduler_address), here, check_exact=True)
     assert not victims

@@ -1,4 +1,4 @@
-"""Experiments saved by the first release must open whole. Their posts are synthetic."""
+"""Experiments saved in any format must open whole. Their posts are synthetic."""
 
 import zipfile
 from pathlib import Path
@@ -6,17 +6,18 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from topiclab.features.experiments import periods, run_findings
+from topiclab.features.experiments import periods
 from topiclab.features.experiments.comparison import run_comparison
 from topiclab.features.experiments.results import score_table
-from topiclab.features.experiments.store import Comparison, Outcomes
+from topiclab.features.experiments.run_findings import saved_finding
+from topiclab.features.experiments.store import Comparison, Store
 from topiclab.store.damage import read_json
 from topiclab.store.workspace import Workspace
 
 
-@pytest.fixture
-def workspace(tmp_path):
-    zipfile.ZipFile(Path(__file__).with_name("experiments_1.zip")).extractall(tmp_path)
+@pytest.fixture(params=["experiments_1.zip", "experiments_2.zip"])
+def workspace(tmp_path, request):
+    zipfile.ZipFile(Path(__file__).with_name(request.param)).extractall(tmp_path)
     return Workspace.open(tmp_path / "workspace")
 
 
@@ -35,8 +36,8 @@ def test_a_comparison_opens_and_goes_on_with_only_the_fit_that_it_lacks(workspac
     (comparison,) = Comparison.saved(workspace).values()
     assert same(score_table(comparison), expected["scores"])
     assert comparison.as_run(1).row_labels.tolist() == expected["first_fit"]
-    made, add = [], Outcomes.add
-    monkeypatch.setattr(Outcomes, "add", lambda *arguments: (made.append(arguments[1]), add(*arguments)))
+    made, add = [], Store.add
+    monkeypatch.setattr(Store, "add", lambda *arguments: (made.append(arguments[1]), add(*arguments)))
     run_comparison(comparison)
     assert len(made) == 1 and score_table(comparison)["error"].eq("").all()
 
@@ -51,5 +52,5 @@ def test_period_fits_open(workspace, expected):
 
 def test_what_was_found_about_a_run_opens(workspace, expected):
     (run,) = workspace.runs()
-    assert run_findings.other_seeds(workspace, run) == expected["other_seeds"]
-    assert same(run_findings.saved_window_scores(workspace, run), expected["side_by_side"])
+    assert saved_finding(workspace, run, "other_seeds") == expected["other_seeds"]
+    assert same(saved_finding(workspace, run, "window_scores"), expected["side_by_side"])

@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER
 from topiclab.errors import InputError
-from topiclab.features.experiments.run_findings import saved_ablation
+from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.models.ps_wetm import PSWETM, VARIANTS
 from topiclab.models.ps_wetm.charts import attention_in
 from topiclab.progress import SILENT
@@ -47,7 +47,7 @@ def test_losses_attention_extension_and_ablation_are_shown(planted_posts):
 
     assert show(ps_wetm_views="Ablation").button[0].label == "Run the ablation"
     ablation_task(workspace, SILENT, run=item)
-    table = saved_ablation(workspace, item)
+    table = saved_finding(workspace, item, "ablation")
     assert table["variant"].tolist() == list(VARIANTS) and table["perplexity"].nunique() == len(VARIANTS)
     assert len(show(ps_wetm_views="Ablation").dataframe[-1].value) == len(VARIANTS)
 

@@ -8,7 +8,7 @@ from topiclab.features.experiments import results
 from topiclab.features.experiments.comparison import plan_comparison, run_comparison
 from topiclab.features.experiments.grid import cross, parse_topics
 from topiclab.features.experiments.presets import PRESETS
-from topiclab.features.experiments.run_findings import other_seeds
+from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.summary import curves, readable, summarise
 from topiclab.models import registry
 from topiclab.progress import Progress
@@ -55,7 +55,7 @@ def test_a_fit_of_the_grid_is_the_fit_that_one_gets_alone(posts):
     item = open_as_run(comparison, row["fit"])
     assert Workspace.open().run(item).posts().equals(alone.posts())
     assert Workspace.open().run(item).info.rows == alone.info.rows
-    assert len(other_seeds(Workspace.open(), item)) == 1
+    assert len(saved_finding(Workspace.open(), item, "other_seeds")) == 1
     for name in ("dataset.parquet", "corpus.npz"):
         assert len(list(comparison.folder.rglob(name))) == 1
 
@@ -120,7 +120,7 @@ def test_the_weighting_preset_goes_year_by_year_to_the_judges(planted_posts):
     comparison = finished(read_frame(frame), preset.trials(topics=[4]), period=preset.period, scoring=Scoring())
     scores = results.score_table(comparison)
     assert scores.groupby("period")["npmi"].count().to_dict() == {"2019": 5, "2021": 5, "2022": 0}
-    assert np.array_equal(comparison.as_run(6).corpus.rows, np.arange(200, 398))
+    assert np.array_equal((run := comparison.as_run(6)).dataset.table.index[run.corpus.rows], np.arange(200, 398))
     assert list(results.cautions(comparison, scores))[-1].startswith("1 posts have no date")
     study = open_study(Workspace.open(), hand_to_judges(comparison, results.first_seeds(scores), {}))
     assert len(study.facts["models"]) == 10 and study.facts["models"]["2021 weighted-lda (weighting=bdc)"] == 4

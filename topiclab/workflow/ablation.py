@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from topiclab.features.experiments.ablation import ablate
-from topiclab.features.experiments.run_findings import keep_ablation
+from topiclab.features.experiments.run_findings import keep_finding
 from topiclab.features.experiments.runner import Posts
 from topiclab.progress import Progress
 from topiclab.store.workspace import Workspace
@@ -13,5 +13,5 @@ def ablation_task(workspace: Workspace, progress: Progress, *, run: str) -> str:
     """The job behind the button: the ablation of a saved run, under its settings, kept for it."""
     saved = workspace.run(run)
     table = ablate(saved.info.model, saved.info.settings, Posts(saved.corpus, saved.dataset), progress)
-    keep_ablation(workspace, run, table)
+    keep_finding(workspace, run, "ablation", table)
     return run

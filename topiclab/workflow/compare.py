@@ -9,7 +9,7 @@ from topiclab.executor import on_cluster
 from topiclab.features.experiments.comparison import plan_comparison, run_comparison
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.results import other_seeds_of
-from topiclab.features.experiments.run_findings import keep_other_seeds
+from topiclab.features.experiments.run_findings import keep_finding
 from topiclab.features.experiments.store import Comparison
 from topiclab.features.judging.design import StudyDesign
 from topiclab.progress import Progress
@@ -56,12 +56,14 @@ def resume_task(workspace: Workspace, progress: Progress, *, comparison: str, sc
 def open_as_run(comparison: Comparison, number: int) -> str:
     """Add a fit to the saved runs, with what its other seeds found, and make it the current one."""
     item = comparison.workspace.add_run(comparison.as_run(number))
-    keep_other_seeds(comparison.workspace, item, other_seeds_of(comparison, number))
+    keep_finding(comparison.workspace, item, "other_seeds", other_seeds_of(comparison, number))
     comparison.workspace.remember(run=item)
     return item
 
 
 def hand_to_judges(comparison: Comparison, fits: Mapping[int, str], design: Mapping[str, Any]) -> str:
     """Make a judging study of these fits, under these names, and return its id."""
-    runs = [comparison.as_run(number) for number in fits]
-    return create_study(comparison.workspace, runs, StudyDesign().changed(design), names=list(fits.values()))
+    runs, names = [comparison.as_run(number) for number in fits], list(fits.values())
+    return create_study(
+        comparison.workspace, runs, StudyDesign().changed(design), names=names, posts=comparison.dataset
+    )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.features.experiments.grid import Trial
-from topiclab.features.experiments.run_findings import keep_window_scores
+from topiclab.features.experiments.run_findings import keep_finding
 from topiclab.features.experiments.runner import Experiment, Posts
 from topiclab.features.experiments.windows import ONLINE_MODELS, held_out_windows, online_variant, score_windows
 from topiclab.progress import SILENT, Progress
@@ -41,4 +41,4 @@ def perplexity_by_window(
 def window_scores_task(workspace: Workspace, progress: Progress, *, run: str) -> None:
     """The job behind the Evolution page's comparison."""
     saved = workspace.run(run)
-    keep_window_scores(workspace, run, perplexity_by_window(saved.corpus, saved.info.settings, progress))
+    keep_finding(workspace, run, "window_scores", perplexity_by_window(saved.corpus, saved.info.settings, progress))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,8 @@ import numpy as np
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.features.experiments.grid import Trial
-from topiclab.features.experiments.periods import TOPIC_COUNTS, PeriodFit, each_period, fit_period, save_periods
+from topiclab.features.experiments.grid import Trial, each_period
+from topiclab.features.experiments.periods import TOPIC_COUNTS, PeriodFit, fit_period, save_periods
 from topiclab.features.experiments.runner import Experiment, Posts
 from topiclab.models import make_model
 from topiclab.progress import SILENT, Progress
@@ -44,34 +43,22 @@ def fit_periods(
         raise InputError("{periods:,} periods have posts, and the limit is {limit}. Choose a longer period.").format(
             periods=len(filled), limit=MAX_FITTED_PERIODS
         )
-    done, failures = np.cumsum([0, *(len(own.posts) for own in filled)]), []
+    done, failures = np.cumsum([0, *(own.posts for own in filled)]), []
     with Experiment(cache) as experiment:
-        for place, (name, partial, rows) in enumerate(filled):
-            own, report = _only_rows(dataset, rows, name), progress.part(*done[place : place + 2] / done[-1])
+        for place, own in enumerate(filled):
+            part, report = own.of(dataset), progress.part(*done[place : place + 2] / done[-1])
             try:
-                posts = Posts(prepare(own, preparation, report.part(0, 0.1), cache), own, preparation)
+                posts = Posts(prepare(part, preparation, report.part(0, 0.1), cache), part, preparation)
                 run, choice = fit_period(experiment, trial, posts, topic_counts, report.part(0.1, 1))
-                fit = PeriodFit(name, partial, len(own), run, choice)
+                fit = PeriodFit(own.name, own.partial, own.posts, run, choice)
             except InputError as error:
-                failures.append(fit := PeriodFit(name, partial, len(own), None, {}, str(error)))
+                failures.append(fit := PeriodFit(own.name, own.partial, own.posts, None, {}, str(error)))
             yield fit
     if len(failures) == len(filled):
         fullest = max(failures, key=lambda fit: fit.posts)
         raise InputError("No period could be fitted. In the fullest, {period}: {why_not}").format(
             period=fullest.period, why_not=fullest.why_not
         )
-
-
-def _only_rows(dataset: Dataset, rows: np.ndarray, period: str) -> Dataset:
-    return dataclasses.replace(
-        dataset,
-        name=f"{dataset.name}, {period}",
-        table=dataset.table.iloc[rows],
-        times=dataset.times[rows],
-        utc_offsets=dataset.utc_offsets[rows],
-        skipped={},
-        notes=(),
-    )
 
 
 def periods_task(
@@ -90,5 +77,4 @@ def periods_task(
     fits = fit_periods(
         posts, model, settings, Preparation().changed(preparation), period, topic_counts, progress, workspace.cache
     )
-    facts = {"dataset": posts.name, "model": model, "period": period, "undated": int(np.isnat(posts.times).sum())}
-    return save_periods(workspace, fits, facts)
+    return save_periods(workspace, posts, period, fits)

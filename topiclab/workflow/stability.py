@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from topiclab.features.experiments.grid import Trial
-from topiclab.features.experiments.run_findings import keep_other_seeds
+from topiclab.features.experiments.run_findings import keep_finding
 from topiclab.features.experiments.runner import Experiment, Posts
 from topiclab.features.experiments.stability import Topics, first_words
 from topiclab.language.message import Message
@@ -25,7 +25,7 @@ def refit_with_other_seeds(run: Run, count: int = OTHER_SEEDS, progress: Progres
 
 
 def stability_task(workspace: Workspace, progress: Progress, *, run: str) -> str:
-    keep_other_seeds(workspace, run, refit_with_other_seeds(workspace.run(run), progress=progress))
+    keep_finding(workspace, run, "other_seeds", refit_with_other_seeds(workspace.run(run), progress=progress))
     return run
 
 

@@ -9,7 +9,7 @@ import pytest
 import topiclab
 from topiclab.features.experiments.ablation import ablate
 from topiclab.features.experiments.runner import Posts
-from topiclab.features.experiments.store import Outcomes
+from topiclab.features.experiments.store import Store
 from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.online import perplexity_by_window
@@ -46,7 +46,7 @@ def run(planted_posts):
     ("experiment", "trials", "done"), [(periods, 6, 4), (windows, 3, 1), (seeds, 4, 2), (ablation, 5, 3)]
 )
 def test_it_resumes_and_then_leaves_nothing(run, experiment, trials, done, monkeypatch):
-    whole, made, add = experiment(run), [], Outcomes.add
+    whole, made, add = experiment(run), [], Store.add
 
     def add_and_stop(store, key, outcome):
         add(store, key, outcome)
@@ -54,16 +54,16 @@ def test_it_resumes_and_then_leaves_nothing(run, experiment, trials, done, monke
         if len(made) == done:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Outcomes, "add", add_and_stop)
+    monkeypatch.setattr(Store, "add", add_and_stop)
     with pytest.raises(KeyboardInterrupt):
         experiment(run)
     pd.testing.assert_frame_equal(experiment(run), whole, check_exact=True)
     assert len(made) == len(set(made)) == trials
-    assert not list((run.corpus.cache / "trials").iterdir())
+    assert not list((run.corpus.cache / "trials" / "fits").iterdir())
 
 
 def test_a_damaged_outcome_counts_as_not_made(tmp_path):
-    store = Outcomes(tmp_path)
+    store = Store(tmp_path)
     store.add("key", {"perplexity": 1.5})
     assert store.outcome("key") == {"perplexity": 1.5}
     (store.part("key") / "measured.json").write_text("{")

@@ -13,7 +13,7 @@ from tests.downloads import downloaded
 from topiclab.cli import topiclab
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
-from topiclab.features.experiments.run_findings import saved_ablation
+from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.models import make_model
 from topiclab.models.clustering import space
 from topiclab.models.clustering.ddeo import seed_noise
@@ -174,7 +174,7 @@ def test_the_ablation_is_the_same_from_the_command_and_the_app_and_matches_singl
     assert table["diversity"].iloc[0] == pytest.approx(plain.info.scores["diversity"])
     workspace = Workspace.open()
     item = ablation_task(workspace, SILENT, run=workspace.add_run(teen))
-    pd.testing.assert_frame_equal(saved_ablation(workspace, item), table, check_dtype=False)
+    pd.testing.assert_frame_equal(saved_finding(workspace, item, "ablation"), table, check_dtype=False)
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     app = AppTest.from_string(SHOW, default_timeout=300)
     app.session_state["cluster_views"] = "Ablation"

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import logging
 from collections.abc import Sequence
-from datetime import datetime
 
 import numpy as np
 
-from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.executor import Failure
-from topiclab.features.experiments.grid import Trial, check_size
-from topiclab.features.experiments.periods import each_period
+from topiclab.features.experiments.grid import Trial, check_size, each_period
 from topiclab.features.experiments.runner import Posts, digest, run_trials, trial_key, whole_fit
 from topiclab.features.experiments.store import Comparison, Fitted
 from topiclab.language.message import Message
@@ -40,21 +38,16 @@ def plan_comparison(
     With a `period`, such as "year", each period's posts are prepared and fitted on their own.
     """
     known_categories(dataset, scoring.label_column)
-    if period:
-        trials = _for_each_period(trials, prepare(dataset, preparation, cache=workspace.cache), period)
-    check_size(len(trials))
+    periods = each_period(prepare(dataset, preparation, cache=workspace.cache).times, period) if period else [None]
+    check_size(len(periods) * len(trials))
     dataset_id, fits = workspace.add_dataset(dataset), []
-    for trial in trials:
-        corpus_key = digest(__version__, dataset_id, preparation.changed(trial.preparation).as_dict())
-        key = trial_key(corpus_key, trial, scoring)
-        fits.append({"key": key, "corpus": corpus_key, "trial": dataclasses.asdict(trial)})
+    for own, trial in itertools.product(periods, trials):
+        corpus_key = digest(__version__, dataset_id, preparation.changed(trial.preparation).as_dict(), *own or ())
+        trial = dataclasses.replace(trial, period=own.name if own else "")
+        fit = {"key": trial_key(corpus_key, trial, scoring), "corpus": corpus_key, "trial": dataclasses.asdict(trial)}
+        fits.append(fit | {"period": own} if own else fit)
     plan = {"fits": fits, "preparation": preparation.as_dict(), "scoring": scoring.as_dict(), "preset": preset}
-    facts = {
-        "dataset": dataset.name,
-        "created": datetime.now().astimezone().isoformat(),
-        "undated": int(np.isnat(dataset.times).sum()) if period else 0,
-    }
-    return Comparison.create(workspace, digest(plan), dataset, plan | facts)
+    return Comparison.create(workspace, digest(plan), dataset, plan)
 
 
 def run_comparison(comparison: Comparison, progress: Progress = SILENT) -> None:
@@ -64,14 +57,14 @@ def run_comparison(comparison: Comparison, progress: Progress = SILENT) -> None:
     # A seed at a time, so that a comparison that is cut short has every model at least once.
     for fit in sorted(comparison.plan["fits"], key=lambda fit: fit["trial"]["settings"]["seed"]):
         key, own = fit["key"], prepared[fit["corpus"]]
-        if comparison.fits.outcome(key):
+        if comparison.outcome(key):
             continue
         if isinstance(own, Failure):
             failures[key] = own.message
         elif not comparison.borrow_fit(key):
             todo[key] = Trial(**fit["trial"]), own
     comparison.set_failures(failures)
-    for key, outcome in run_trials(comparison.fits, compared_fit, todo, progress.part(0.03, 1), "Fitting"):
+    for key, outcome in run_trials(comparison, compared_fit, todo, progress.part(0.03, 1), "Fitting"):
         if isinstance(outcome, Failure):
             if outcome.trace:
                 logging.getLogger(__name__).error(outcome.trace)
@@ -93,30 +86,20 @@ def compared_fit(trial: Trial, posts: Posts, progress: Progress) -> Fitted:
     return Fitted(dataclasses.replace(info, scores=known, notes=notes), words, result)
 
 
-def _for_each_period(trials: Sequence[Trial], corpus: Corpus, period: str) -> list[Trial]:
-    """A period is the preparation's subset from its first post's day to its last's, which `fit` can repeat."""
-    periods, repeated = each_period(corpus.times, period), []
-    check_size(len(periods) * len(trials))
-    for own in periods:
-        days = corpus.times[own.posts].astype("datetime64[D]")
-        dates = {"from_date": str(days.min()), "to_date": str(days.max())}
-        repeated += [dataclasses.replace(x, period=own.name, preparation={**x.preparation, **dates}) for x in trials]
-    return repeated
-
-
 def _prepared(comparison: Comparison, progress: Progress) -> dict[str, Posts | Failure]:
     """By the digest of their corpus."""
     plan, prepared = comparison.plan, dict[str, Posts | Failure]()
-    changes = {fit["corpus"]: fit["trial"]["preparation"] for fit in plan["fits"]}
-    for key, own in changes.items():
-        progress(len(prepared) / len(changes), "Preparing the text")
-        preparation = Preparation().changed({**plan["preparation"], **own})
+    fits = {fit["corpus"]: fit for fit in plan["fits"]}
+    for key, fit in fits.items():
+        progress(len(prepared) / len(fits), "Preparing the text")
+        preparation = Preparation().changed(plan["preparation"] | fit["trial"]["preparation"])
+        dataset = comparison.dataset_of(fit)
         if (corpus := comparison.corpus(key)) is None:
             try:
-                corpus = prepare(comparison.dataset, preparation, cache=comparison.workspace.cache)
+                corpus = prepare(dataset, preparation, cache=comparison.cache)
             except InputError as error:
                 prepared[key] = Failure(str(error))
                 continue
             comparison.add_corpus(key, corpus)
-        prepared[key] = Posts(corpus, comparison.dataset, preparation, Scoring().changed(plan["scoring"]))
+        prepared[key] = Posts(corpus, dataset, preparation, Scoring().changed(plan["scoring"]))
     return prepared

@@ -1,4 +1,4 @@
-"""Which fits a comparison holds."""
+"""Which fits an experiment holds: its trials, and the periods that they are repeated in."""
 
 from __future__ import annotations
 
@@ -6,13 +6,18 @@ import itertools
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.limits import in_force
 from topiclab.models import make_model
 from topiclab.models.base import Model
+from topiclab.periods import split_periods
 from topiclab.settings import Setting
 from topiclab.text import Preparation
 
@@ -35,6 +40,32 @@ class Trial:
 
     def make(self) -> Model:
         return make_model(self.model, self.settings)
+
+
+class Period(NamedTuple):
+    """Its posts are prepared and fitted with no regard to the others. All of it is plain JSON."""
+
+    name: str
+    partial: bool
+    posts: int
+    first_day: str
+    last_day: str
+
+    def of(self, dataset: Dataset) -> Dataset:
+        times = dataset.times
+        rows = np.flatnonzero((times >= np.datetime64(self.first_day)) & (times < np.datetime64(self.last_day) + 1))
+        own = {"table": dataset.table.iloc[rows], "times": times[rows], "utc_offsets": dataset.utc_offsets[rows]}
+        return replace(dataset, name=f"{dataset.name}, {self.name}", skipped={}, notes=(), **own)
+
+
+def each_period(times: np.ndarray, period: str) -> list[Period]:
+    """Those that have posts, each from its first post's day to its last's."""
+    periods = split_periods(times, period)
+    spans = pd.Series(times).groupby(periods.of_post).agg(["min", "max"])
+    return [
+        Period(row.period, bool(row.partial), int(row.posts), str(row.min.date()), str(row.max.date()))
+        for row in periods.table.join(spans, how="inner").itertuples()
+    ]
 
 
 def cross(

@@ -1,4 +1,4 @@
-"""Fitting each period on its own, and saving the runs as a set."""
+"""Choosing a period's number of topics, and saving the periods' fits as a set."""
 
 from __future__ import annotations
 
@@ -7,32 +7,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.features.experiments.grid import Trial
+from topiclab.features.experiments.grid import Trial, each_period
 from topiclab.features.experiments.runner import Experiment, Posts, whole_fit
+from topiclab.features.experiments.store import PLAN, Fitted, Store
 from topiclab.language.message import Message
 from topiclab.models.fitting import held_out_perplexity
 from topiclab.models.online.sliding import LEAST_POSTS_PER_TOPIC
-from topiclab.periods import split_periods
 from topiclab.progress import Progress
 from topiclab.run import Run
-from topiclab.store.damage import read_record
-from topiclab.store.files import write_json, written_aside
-from topiclab.store.runs import load_run, save_run
+from topiclab.store.damage import read_record, reading
+from topiclab.store.files import written_aside
+from topiclab.store.runs import load_run
 from topiclab.store.workspace import Listing, Workspace, new_id
 
 KIND = "periods"
 TOPIC_COUNTS = (5, 10, 15, 20, 30)
-
-
-class Period(NamedTuple):
-    name: str
-    partial: bool
-    posts: np.ndarray
-    """Their positions."""
 
 
 class PeriodFit(NamedTuple):
@@ -66,15 +59,6 @@ class PeriodFit(NamedTuple):
         if len(self.choice) > 1 and min(self.choice, key=self.choice.__getitem__) == max(self.choice):
             return Message("Perplexity was least at the most topics tried. More may be better.")
         return ""
-
-
-def each_period(times: np.ndarray, period: str) -> list[Period]:
-    """Those that have posts."""
-    periods = split_periods(times, period)
-    table, members = periods.table, pd.RangeIndex(len(times)).groupby(periods.of_post)
-    return [
-        Period(row.period, bool(row.partial), np.asarray(members[row.Index])) for row in table.itertuples() if row.posts
-    ]
 
 
 def fit_period(
@@ -118,22 +102,37 @@ def choice_rows(fit: PeriodFit) -> list[dict[str, Any]]:
     return [{"period": fit.period, "topics": count, "perplexity": score} for count, score in fit.choice.items()]
 
 
-def save_periods(workspace: Workspace, fits: Iterable[PeriodFit], facts: Mapping[str, Any]) -> str:
-    item, summaries, choices = new_id(), [], []
+def save_periods(workspace: Workspace, dataset: Dataset, period: str, fits: Iterable[PeriodFit]) -> str:
+    """Its plan also holds the tables of the periods and of the choices. A fit's key is its `folder` there."""
+    item, planned, summaries, choices = new_id(), [], [], []
     with written_aside(workspace.folder(KIND, item)) as aside:
-        for fit in fits:
+        store = Store(aside)
+        for own, fit in zip(each_period(dataset.times, period), fits, strict=True):
             if fit.run:
-                save_run(fit.run, aside / fit.folder_name)
+                key, info = fit.folder_name, fit.run.info
+                store.add_corpus(key, fit.run.corpus)
+                store.add(key, Fitted.of(fit.run))
+                planned.append({"key": key, "corpus": key, "period": own})
             summaries.append(fit.summary())
             choices += choice_rows(fit)
-        write_json(aside / "periods.json", {**facts, "periods": summaries, "choices": choices})
+        plan = {"fits": planned, "model": info.model, "preparation": info.preparation, "scoring": {}, "period": period}
+        store.add_plan(dataset, plan | {"periods": summaries, "choices": choices})
     return item
 
 
 def saved_periods(workspace: Workspace) -> Listing[dict[str, Any]]:
     """Each saved set's dataset, model, period, undated (posts), periods (summaries) and choices. Newest first."""
-    return workspace.listing(KIND, lambda folder: read_record(folder / "periods.json", "periods", "choices"))
+    return workspace.listing(KIND, lambda folder: read_record(_plan_file(folder), "periods", "choices"))
 
 
-def period_run(workspace: Workspace, item: str, folder: str) -> Run:
-    return load_run(workspace.folder(KIND, item) / Path(folder).name, workspace.cache)
+def period_run(workspace: Workspace, item: str, key: str) -> Run:
+    store = Store(workspace.folder(KIND, item), workspace.cache)
+    if _plan_file(store.folder).name != PLAN:
+        return load_run(store.folder / Path(key).name, workspace.cache)
+    with reading(store.folder):
+        return store.as_run([fit["key"] for fit in store.plan["fits"]].index(key) + 1)
+
+
+def _plan_file(folder: Path) -> Path:
+    """The first release wrote periods.json, beside a whole run for each period."""
+    return old if (old := folder / "periods.json").exists() else folder / PLAN

@@ -22,7 +22,7 @@ NOT_YET = Message("Not fitted yet.")
 def score_table(comparison: Comparison) -> pd.DataFrame:
     """A row per fit, finished or not. A score that no fit has is left out."""
     plan, failures = comparison.plan, comparison.failures()
-    done = {n: found for n, fit in enumerate(plan["fits"], 1) if (found := comparison.fits.summary(fit["key"]))}
+    done = {n: found for n, fit in enumerate(plan["fits"], 1) if (found := comparison.summary(fit["key"]))}
     peers, varied, rows = _peers(comparison), varied_settings(comparison), []
     for number, fit in enumerate(plan["fits"], 1):
         trial = fit["trial"]
@@ -75,7 +75,7 @@ def cautions(comparison: Comparison, scores: pd.DataFrame) -> Iterator[str]:
 
 def other_seeds_of(comparison: Comparison, number: int) -> list[Topics]:
     keys = [comparison.plan["fits"][peer - 1]["key"] for peer in _peers(comparison)[number]]
-    return [words for _, words in filter(None, map(comparison.fits.summary, keys))]
+    return [words for _, words in filter(None, map(comparison.summary, keys))]
 
 
 def first_seeds(scores: pd.DataFrame) -> dict[int, str]:

@@ -1,51 +1,30 @@
-"""What experiments have found about a saved run."""
+"""What experiments have found about a saved run. The run's folder is their store, so that they go where it goes."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
+from typing import Any, Literal
 
-import pandas as pd
-
-from topiclab.features.experiments.stability import Topics
-from topiclab.store.damage import read_optional, read_or_discard
-from topiclab.store.files import write_json, written_aside
+from topiclab.features.experiments.store import Store
+from topiclab.store.damage import read_json, read_or_discard
 from topiclab.store.runs import read_table
 from topiclab.store.workspace import Workspace
 
-_OTHER_SEEDS, _WINDOW_SCORES = "other_seeds.json", "side_by_side.parquet"
+Finding = Literal["other_seeds", "window_scores", "ablation"]
+"""The top words of each other seed's fit, and two tables."""
 
 
-def keep_other_seeds(workspace: Workspace, run: str, others: Sequence[Topics]) -> None:
-    if others and workspace.folder("runs", run).exists():
-        write_json(workspace.folder("runs", run) / _OTHER_SEEDS, others)
+def keep_finding(workspace: Workspace, run: str, name: Finding, outcome: Any) -> None:
+    if len(outcome) and (folder := workspace.folder("runs", run)).exists():  # it may have been deleted meanwhile
+        Store(folder).add(name, outcome)
 
 
-def other_seeds(workspace: Workspace, run: str) -> list[Topics]:
-    return read_optional(workspace.folder("runs", run) / _OTHER_SEEDS, list)
-
-
-def keep_window_scores(workspace: Workspace, run: str, table: pd.DataFrame) -> None:
-    _keep(workspace, run, table, workspace.folder("runs", run) / _WINDOW_SCORES)
-
-
-def saved_window_scores(workspace: Workspace, run: str) -> pd.DataFrame | None:
-    return read_or_discard(workspace.folder("runs", run) / _WINDOW_SCORES, read_table)
-
-
-def keep_ablation(workspace: Workspace, run: str, table: pd.DataFrame) -> None:
-    _keep(workspace, run, table, _ablation(workspace, run))
-
-
-def saved_ablation(workspace: Workspace, run: str) -> pd.DataFrame | None:
-    return read_or_discard(_ablation(workspace, run), read_table)
-
-
-def _ablation(workspace: Workspace, run: str) -> Path:
-    return workspace.cache / "ablations" / f"{workspace.folder('runs', run).name}.parquet"
-
-
-def _keep(workspace: Workspace, run: str, table: pd.DataFrame, path: Path) -> None:
-    if workspace.folder("runs", run).exists():  # it may have been deleted meanwhile
-        with written_aside(path) as aside:
-            table.to_parquet(aside)
+def saved_finding(workspace: Workspace, run: str, name: Finding) -> Any:
+    """None if that experiment has yet to be made."""
+    folder = workspace.folder("runs", run)
+    if (outcome := Store(folder).outcome(name)) is not None:
+        return outcome
+    # Where the first release kept them.
+    if name == "other_seeds":
+        return read_or_discard(folder / "other_seeds.json", lambda path: read_json(path, list))
+    path = workspace.cache / "ablations" / f"{run}.parquet" if name == "ablation" else folder / "side_by_side.parquet"
+    return read_or_discard(path, read_table)

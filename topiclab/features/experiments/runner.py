@@ -22,13 +22,13 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.executor import Failure, Locally, cache_here, is_on_cluster, or_raise, run_tasks
 from topiclab.features.experiments.grid import Trial
-from topiclab.features.experiments.stability import first_words
-from topiclab.features.experiments.store import Fitted, Outcomes
+from topiclab.features.experiments.store import Fitted, Store
 from topiclab.models.base import Stages
 from topiclab.models.fitting import fit_prepared
 from topiclab.progress import SILENT, Progress
 from topiclab.scores.evaluator import split_held_out
 from topiclab.scores.scoring import Scoring, known_categories
+from topiclab.store.files import remove_whole
 from topiclab.text import Preparation
 from topiclab.vectors.encoder import encode
 from topiclab.version import __version__
@@ -84,7 +84,7 @@ class Posts:
 
 
 def run_trials(
-    store: Outcomes | None,
+    store: Store | None,
     measure: Measure,
     todo: Mapping[str, tuple[Trial, Posts]],
     progress: Progress,
@@ -115,7 +115,7 @@ class Experiment:
     """Trials that are kept in the cache until the `with` block ends well, so that work cut short resumes."""
 
     def __init__(self, cache: Path | None) -> None:
-        self._store = None if cache is None else Outcomes(cache / "trials")
+        self._store = None if cache is None else Store(cache / "trials")
         self._keys: list[str] = []
 
     def __enter__(self) -> Self:
@@ -124,7 +124,7 @@ class Experiment:
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if self._store and error is None:
             for key in self._keys:
-                self._store.remove(key)
+                remove_whole(self._store.part(key))
 
     def run(
         self,
@@ -152,7 +152,7 @@ def whole_fit(trial: Trial, posts: Posts, progress: Progress) -> Fitted:
     assert posts.dataset is not None
     scoring = posts.scoring.changed({"perplexity": False})
     run = fit_prepared(posts.dataset, posts.corpus, trial.model, trial.settings, posts.preparation, scoring, progress)
-    return Fitted(run.info, first_words(run.result, posts.corpus.vocabulary), run.result)
+    return Fitted.of(run)
 
 
 def rough_seconds(trial: Trial, n_posts: int, tokens: int, perplexity: bool) -> float:

@@ -1,6 +1,11 @@
-"""Experiments on disk: a small folder for each finished trial, and for a comparison its dataset and corpora, once.
+"""Every experiment on disk: a comparison, a set of periods, what was found about a run, and work that was cut short.
 
-A corpus or trial that is found damaged is removed, so that going on with the experiment makes it again.
+    fits/KEY/                    the outcome of a trial: a fit, a table or plain JSON
+    corpora/KEY/                 a corpus that fits were made from
+    dataset.*, comparison.json   the posts, once, and the plan
+
+One that has no fit to open as a run needs only the first. A corpus or outcome that is found damaged is removed, so that
+going on with the experiment makes it again.
 """
 
 from __future__ import annotations
@@ -8,41 +13,52 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.features.experiments.grid import Period
+from topiclab.features.experiments.stability import first_words
 from topiclab.language.message import Message
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
 from topiclab.store import runs
 from topiclab.store.damage import Damaged, read_json, read_optional, read_or_discard, read_record, reading
-from topiclab.store.files import copy_once, flush, move, remove_whole, write_json, write_once
+from topiclab.store.files import copy_once, flush, move, write_json, write_once
 from topiclab.store.workspace import Listing, Workspace
 
-KIND = "comparisons"
+KIND, PLAN = "comparisons", "comparison.json"
 _START_AGAIN = Message("Start the same comparison again: its finished fits are kept.")
-_MEASURED = "measured.json"
+_MEASURED, _TABLE = "measured.json", "measured.parquet"
 
 
 class Fitted(NamedTuple):
-    """The outcome of a trial that can be opened as a run. Any other trial's is plain JSON."""
+    """The outcome of a trial that can be opened as a run."""
 
     info: RunInfo
     top_words: list[list[str]]
     result: TopicResult
 
+    @classmethod
+    def of(cls, run: Run) -> Fitted:
+        return cls(run.info, first_words(run.result, run.corpus.vocabulary), run.result)
 
-@dataclass(frozen=True)
-class Outcomes:
-    """The outcomes of finished trials, each under a digest of all that it depends on."""
+
+@dataclass
+class Store:
+    """`plan["fits"]` lists each fit's `key`, its corpus's key (`corpus`) and, if it has one, its `period`."""
 
     folder: Path
+    cache: Path | None = None
 
-    def part(self, key: str) -> Path:
-        return self.folder / Path(key).name
+    def part(self, key: str, kind: str = "fits") -> Path:
+        return self.folder / kind / Path(key).name
 
     def outcome(self, key: str) -> Any:
         """None if the trial has yet to be made."""
@@ -53,42 +69,59 @@ class Outcomes:
         return read_or_discard(self.part(key), _summary)
 
     def add(self, key: str, outcome: Any) -> None:
-        def write(folder: Path) -> None:
-            if isinstance(outcome, Fitted):
-                runs.save_result(outcome.result, folder)
-                runs.save_run_info(outcome.info, folder)
-                write_json(folder / "top_words.json", outcome.top_words)
-            else:
-                write_json(folder / _MEASURED, {"outcome": outcome})
+        write_once(self.part(key), lambda folder: _save_outcome(outcome, folder))
 
-        write_once(self.part(key), write)
+    def corpus(self, key: str) -> Corpus | None:
+        return read_or_discard(self.part(key, "corpora"), lambda part: runs.load_corpus(part, self.cache))
 
-    def remove(self, key: str) -> None:
-        remove_whole(self.part(key))
+    def add_corpus(self, key: str, corpus: Corpus) -> None:
+        write_once(self.part(key, "corpora"), lambda folder: runs.save_corpus(corpus, folder))
+
+    def add_plan(self, dataset: Dataset, plan: Mapping[str, Any]) -> None:
+        runs.save_dataset(dataset, self.folder)
+        created, undated = datetime.now().astimezone().isoformat(), int(np.isnat(dataset.times).sum())
+        facts = {"dataset": dataset.name, "created": created, "undated": undated if "period" in plan["fits"][0] else 0}
+        write_json(self.folder / PLAN, {**plan, **facts})
+
+    @cached_property
+    def plan(self) -> dict[str, Any]:
+        with reading(self.folder, _START_AGAIN):
+            return read_record(self.folder / PLAN, "fits", "preparation", "scoring", "dataset", "created")
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        with reading(self.folder, _START_AGAIN):
+            return runs.load_dataset(self.folder)
+
+    def dataset_of(self, fit: Mapping[str, Any]) -> Dataset:
+        return Period(*fit["period"]).of(self.dataset) if "period" in fit else self.dataset
+
+    def as_run(self, number: int) -> Run:
+        """The finished fit with this number, from 1."""
+        fit = self.plan["fits"][number - 1]
+        corpus, fitted = self.corpus(fit["corpus"]), self.outcome(fit["key"])
+        if corpus is None or fitted is None:
+            raise Damaged(self.part(fit["corpus"], "corpora") if fitted else self.part(fit["key"]), _START_AGAIN)
+        return Run(fitted.info, self.dataset_of(fit), corpus, fitted.result)
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """`plan["fits"]` lists every fit, with the digests that name it (`key`) and its corpus (`corpus`)."""
+class Comparison(Store):
+    """One that is filled in place, a fit at a time, under digests of all that each fit depends on."""
 
-    workspace: Workspace
-    item: str
+    def __init__(self, workspace: Workspace, item: str) -> None:
+        super().__init__(workspace.folder(KIND, item), workspace.cache)
+        self.workspace, self.item = workspace, item
 
     @classmethod
     def create(cls, workspace: Workspace, item: str, dataset: Dataset, plan: Mapping[str, Any]) -> Comparison:
         """One that exists already keeps its fits, so that starting it again resumes it."""
-
-        def write(folder: Path) -> None:
-            runs.save_dataset(dataset, folder)
-            write_json(folder / "comparison.json", plan)
-
         comparison = cls(workspace, item)
-        write_once(comparison.folder, write)
+        write_once(comparison.folder, lambda folder: Store(folder).add_plan(dataset, plan))
         try:
             _ = comparison.plan, comparison.dataset
         except Damaged:
             with workspace.scratch() as folder:
-                write(folder)
+                Store(folder).add_plan(dataset, plan)
                 flush(folder)
                 for path in list(folder.iterdir()):
                     move(path, comparison.folder / path.name)
@@ -104,48 +137,16 @@ class Comparison:
         return workspace.listing(KIND, read)
 
     @property
-    def folder(self) -> Path:
-        return self.workspace.folder(KIND, self.item)
-
-    @property
-    def fits(self) -> Outcomes:
-        return Outcomes(self.folder / "fits")
-
-    @property
     def fits_done(self) -> int:
-        return sum(self.fits.summary(fit["key"]) is not None for fit in self.plan["fits"])
-
-    @cached_property
-    def plan(self) -> dict[str, Any]:
-        with reading(self.folder, _START_AGAIN):
-            return read_record(self.folder / "comparison.json", "fits", "preparation", "scoring", "dataset", "created")
-
-    @cached_property
-    def dataset(self) -> Dataset:
-        with reading(self.folder, _START_AGAIN):
-            return runs.load_dataset(self.folder)
-
-    def corpus(self, key: str) -> Corpus | None:
-        return read_or_discard(self._corpus(key), lambda part: runs.load_corpus(part, self.workspace.cache))
-
-    def add_corpus(self, key: str, corpus: Corpus) -> None:
-        write_once(self._corpus(key), lambda folder: runs.save_corpus(corpus, folder))
+        return sum(self.summary(fit["key"]) is not None for fit in self.plan["fits"])
 
     def borrow_fit(self, key: str) -> bool:
         """Take the same fit from another comparison, if one has it, so that widening a grid repeats nothing."""
-        for found in (self.workspace.root / KIND).glob(f"[!.]*/fits/{key}"):
-            if Outcomes(found.parent).outcome(key):
-                copy_once(found, self.fits.part(key))
+        for found in self.folder.parent.glob(f"[!.]*/fits/{key}"):
+            if read_or_discard(found, _outcome):
+                copy_once(found, self.part(key))
                 return True
         return False
-
-    def as_run(self, number: int) -> Run:
-        """The finished fit with this number, from 1."""
-        fit = self.plan["fits"][number - 1]
-        corpus, fitted = self.corpus(fit["corpus"]), self.fits.outcome(fit["key"])
-        if corpus is None or fitted is None:
-            raise Damaged(self._corpus(fit["corpus"]) if fitted else self.fits.part(fit["key"]), _START_AGAIN)
-        return Run(fitted.info, self.dataset, corpus, fitted.result)
 
     def failures(self) -> dict[str, str]:
         with contextlib.suppress(Damaged):  # those fits then count as not yet tried
@@ -155,8 +156,17 @@ class Comparison:
     def set_failures(self, failures: Mapping[str, str]) -> None:
         write_json(self.folder / "failures.json", failures)
 
-    def _corpus(self, key: str) -> Path:
-        return self.folder / "corpora" / Path(key).name
+
+def _save_outcome(outcome: Any, folder: Path) -> None:
+    folder.mkdir()
+    if isinstance(outcome, Fitted):
+        runs.save_result(outcome.result, folder)
+        runs.save_run_info(outcome.info, folder)
+        write_json(folder / "top_words.json", outcome.top_words)
+    elif isinstance(outcome, pd.DataFrame):
+        outcome.to_parquet(folder / _TABLE)
+    else:
+        write_json(folder / _MEASURED, {"outcome": outcome})
 
 
 def _summary(folder: Path) -> tuple[RunInfo, list[list[str]]]:
@@ -166,4 +176,6 @@ def _summary(folder: Path) -> tuple[RunInfo, list[list[str]]]:
 def _outcome(folder: Path) -> Any:
     if (folder / _MEASURED).exists():
         return read_record(folder / _MEASURED, "outcome")["outcome"]
+    if (folder / _TABLE).exists():
+        return runs.read_table(folder / _TABLE)
     return Fitted(*_summary(folder), runs.load_result(folder))

@@ -8,8 +8,15 @@ from typing import Any
 import streamlit as st
 
 from topiclab.dataset import Dataset
-from topiclab.features.experiments.grid import Trial, check_size, cross, parse_topics, split_list, variable_settings
-from topiclab.features.experiments.periods import each_period
+from topiclab.features.experiments.grid import (
+    Trial,
+    check_size,
+    cross,
+    each_period,
+    parse_topics,
+    split_list,
+    variable_settings,
+)
 from topiclab.features.experiments.presets import PRESETS
 from topiclab.features.experiments.runner import rough_seconds
 from topiclab.language.translate import t

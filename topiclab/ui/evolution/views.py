@@ -13,7 +13,7 @@ import streamlit as st
 from topiclab.charts.style import color
 from topiclab.features.evolution import charts
 from topiclab.features.evolution.tables import has_windows, topic_through_windows, word_chances
-from topiclab.features.experiments.run_findings import saved_window_scores
+from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.windows import ONLINE_MODELS
 from topiclab.language.translate import t
 from topiclab.models import registry
@@ -152,7 +152,7 @@ def new_topics(run: Run) -> None:
 def window_scores(run: Run) -> None:
     item = str(state.run_id())
     work.follow_job("window_scores")
-    table = saved_window_scores(workspace(), item)
+    table = saved_finding(workspace(), item, "window_scores")
     if table is None:
         st.write(t("Fit all three models with this run's settings on nine tenths of the posts, and score the rest."))
         if st.button(t("Compare the three"), type="primary", disabled=work.is_busy("window_scores")):

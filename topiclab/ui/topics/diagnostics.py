@@ -8,7 +8,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from topiclab.features.experiments.run_findings import saved_ablation
+from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.summary import SCORES
 from topiclab.language.translate import t
 from topiclab.models import diagnostics as parts
@@ -112,7 +112,7 @@ def _refit(run: Run, offer: parts.Refit) -> None:
 
 def _ablation(run: Run) -> None:
     work.follow_job("ablation", show_preview)
-    ablation, table = model_of(run.info).ablation(), saved_ablation(workspace(), str(state.run_id()))
+    ablation, table = model_of(run.info).ablation(), saved_finding(workspace(), str(state.run_id()), "ablation")
     assert ablation
     if table is None:
         st.write(ablation.invitation)

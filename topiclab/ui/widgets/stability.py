@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from topiclab.features.experiments.run_findings import other_seeds
+from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.stability import Topics, stability_table
 from topiclab.language.translate import t
 from topiclab.run import Run
@@ -23,7 +23,7 @@ def show_stability(run: Run) -> None:
     """For the current run: the table if its other seeds have been fitted, and else a button to fit them."""
     work.follow_job("stability")
     item = str(state.run_id())
-    if others := other_seeds(workspace(), item):
+    if others := saved_finding(workspace(), item, "other_seeds"):
         show_stability_table(unregrouped(run), others)
         if run.edits:
             st.caption(t("These are the topics as they were fitted, before any merging, splitting or hiding."))
