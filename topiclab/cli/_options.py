@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -15,48 +16,67 @@ from topiclab.errors import FIXABLE, InputError
 from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files, read_lines
 from topiclab.settings import Setting, Settings
+from topiclab.store.output import check_output_folder
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+Reader = Callable[[], Dataset]
 
 PATH = click.Path(path_type=Path)
-files_argument = click.argument("files", nargs=-1, required=True, type=PATH)
-run_argument = click.argument("run", type=PATH)
-bundle_argument = click.argument("bundle", type=PATH)
-scheduler_option = click.option(
+scheduler = click.option(
     "--scheduler",
     metavar="ADDRESS",
     help="Do the work on the Dask cluster at this address, such as tcp://127.0.0.1:8786. The posts are sent there.",
 )
 
 
-def out_option(help: str, required: bool = True) -> Decorator:
-    def note(_: click.Context, __: click.Parameter, out: Path | None) -> Path | None:
+def out(help: str, check: Callable[[Path], None] = check_output_folder, required: bool = True) -> Decorator:
+    """`check` refuses, before any work, a place that the command must not or could not write."""
+
+    def accept(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
         from topiclab.store.workspace import Workspace
 
-        if out:
+        if path:
             with suppress(*FIXABLE):  # some commands need no workspace, and the others will say what is wrong
-                Workspace.open().note_output(out)
-        return out
+                Workspace.open().note_output(path)
+            check(path)
+        return path
 
-    return click.option("--out", required=required, type=PATH, callback=note, help=help)
+    return click.option("--out", required=required, type=PATH, callback=accept, help=help)
 
 
-def model_option() -> Decorator:
-    from topiclab.models import DEFAULT_MODEL  # `topiclab read` starts without numba
+def posts(command: Command) -> Command:
+    """FILES, and the flags for reading them. The command gets `read`, to call once it has checked its other flags."""
 
-    return click.option(
-        "--model", default=DEFAULT_MODEL, help="`topiclab models` lists them; `topiclab models NAME` its flags."
-    )
+    @wraps(command)
+    def with_reader(files: tuple[Path, ...], reading: ReadOptions, **others: Any) -> Any:
+        return command(read=partial(read_posts, files, reading), **others)
+
+    return click.argument("files", nargs=-1, required=True, type=PATH)(settings(reading=ReadOptions())(with_reader))
+
+
+def settings(without: Iterable[str] = (), **usual: Settings) -> Decorator:
+    """Flags for these settings. The command gets each set under its name here, changed by the flags given."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_settings(**flags: Any) -> Any:
+            chosen = {name: own.changed(take_flags(type(own), flags)) for name, own in usual.items()}
+            return command(**chosen, **flags)
+
+        return flags_for(*map(type, usual.values()), without=without)(with_settings)
+
+    return decorate
 
 
 def flags_for(*classes: type[Settings], without: Iterable[str] = ()) -> Decorator:
     """A flag for each setting. The command gets None for a flag that was not given, and text for the others."""
-    settings: dict[str, Setting] = {}
+    known: dict[str, Setting] = {}
     for setting in (setting for cls in classes for setting in cls.describe() if setting.name not in without):
-        settings.setdefault(setting.name, setting)
+        known.setdefault(setting.name, setting)
 
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        for setting in reversed(settings.values()):
+    def decorate(command: Command) -> Command:
+        for setting in reversed(known.values()):
             if setting.kind is bool:
                 both = f"{setting.flag}/--no-{setting.flag[2:]}"
                 option = click.option(both, setting.name, default=None, help=setting.help)
@@ -68,36 +88,13 @@ def flags_for(*classes: type[Settings], without: Iterable[str] = ()) -> Decorato
     return decorate
 
 
-def source_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """A flag for each setting that names a file or an encoder."""
-    from topiclab.models import registry  # `topiclab read` starts without numba
-
-    sources = {s.name: s for entry in registry().values() for s in entry.defaults.describe() if s.source}
-    for setting in sources.values():
-        help = f"Allow the run its {setting.label.lower()}, by naming it or your own copy of it."
-        command = click.option(setting.flag, setting.name, metavar="TEXT", help=help)(command)
-    return command
-
-
 def take_flags(cls: type[Settings], flags: dict[str, Any]) -> dict[str, Any]:
     """Move this class's flags out of `flags`, and return the values of those that were given."""
     given = cls.take_from(flags)
-    return {s.name: parse_flag(s, given[s.name]) for s in cls.describe() if given.get(s.name) is not None}
+    return {s.name: _parse(s, given[s.name]) for s in cls.describe() if given.get(s.name) is not None}
 
 
-def model_flags(model: str, flags: dict[str, Any]) -> dict[str, Any]:
-    """The model's settings, checked, from the last of `flags`: any other that was given is refused."""
-    from topiclab.models import make_model  # `topiclab read` starts without numba
-
-    settings = take_flags(type(make_model(model, {})), flags)
-    if foreign := [name for name, value in flags.items() if value is not None]:
-        flag = "--" + foreign[0].replace("_", "-")
-        raise InputError(f"{flag} is not a setting of {model}. `topiclab models {model}` lists its settings.")
-    make_model(model, settings)
-    return settings
-
-
-def parse_flag(setting: Setting, text: str | bool) -> Any:
+def _parse(setting: Setting, text: str | bool) -> Any:
     """Text that is not of the setting's type is passed on as it is, for the setting to refuse."""
     if isinstance(text, bool) or setting.kind is str:
         return text
@@ -111,9 +108,9 @@ def parse_flag(setting: Setting, text: str | bool) -> Any:
         return text
 
 
-def read_posts(files: Iterable[Path], flags: dict[str, Any]) -> Dataset:
-    """Read with the reading flags among `flags`, and say on standard error what was chosen and left out."""
-    dataset = read_files(list(files), ReadOptions(**take_flags(ReadOptions, flags)))
+def read_posts(files: Iterable[Path], reading: ReadOptions) -> Dataset:
+    """Read, and say on standard error what was chosen and left out."""
+    dataset = read_files(list(files), reading)
     for note in dataset.notes:
         click.echo(note, err=True)
     return dataset

@@ -9,15 +9,8 @@ from typing import Any
 import click
 import pandas as pd
 
-from topiclab.cli._options import (
-    files_argument,
-    flags_for,
-    out_option,
-    progress_bar,
-    read_posts,
-    scheduler_option,
-    take_flags,
-)
+from topiclab.cli import _models as models
+from topiclab.cli import _options as options
 from topiclab.errors import InputError
 from topiclab.executor import on_cluster
 from topiclab.export.latex import latex_table
@@ -29,20 +22,17 @@ from topiclab.features.experiments.presets import PRESETS
 from topiclab.features.experiments.store import Comparison
 from topiclab.features.experiments.summary import MAIN_SCORES, readable, summarise
 from topiclab.features.experiments.topic_count import recommendations
-from topiclab.models import DEFAULT_MODEL, make_model, registry
-from topiclab.reading import ReadOptions
+from topiclab.models import DEFAULT_MODEL
 from topiclab.scores.scoring import Scoring
-from topiclab.store.output import check_output_folder, output_folder
+from topiclab.store.output import output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow.compare import hand_to_judges
 
-_MODELS = [type(entry.defaults) for entry in registry().values()]
-
 
 @click.command()
-@files_argument
-@out_option("The folder to write scores.csv, a row per fit, and the summaries to.")
+@options.posts
+@options.out("The folder to write scores.csv, a row per fit, and the summaries to.")
 @click.option("--models", metavar="A,B", help=f"The models to compare.  [default: {DEFAULT_MODEL}]")
 @click.option("--topics", metavar="5,10", help="Numbers of topics; a range and its step, 10-50:10; or auto.")
 @click.option("--seeds", metavar="N|S,S", default="1", help="How many seeds, counted from --seed; or a list of them.")
@@ -51,29 +41,30 @@ _MODELS = [type(entry.defaults) for entry in registry().values()]
 @click.option("--period", help="Compare within each year, quarter, month, … on its own.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="A published comparison, instead of --models.")
 @click.option("--judges", type=click.IntRange(1, 500), help="Also make a judging study for this many judges.")
-@scheduler_option
-@flags_for(ReadOptions, Preparation, Scoring, *_MODELS, without=("topics", "seed"))
+@options.scheduler
+@options.settings(preparation=Preparation())
+@options.flags_for(Scoring)
+@models.flags(without=("topics", "seed"))
 def command(
-    files: tuple[Path, ...],
+    read: options.Reader,
     out: Path,
     period: str | None,
     preset: str | None,
     judges: int | None,
     scheduler: str | None,
+    preparation: Preparation,
     **flags: Any,
 ) -> None:
     """Fit several models, numbers of topics and seeds to the posts in FILES, and score them alike.
 
     A model's flag applies to every model that has that setting. Run the same command again to resume it.
     """
-    reading, study = ReadOptions.take_from(flags), PRESETS[preset] if preset else None
-    preparation = Preparation(**take_flags(Preparation, flags))
-    scoring = Scoring(perplexity=study.perplexity if study else True).changed(take_flags(Scoring, flags))
+    study = PRESETS[preset] if preset else None
+    scoring = Scoring(perplexity=study.perplexity if study else True).changed(options.take_flags(Scoring, flags))
     trials, period = _trials(preset, flags), period or (study.period if study else None)
-    check_output_folder(out)
 
-    dataset = read_posts(files, reading)
-    with on_cluster(scheduler), progress_bar() as progress:
+    dataset = read()
+    with on_cluster(scheduler), options.progress_bar() as progress:
         comparison = plan_comparison(Workspace.open(), dataset, trials, preparation, scoring, period, preset)
         if done := comparison.fits_done:
             click.echo(f"{done} of the {len(comparison.plan['fits'])} fits were made earlier.", err=True)
@@ -88,22 +79,17 @@ def command(
 
 
 def _trials(preset: str | None, flags: dict[str, Any]) -> list[Trial]:
-    models, topics, vary = flags.pop("models"), flags.pop("topics"), flags.pop("vary")
+    names, topics, vary = flags.pop("models"), flags.pop("topics"), flags.pop("vary")
     counts, seeds = parse_topics(topics or ""), _seeds(flags.pop("seeds"), flags.pop("seed"))
-    given = [name for name, value in flags.items() if value is not None]
     if preset:
-        if models or vary or given:
+        if names or vary or any(value is not None for value in flags.values()):
             raise InputError("A preset fixes the models and their settings. Leave out --preset, or those flags.")
         return PRESETS[preset].trials(seeds, counts if topics else None)
-    names = split_list(DEFAULT_MODEL if models is None else models)
-    settings = {name: take_flags(type(make_model(name, {})), dict(flags)) for name in names}
-    if unused := [name for name in given if not any(name in own for own in settings.values())]:
-        flag = "--" + unused[0].replace("_", "-")
-        raise InputError(f"{flag} is not a setting of {' or '.join(names)}. `topiclab models NAME` lists a model's.")
+    settings = models.chosen(split_list(DEFAULT_MODEL if names is None else names), flags)
     varied: dict[str, list[str]] = {}
     for name, _, values in (text.partition("=") for text in vary):
         varied.setdefault(name.strip().replace("-", "_"), []).extend(split_list(values))
-    return cross(names, counts, seeds, varied, settings)
+    return cross(list(settings), counts, seeds, varied, settings)
 
 
 def _seeds(text: str, first: int) -> list[int]:

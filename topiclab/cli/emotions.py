@@ -4,32 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
 
-from topiclab.cli._options import files_argument, flags_for, out_option, progress_bar, read_posts, take_flags
+from topiclab.cli import _options as options
 from topiclab.export.tables import write_folder
 from topiclab.features.emotions.lexicon_changes import with_built_in, with_muted
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.emotions.result import Emotions
 from topiclab.periods import split_periods
-from topiclab.reading import ReadOptions
 from topiclab.settings import Settings, param
-from topiclab.store.output import check_output_folder
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.workflow.emotions import find_emotions
 
 
 @dataclass(frozen=True, kw_only=True)
 class EmotionFlags(Settings):
-    period: str = param(
-        "month",
-        "Period",
-        help="day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on "
-        "which new periods begin.",
-    )
     lexicon: str | None = param(
         None,
         "Lexicon",
@@ -46,19 +37,23 @@ class EmotionFlags(Settings):
 
 
 @click.command()
-@files_argument
-@out_option("The folder to write posts.csv, periods.csv and the other tables to.")
-@flags_for(EmotionFlags, ReadOptions)
-def command(files: tuple[Path, ...], out: Path, **flags: Any) -> None:
+@options.posts
+@options.out("The folder to write posts.csv, periods.csv and the other tables to.")
+@click.option(
+    "--period",
+    default="month",
+    help="day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on which "
+    "new periods begin.",
+)
+@options.settings(chosen=EmotionFlags())
+def command(read: options.Reader, out: Path, period: str, chosen: EmotionFlags) -> None:
     """Give each post in FILES one of seven emotions, or none, and count them by period."""
-    chosen = EmotionFlags(**take_flags(EmotionFlags, flags))
-    split_periods(np.zeros(1, "datetime64[s]"), chosen.period)  # Refuses a bad period before the work.
-    check_output_folder(out)
+    split_periods(np.zeros(1, "datetime64[s]"), period)  # Refuses a bad period before the work.
     lexicon = chosen_lexicon(chosen)
-    dataset = read_posts(files, flags)
-    with progress_bar() as progress:
+    dataset = read()
+    with options.progress_bar() as progress:
         emotions = find_emotions(dataset, lexicon, reposted_text=chosen.reposted_text, progress=progress)
-    write_folder(emotions.files(chosen.period), out)
+    write_folder(emotions.files(period), out)
     _summarise(emotions)
     click.echo(f"Wrote the emotions of {len(dataset):,} posts to {out}", err=True)
 

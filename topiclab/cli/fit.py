@@ -7,46 +7,39 @@ from typing import Any
 
 import click
 
-from topiclab.cli._options import (
-    files_argument,
-    flags_for,
-    model_flags,
-    model_option,
-    out_option,
-    progress_bar,
-    read_posts,
-    scheduler_option,
-    take_flags,
-)
+from topiclab.cli import _models as models
+from topiclab.cli import _options as options
 from topiclab.executor import on_cluster
 from topiclab.export.run_folder import write_run_folder
-from topiclab.models import registry
 from topiclab.models.fitting import timed
-from topiclab.reading import ReadOptions
 from topiclab.scores.scoring import Scoring
-from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow.fit import fit_dataset
 
 
 @click.command()
-@files_argument
-@out_option("The folder to write the run to.")
-@model_option()
-@scheduler_option
-@flags_for(ReadOptions, Preparation, Scoring, *(type(entry.defaults) for entry in registry().values()))
-def command(files: tuple[Path, ...], out: Path, model: str, scheduler: str | None, **flags: Any) -> None:
+@options.posts
+@options.out("The folder to write the run to.")
+@models.name
+@options.scheduler
+@options.settings(preparation=Preparation(), scoring=Scoring())
+@models.flags()
+def command(
+    read: options.Reader,
+    out: Path,
+    model: str,
+    scheduler: str | None,
+    preparation: Preparation,
+    scoring: Scoring,
+    **flags: Any,
+) -> None:
     """Find the topics of the posts in FILES."""
-    reading = ReadOptions.take_from(flags)
-    preparation, scoring = Preparation(**take_flags(Preparation, flags)), Scoring(**take_flags(Scoring, flags))
-    settings = model_flags(model, flags)
-    check_output_folder(out)
-
+    settings = models.chosen([model], flags)[model]
     seconds: dict[str, float] = {}
     with timed(seconds, "read"):
-        dataset = read_posts(files, reading)
-    with on_cluster(scheduler), progress_bar() as progress:
+        dataset = read()
+    with on_cluster(scheduler), options.progress_bar() as progress:
         run = fit_dataset(dataset, model, settings, preparation, scoring, progress, Workspace.open().cache, seconds)
     write_run_folder(run, out)
 

@@ -6,12 +6,11 @@ import contextlib
 import os
 import threading
 from pathlib import Path
-from typing import Any
 
 import click
 
 from topiclab.addresses import LOOPBACK, is_loopback
-from topiclab.cli._options import PATH, files_argument, flags_for, out_option, read_posts, take_flags
+from topiclab.cli import _options as options
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.judging.design import StudyDesign
 from topiclab.features.judging.items import rough_minutes
@@ -39,20 +38,21 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("runs", nargs=-1, type=PATH)
-@flags_for(StudyDesign)
-@click.option("--posts", type=PATH, help="The file that the lexicon check samples; else the first run's posts.")
-@click.option("--lexicon", type=PATH, help="The lexicon to check; else the built-in one.")
-@flags_for(ReadOptions)
-def create(runs: tuple[Path, ...], posts: Path | None, lexicon: Path | None, **flags: Any) -> None:
+@click.argument("runs", nargs=-1, type=options.PATH)
+@click.option("--posts", type=options.PATH, help="The file that the lexicon check samples; else the first run's posts.")
+@click.option("--lexicon", type=options.PATH, help="The lexicon to check; else the built-in one.")
+@options.settings(design=StudyDesign(), reading=ReadOptions())
+def create(
+    runs: tuple[Path, ...], posts: Path | None, lexicon: Path | None, design: StudyDesign, reading: ReadOptions
+) -> None:
     """Make a study of the runs in the folders RUNS, and print its id."""
     workspace = Workspace.open()
     checked, notes = read_lexicon(lexicon) if lexicon else (None, [])
     item = judging.create_study(
         workspace,
         [open_run(folder).fitted for folder in runs],
-        StudyDesign(**take_flags(StudyDesign, flags)),
-        posts=read_posts([posts], flags) if posts else None,
+        design,
+        posts=options.read_posts([posts], reading) if posts else None,
         lexicon=checked,
     )
     study = judging.open_study(workspace, item)
@@ -93,7 +93,7 @@ def serve(host: str, port: int | None, until_input_ends: bool) -> None:
 @_study_option
 @click.option("--address", help="Where judges reach the server, such as http://192.168.1.20:8600.")
 @click.option("--add", type=click.IntRange(1, 500), help="First add this many judges.")
-@out_option("Also write cards.html, a page of QR codes to print, to this folder.", required=False)
+@options.out("Also write cards.html, a page of QR codes to print, to this folder.", required=False)
 def links(study: Study, address: str | None, add: int | None, out: Path | None) -> None:
     """Print each judge's name and link."""
     from topiclab.features.judging.web.cards import cards_page
@@ -125,7 +125,7 @@ def revoke(judge: str, study: Study, renew: bool, exclude: bool | None) -> None:
 
 @command.command()
 @_study_option
-@out_option("The folder to write them to.")
+@options.out("The folder to write them to.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), default="en", show_default=True)
 def forms(study: Study, out: Path, language: str) -> None:
     """Write a spreadsheet form for each judge."""
@@ -136,7 +136,7 @@ def forms(study: Study, out: Path, language: str) -> None:
 
 
 @command.command("import")
-@files_argument
+@click.argument("files", nargs=-1, required=True, type=options.PATH)
 @_study_option
 def import_forms(files: tuple[Path, ...], study: Study) -> None:
     """Store the answers of the filled forms in FILES."""
@@ -146,7 +146,7 @@ def import_forms(files: tuple[Path, ...], study: Study) -> None:
 
 @command.command()
 @_study_option
-@out_option("Also write every table and the raw answers, as CSV, to this folder.", required=False)
+@options.out("Also write every table and the raw answers, as CSV, to this folder.", required=False)
 def results(study: Study, out: Path | None) -> None:
     """Print the results so far."""
     if out:

@@ -7,21 +7,19 @@ from typing import Any
 
 import click
 
-from topiclab.cli._options import bundle_argument, out_option, source_options
+from topiclab.cli import _models as models
+from topiclab.cli import _options as options
 from topiclab.export.run_folder import write_run_folder
-from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import keep_run, read_bundle, with_sources
 
 
 @click.command()
-@bundle_argument
-@out_option("Write the run to this folder, as `fit` does, instead.", required=False)
-@source_options
+@click.argument("bundle", type=options.PATH)
+@options.out("Write the run to this folder, as `fit` does, instead.", required=False)
+@models.sources
 def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Add the run in the zip file BUNDLE to the app's saved runs."""
-    if out:
-        check_output_folder(out)
     workspace = Workspace.open()
     run = with_sources(read_bundle(bundle, workspace), sources)
     if out:

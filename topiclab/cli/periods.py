@@ -9,35 +9,25 @@ import click
 import numpy as np
 import pandas as pd
 
-from topiclab.cli._options import (
-    files_argument,
-    flags_for,
-    model_flags,
-    model_option,
-    out_option,
-    progress_bar,
-    read_posts,
-    take_flags,
-)
+from topiclab.cli import _models as models
+from topiclab.cli import _options as options
 from topiclab.errors import InputError
 from topiclab.export.run_folder import write_run_folder
 from topiclab.export.tables import write_csv
 from topiclab.features.experiments import periods
 from topiclab.features.experiments.grid import parse_topic_counts
 from topiclab.features.topics.intertopic import intertopic_page
-from topiclab.models import registry
-from topiclab.reading import ReadOptions
-from topiclab.store.output import check_output_folder, output_folder
+from topiclab.store.output import output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow.periods import fit_periods
 
 
 @click.command()
-@files_argument
-@out_option("The folder to write a run and a map for each period to.")
+@options.posts
+@options.out("The folder to write a run and a map for each period to.")
 @click.option("--period", default="month", help="month (the default), two-months, week, quarter, year, or '10 days'.")
-@model_option()
+@models.name
 @click.option(
     "--topics",
     metavar="A,B",
@@ -46,17 +36,17 @@ from topiclab.workflow.periods import fit_periods
     help="Each period gets the number with the least held-out perplexity. 10-50:10 is a range and its step. "
     "With 'auto', the model's own default.",
 )
-@flags_for(ReadOptions, Preparation, *(type(entry.defaults) for entry in registry().values()), without=["topics"])
-def command(files: tuple[Path, ...], out: Path, period: str, model: str, topics: str, **flags: Any) -> None:
+@options.settings(preparation=Preparation())
+@models.flags(without=["topics"])
+def command(
+    read: options.Reader, out: Path, period: str, model: str, topics: str, preparation: Preparation, **flags: Any
+) -> None:
     """Find the topics of each period of the posts in FILES on its own."""
-    reading, preparation = ReadOptions.take_from(flags), Preparation(**take_flags(Preparation, flags))
-    settings = model_flags(model, flags)
-    counts = parse_topic_counts(topics)
-    check_output_folder(out)
-    dataset, cache = read_posts(files, reading), Workspace.open().cache
+    settings, counts = models.chosen([model], flags)[model], parse_topic_counts(topics)
+    dataset, cache = read(), Workspace.open().cache
 
     summaries, choices = [], []
-    with output_folder(out) as staging, progress_bar() as progress:
+    with output_folder(out) as staging, options.progress_bar() as progress:
         for fit in fit_periods(dataset, model, settings, preparation, period, counts, progress, cache):
             summary = fit.summary()
             if fit.run:

@@ -5,23 +5,19 @@ from __future__ import annotations
 import json
 import sys
 import unicodedata
-from pathlib import Path
-from typing import Any
 
 import click
 
-from topiclab.cli._options import files_argument, flags_for, read_posts
+from topiclab.cli import _options as options
 from topiclab.language.prose import counted
-from topiclab.reading import ReadOptions
 from topiclab.reading.dates import iso_times
 
 
 @click.command()
-@files_argument
-@flags_for(ReadOptions)
-def command(files: tuple[Path, ...], **flags: Any) -> None:
+@options.posts
+def command(read: options.Reader) -> None:
     """Print the posts in FILES as JSON Lines, to check how they are read."""
-    dataset = read_posts(files, flags)
+    dataset = read()
     for reason, count in dataset.skipped.items():
         click.echo(f"Left out {counted(count, 'row')}: {reason}.", err=True)
     click.echo(f"Read {counted(len(dataset), 'post')}.", err=True)

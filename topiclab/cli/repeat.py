@@ -7,25 +7,23 @@ from typing import Any
 
 import click
 
-from topiclab.cli._options import bundle_argument, out_option, progress_bar, source_options
+from topiclab.cli import _models as models
+from topiclab.cli import _options as options
 from topiclab.export.run_folder import write_run_folder
-from topiclab.store.output import check_output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import read_bundle, with_sources
 from topiclab.workflow.repeat import repeat_run
 
 
 @click.command()
-@bundle_argument
-@out_option("A folder for the new run, without the first one's edits.", required=False)
-@source_options
+@click.argument("bundle", type=options.PATH)
+@options.out("A folder for the new run, without the first one's edits.", required=False)
+@models.sources
 def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Fit the run in the zip file BUNDLE again, and say whether the labels are the same. Exits with 1 if not."""
-    if out:
-        check_output_folder(out)
     workspace = Workspace.open()
     run = with_sources(read_bundle(bundle, workspace), sources, usual_too=True)
-    with progress_bar() as progress:
+    with options.progress_bar() as progress:
         repeat = repeat_run(run, progress, workspace.cache)
     if out:
         write_run_folder(repeat.second, out)

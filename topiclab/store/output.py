@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -25,7 +25,7 @@ from filelock import FileLock
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.store.damage import read_json
-from topiclab.store.files import flush, flush_names, make_folder, move, naming, remove_whole
+from topiclab.store.files import flush, flush_names, make_folder, move, naming, remove_whole, written_aside
 from topiclab.store.scratch import clear_abandoned, is_scratch, scratch_path
 
 _MANIFEST = ".topiclab-files.json"
@@ -44,6 +44,13 @@ def check_writable(path: Path) -> None:
         raise InputError("'{path}' cannot be written ({cause}). Give --out a place that you may write to.").format(
             path=path, cause=error.strerror or error
         ) from error
+
+
+def write_output_file(content: bytes, path: Path, check: Callable[[Path], None]) -> None:
+    """`check` refuses a file that is not ours, since one may have come there during the work."""
+    check(path)
+    with written_aside(path) as aside:
+        aside.write_bytes(content)
 
 
 def check_output_folder(folder: Path) -> None:

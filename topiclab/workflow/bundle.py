@@ -17,7 +17,6 @@ from topiclab.models import make_model
 from topiclab.run import Run
 from topiclab.settings import Setting
 from topiclab.store.edits import load_edits, load_glossary, save_glossary
-from topiclab.store.files import written_aside
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.edits import edited_run
@@ -66,12 +65,6 @@ def check_bundle_file(path: Path) -> None:
             "'{path}' exists, and is not a bundle that topiclab wrote. Give --out a new file name."
         ).format(path=path)
     check_writable(path)
-
-
-def write_bundle(bundle: bytes, path: Path) -> None:
-    check_bundle_file(path)
-    with written_aside(path) as aside:
-        aside.write_bytes(bundle)
 
 
 def read_bundle(file: Path | BinaryIO, workspace: Workspace) -> Run:

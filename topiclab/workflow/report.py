@@ -16,7 +16,6 @@ from topiclab.features.judging.section import judged_in
 from topiclab.language.prose import counted
 from topiclab.periods import split_periods, suitable_period
 from topiclab.run import Run
-from topiclab.store.files import written_aside
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon
@@ -69,12 +68,6 @@ def check_report_file(path: Path) -> None:
         raise InputError(
             "'{path}' exists, and is not a report as topiclab wrote it. Give --out a new file name."
         ).format(path=path)
-
-
-def write_report(report: bytes, path: Path) -> None:
-    check_report_file(path)
-    with written_aside(path) as aside:
-        aside.write_bytes(report)
 
 
 def _seal(page: bytes) -> bytes:
