@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from topiclab.dataset import Dataset
-from topiclab.export.run_folder import write_run_folder
+from topiclab.export.tables import write_run_folder
 from topiclab.models import DEFAULT_MODEL
 from topiclab.reading import ReadOptions, read_files, read_frame
 from topiclab.run import Run

@@ -11,8 +11,8 @@ import topiclab
 from topiclab.edits import Edit
 from topiclab.errors import InputError
 from topiclab.export.methods import methods_of
-from topiclab.export.run_folder import write_run_folder
 from topiclab.export.sharing import Sharing
+from topiclab.export.tables import write_run_folder
 from topiclab.glossary import Glossary
 from topiclab.models import registry
 from topiclab.store.edits import load_glossary, save_glossary

@@ -8,7 +8,7 @@ import topiclab
 from topiclab.edits import Edit
 from topiclab.export.methods import methods_of
 from topiclab.export.references import REFERENCES
-from topiclab.export.run_folder import write_run_folder
+from topiclab.export.tables import write_run_folder
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.glossary import Glossary
 from topiclab.models import registry

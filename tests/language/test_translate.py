@@ -148,12 +148,14 @@ def test_the_browsers_language(tags, expected):
     assert browser_language(tags) == expected
 
 
-@pytest.mark.parametrize("numbers", [[1, 2], [1, 3]])
-def test_the_maps_labels_are_replaced(numbers, planted_posts):
+@pytest.mark.parametrize("hidden", [3, 2])
+def test_the_maps_labels_are_replaced(hidden, planted_posts):
     import topiclab
+    from topiclab.edits import Edit
+    from topiclab.workflow.edits import edited_run
 
-    run = topiclab.fit(planted_posts(), model="lda", topics=2, sweeps=5)
-    page = intertopic_page(run.result, run.corpus, numbers)
+    run = topiclab.fit(planted_posts(), model="lda", topics=3, sweeps=5)
+    page = intertopic_page(edited_run(run, [Edit("hide", (hidden,))]))
     assert with_map_wording(page) == page
     with speaking(CHINESE):
         translated = with_map_wording(page)

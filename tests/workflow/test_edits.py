@@ -81,7 +81,7 @@ def test_saved_edits_and_glossary_come_back_and_label_new_posts(run, tmp_path):
 
 def test_the_map_shows_the_numbers_that_stay(run):
     merged = edited(run, Edit("merge", (1, 2)))
-    page = intertopic_page(merged.result, merged.corpus, merged.numbers)
+    page = intertopic_page(merged)
     assert "const numbers = [1, 3, 4, 5]" in page
     assert "numbers[d.topics - 1]" in page
     assert "numbers[topics - 1]" in page

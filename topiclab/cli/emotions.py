@@ -9,13 +9,13 @@ import click
 import numpy as np
 
 from topiclab.cli import _options as options
+from topiclab.errors import InputError
 from topiclab.export.tables import write_folder
-from topiclab.features.emotions.lexicon_changes import with_built_in, with_muted
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.emotions.result import Emotions
 from topiclab.periods import split_periods
 from topiclab.settings import Settings, param
-from topiclab.text.lexicon import Lexicon, built_in_lexicon
+from topiclab.text.lexicon import Lexicon, built_in_lexicon, with_built_in
 from topiclab.workflow.emotions import find_emotions
 
 
@@ -59,12 +59,17 @@ def command(read: options.Reader, out: Path, period: str, chosen: EmotionFlags) 
 
 
 def chosen_lexicon(chosen: EmotionFlags) -> Lexicon:
-    if chosen.lexicon is None:
-        return with_muted(built_in_lexicon(), chosen.mute)
-    lexicon, notes = read_lexicon(Path(chosen.lexicon))
-    for note in notes:
-        click.echo(note, err=True)
-    return with_muted(with_built_in(lexicon) if chosen.with_built_in else lexicon, chosen.mute)
+    lexicon = built_in_lexicon()
+    if chosen.lexicon is not None:
+        own, notes = read_lexicon(Path(chosen.lexicon))
+        lexicon = with_built_in(own) if chosen.with_built_in else own
+        for note in notes:
+            click.echo(note, err=True)
+    known = {entry.word.casefold() for entry in lexicon.entries}
+    for word in chosen.mute:
+        if word.casefold() not in known:  # A slip would leave the real word counted.
+            raise InputError(f"'{word}' cannot be muted: the lexicon does not have it. Spell it as words.csv does.")
+    return lexicon.muting(chosen.mute) if chosen.mute else lexicon
 
 
 def _summarise(emotions: Emotions) -> None:

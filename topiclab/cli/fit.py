@@ -10,7 +10,7 @@ import click
 from topiclab.cli import _models as models
 from topiclab.cli import _options as options
 from topiclab.executor import on_cluster
-from topiclab.export.run_folder import write_run_folder
+from topiclab.export.tables import write_run_folder
 from topiclab.models.fitting import timed
 from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace

@@ -12,8 +12,7 @@ import pandas as pd
 from topiclab.cli import _models as models
 from topiclab.cli import _options as options
 from topiclab.errors import InputError
-from topiclab.export.run_folder import write_run_folder
-from topiclab.export.tables import write_csv
+from topiclab.export.tables import write_csv, write_run_folder
 from topiclab.features.experiments import periods
 from topiclab.features.experiments.grid import parse_topic_counts
 from topiclab.features.topics.intertopic import intertopic_page
@@ -52,7 +51,7 @@ def command(
             if fit.run:
                 write_run_folder(fit.run, staging / fit.folder_name)
                 try:
-                    page = intertopic_page(fit.run.result, fit.run.corpus)
+                    page = intertopic_page(fit.run)
                     (staging / f"{fit.folder_name}.html").write_text(page, encoding="utf-8")
                 except InputError as error:
                     summary["note"] = f"{summary['note']} {error}".strip()

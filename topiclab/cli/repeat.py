@@ -9,7 +9,7 @@ import click
 
 from topiclab.cli import _models as models
 from topiclab.cli import _options as options
-from topiclab.export.run_folder import write_run_folder
+from topiclab.export.tables import write_run_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import read_bundle, with_sources
 from topiclab.workflow.repeat import repeat_run

@@ -98,14 +98,14 @@ def _extract(bundle: zipfile.ZipFile, folder: Path) -> None:
     if "run.json" not in bundle.namelist():
         raise _Refusal("This zip file is not a topiclab bundle. To load posts from it, use the Data page or `fit`.")
     if len(members) > _MOST_MEMBERS or len(set(bundle.namelist())) < len(members):
-        raise ValueError(Message("it has too many files"))
+        raise InputError("it has too many files")
     for member in members:
         if not _MEMBER.fullmatch(member.filename):
-            raise ValueError(
-                Message("it holds {filename}, which is no part of a run").format(filename=repr(member.filename[:60]))
+            raise InputError("it holds {filename}, which is no part of a run").format(
+                filename=repr(member.filename[:60])
             )
         if member.filename.endswith(".json") and member.file_size > in_force().size // 10:
-            raise ValueError(Message("{filename} is far too large").format(filename=member.filename))
+            raise InputError("{filename} is far too large").format(filename=member.filename)
     _check_size(sum(member.file_size for member in members))
     _check_compression(bundle, zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     for member in members:
@@ -116,7 +116,7 @@ def _extract(bundle: zipfile.ZipFile, folder: Path) -> None:
 
 def _check_compression(archive: zipfile.ZipFile, *allowed: int) -> None:
     if any(member.compress_type not in allowed or member.header_offset < 0 for member in archive.infolist()):
-        raise ValueError(Message("a file in it is packed in a way that topiclab does not use"))
+        raise InputError("a file in it is packed in a way that topiclab does not use")
 
 
 def _check_unpacked_size(folder: Path) -> None:
@@ -132,9 +132,7 @@ def _check_unpacked_size(folder: Path) -> None:
             groups = [table.row_group(group) for group in range(table.num_row_groups)]
             for column in (group.column(place) for group in groups for place in range(table.num_columns)):
                 if not _PLAIN_ENCODINGS.issuperset(column.encodings):
-                    raise ValueError(
-                        Message("{name} is encoded in a way that topiclab does not use").format(name=path.name)
-                    )
+                    raise InputError("{name} is encoded in a way that topiclab does not use").format(name=path.name)
                 size += max(column.total_uncompressed_size, 0)
                 cells += max(column.num_values, 0)
     _check_size(max(size, 8 * cells))

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.models import model_of
 from topiclab.result import TopicResult
@@ -21,7 +22,7 @@ from topiclab.text import Preparation
 
 
 def check_consistent(run: Run) -> None:
-    """Raises ValueError with the part that is wrong, or InputError for a bad setting."""
+    """Raises InputError with the part or the setting that is wrong."""
     _check_dataset(run.dataset)
     _check_corpus(run.corpus, len(run.dataset))
     _check_result(run.result, run.corpus, len(run.dataset))
@@ -30,7 +31,7 @@ def check_consistent(run: Run) -> None:
 
 def _require(holds: Any, part: str) -> None:
     if not holds:
-        raise ValueError(Message("its {part} do not agree with the rest").format(part=part))
+        raise InputError("its {part} do not agree with the rest").format(part=part)
 
 
 def _is(array: np.ndarray, dtype: str, *shape: int) -> bool:
@@ -41,8 +42,8 @@ def _are_positions(array: np.ndarray, length: int) -> bool:
     return array.dtype.kind == "i" and bool(((array >= 0) & (array < length)).all())
 
 
-def _are_weights(array: np.ndarray) -> bool:
-    return bool(np.isfinite(array).all() and (array >= 0).all())
+def _are_weights(array: np.ndarray, *shape: int) -> bool:
+    return _is(array, "float32", *shape) and bool(np.isfinite(array).all() and (array >= 0).all())
 
 
 def _all(kind: Any, values: Iterable[Any]) -> bool:
@@ -68,9 +69,7 @@ def _check_corpus(corpus: Corpus, n_rows: int) -> None:
     posts, tokens = len(corpus), len(corpus.words)
     _require(_all(str, corpus.vocabulary) and len(set(corpus.vocabulary)) == corpus.n_words, "vocabulary's words")
     _require(_is(corpus.words, "int32", tokens) and _are_positions(corpus.words, corpus.n_words), "words")
-    _require(
-        posts > 0 and _is(corpus.starts, "int64", posts + 1) and _are_positions(corpus.starts, tokens + 1), "posts"
-    )
+    _require(posts and _is(corpus.starts, "int64", posts + 1) and _are_positions(corpus.starts, tokens + 1), "posts")
     _require(corpus.starts[0] == 0 and corpus.starts[-1] == tokens and (corpus.lengths > 0).all(), "posts")
     _require(_is(corpus.opens_sentence, "bool", tokens) and _is(corpus.times, "datetime64[s]", posts), "posts")
     texts = corpus.texts
@@ -83,23 +82,19 @@ def _check_corpus(corpus: Corpus, n_rows: int) -> None:
     _require(every_row.dtype.kind == "i" and np.array_equal(every_row, np.arange(n_rows)), "rows")
     learned = corpus.learned
     parts = [part for phrase in learned.get("phrases", ()) for part in (phrase["phrase"], *phrase["parts"])]
-    _require(
-        _all(str, [*corpus.left_out, *parts, *learned.get("pruned", ()), *learned.get("keys", {}).values()]), "words"
-    )
+    _require(_all(str, [*corpus.left_out, *parts]), "words")
+    _require(_all(str, [*learned.get("pruned", ()), *learned.get("keys", {}).values()]), "words")
 
 
 def _check_result(result: TopicResult, corpus: Corpus, n_rows: int) -> None:
     topics, words = result.n_topics, result.top_words
-    _require(topics and _is(result.topic_word, "float32", topics, corpus.n_words), "topics")
-    _require(_are_weights(result.topic_word), "topics")
-    _require(_is(result.post_topic, "float32", len(corpus), topics) and _are_weights(result.post_topic), "shares")
+    _require(topics and _are_weights(result.topic_word, topics, corpus.n_words), "topics")
+    _require(_are_weights(result.post_topic, len(corpus), topics), "shares")
     sums = result.post_topic.sum(axis=1)
     _require(((sums == 0) | (abs(sums - 1) < 0.01)).all(), "shares")
     _require(words.ndim == 2 and len(words) == topics and words.size, Message("ranked words"))
     _require(_are_positions(words, corpus.n_words), Message("ranked words"))
-    _require(
-        _is(result.top_weights, "float32", *words.shape) and _are_weights(result.top_weights), Message("ranked words")
-    )
+    _require(_are_weights(result.top_weights, *words.shape), Message("ranked words"))
     _require(all(array.shape[:1] == (topics,) for array in result.by_topic.values()), "model's arrays")
     _require(_all(str, result.notes), "notes")
     for table in result.tables.values():

@@ -8,9 +8,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from topiclab.charts.font import PRINT_FAMILY, font_face
-from topiclab.charts.plotly_script import PLOTLY_URL
 from topiclab.charts.style import COLORS
-from topiclab.export.pages import render, script
+from topiclab.export.pages import PLOTLY_URL, render, script
 from topiclab.language.translate import t
 
 _AXIS = {

@@ -1,10 +1,13 @@
-"""Filling the HTML templates. Everything put into one is escaped, unless it is marked as ours."""
+"""The templates and scripts of our HTML pages. What is put into one is escaped, unless it is marked as ours."""
 
 from __future__ import annotations
 
 import functools
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
+
+PLOTLY_URL = "/scripts/plotly.min.js"
 
 
 def render(template: str, **values: Any) -> str:
@@ -13,6 +16,11 @@ def render(template: str, **values: Any) -> str:
 
 def script(name: str) -> str:
     return (files(__package__) / "templates" / name).read_text("utf-8")
+
+
+def plotly_script() -> Path:
+    """The one in the plotly package, so that figures are drawn with no network."""
+    return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
 @functools.cache

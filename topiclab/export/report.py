@@ -13,12 +13,11 @@ from markupsafe import Markup
 
 from topiclab.charts.clouds import cloud_svg
 from topiclab.charts.font import PRINT_FAMILY, font_face
-from topiclab.charts.plotly_script import plotly_script
 from topiclab.charts.section import Section
 from topiclab.charts.style import color
 from topiclab.export.figures import on_paper
 from topiclab.export.methods import date_span, methods_of
-from topiclab.export.pages import render, script
+from topiclab.export.pages import plotly_script, render, script
 from topiclab.export.references import cited_in
 from topiclab.export.tables import csv_bytes, with_days
 from topiclab.features.emotions.result import Emotions
@@ -26,7 +25,7 @@ from topiclab.features.emotions.section import emotions_section
 from topiclab.features.judging.section import Judged
 from topiclab.features.topics import section as topics
 from topiclab.features.topics.labels import topic_labels, topic_looks
-from topiclab.features.topics.tables import topic_table
+from topiclab.features.topics.tables import described_scores, topic_table
 from topiclab.features.trends import section as trends
 from topiclab.models import make_model
 from topiclab.periods import Periods
@@ -53,6 +52,7 @@ def report_html(
         today=date.today(),
         dates=date_span(run.dataset.times),
         sections=sections,
+        scores=described_scores(run),
         studies=studies,
         methods=[paragraph for paragraph in methods if paragraph],
         references=cited_in(" ".join(methods)),

@@ -105,14 +105,14 @@ def _dataset(dataset: Dataset, sharing: Sharing, mask: Mask) -> Dataset:
             columns["group"] = groups.tolist()
         else:
             columns["group"] = mask(groups.tolist())
-    roles = {"time_column": "time", "group_column": "group"}
     shared = dataclasses.replace(
         dataset,
         name="posts" if sharing.mask_handles else dataset.name,
         table=pd.DataFrame(columns, dtype="str"),
         text_column="text",
         notes=(),
-        **{role: name if name in columns else None for role, name in roles.items()},  # type: ignore[arg-type]
+        time_column="time" if "time" in columns else None,
+        group_column="group" if "group" in columns else None,
     )
     placed = dataset.text_column, dataset.time_column, dataset.group_column
     kept = [column for column in sharing.keep_columns if column not in placed]

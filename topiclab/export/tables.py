@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,8 +15,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from topiclab.errors import InputError
+from topiclab.run import Run
 from topiclab.store.files import write_json
 from topiclab.store.output import output_folder
+from topiclab.store.runs import save_run
 
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_767
@@ -25,14 +28,11 @@ _NUMBER = r"^[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?%?$"
 
 def write_csv(table: pd.DataFrame, target: Path | BinaryIO) -> None:
     """UTF-8 with a byte-order mark, for Excel. Text that a spreadsheet would run gets an apostrophe before it."""
-    if isinstance(target, Path):
-        with target.open("wb") as file:
-            return write_csv(table, file)
     columns = [_defused(pa.array(table.iloc[:, place], from_pandas=True)) for place in range(table.shape[1])]
     names = _defused(pa.array([str(name) for name in table.columns], pa.string())).to_pylist()
-    target.write(codecs.BOM_UTF8)
-    pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), target)
-    return None
+    with target.open("wb") if isinstance(target, Path) else nullcontext(target) as file:
+        file.write(codecs.BOM_UTF8)
+        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -54,6 +54,14 @@ def write_folder(files: Mapping[str, Any], folder: Path) -> None:
                 write_csv(with_days(content), staging / name)
             else:
                 write_json(staging / name, content)
+
+
+def write_run_folder(run: Run, folder: Path) -> None:
+    """A folder that people and scripts can read, and that topiclab can open again."""
+    with output_folder(folder) as staging:
+        write_csv(run.posts(), staging / "posts.csv")
+        write_csv(run.words(), staging / "words.csv")
+        save_run(run, staging)
 
 
 def check_fits_excel(table: pd.DataFrame) -> None:

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from topiclab.bundled import ASSETS
+from topiclab.text.characters import fold_terms
 
 EMOTIONS = ("joy", "love", "surprise", "sadness", "disgust", "fear", "anger")
 NO_EMOTION = "none"
@@ -100,3 +101,9 @@ def bundled_entries(name: str) -> Iterator[Entry]:
 def built_in_lexicon() -> Lexicon:
     """Chinese, English and symbols together, since posts mix them. Model-labelled."""
     return Lexicon(BUILT_IN, tuple(e for name in ("chinese", "english", "symbols") for e in bundled_entries(name)))
+
+
+def with_built_in(lexicon: Lexicon) -> Lexicon:
+    """The lexicon's words, and the built-in entries for all other words."""
+    as_scored = fold_terms([entry.word for entry in lexicon.entries], simplified=True)
+    return Lexicon(f"{lexicon.name} + {BUILT_IN}", built_in_lexicon().replacing(as_scored, lexicon.entries).entries)

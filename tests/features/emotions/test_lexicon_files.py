@@ -6,10 +6,9 @@ import pytest
 import topiclab
 from topiclab.errors import InputError
 from topiclab.export.tables import csv_bytes
-from topiclab.features.emotions.lexicon_changes import with_built_in
 from topiclab.features.emotions.lexicon_files import editable_table, lexicon_table, read_lexicon, table_entries
 from topiclab.reading import Upload
-from topiclab.text.lexicon import Entry, built_in_lexicon
+from topiclab.text.lexicon import Entry, built_in_lexicon, with_built_in
 from topiclab.workflow.emotions import find_emotions
 
 DUTIR_HEADER = ["词语", "词性种类", "词义数", "词义序号", "情感分类", "强度", "极性", "辅助情感分类", "强度", "极性"]

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.features.places.joining import class_breaks, class_names, likeliest_join, match_places, suitable_scale
-from topiclab.features.places.values import place_values
+from topiclab.features.places.charts import class_breaks, class_names, suitable_scale
+from topiclab.features.places.joining import likeliest_join, match_places, place_values
 from topiclab.reading import ReadOptions
 from topiclab.reading.values import ValueOptions
 

@@ -9,43 +9,32 @@ import plotly.graph_objects as go
 
 from topiclab.charts.shares import COUNTED, COUNTED_HOVER, period_middles
 from topiclab.charts.style import GREY, LEGEND_ABOVE, Look, Looks, new_figure
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 
 # Blue against red, not green, for readers who cannot tell red from green.
-COLORS = {
-    "joy": "#e0a800",
-    "love": "#e377b8",
-    "surprise": "#22aebf",
-    "sadness": "#2b6fba",
-    "disgust": "#5a9a3c",
-    "fear": "#8e6bc1",
-    "anger": "#d6392f",
-    "none": GREY,
-    "positive": "#2b7bba",
-    "neutral": GREY,
-    "negative": "#d6494f",
+COLORS: dict[str, str] = {
+    Message("joy"): "#e0a800",
+    Message("love"): "#e377b8",
+    Message("surprise"): "#22aebf",
+    Message("sadness"): "#2b6fba",
+    Message("disgust"): "#5a9a3c",
+    Message("fear"): "#8e6bc1",
+    Message("anger"): "#d6392f",
+    Message("none"): GREY,
+    Message("positive"): "#2b7bba",
+    Message("neutral"): GREY,
+    Message("negative"): "#d6494f",
 }
 
 
 def titles() -> dict[str, str]:
     """Each emotion and polarity in the interface's language."""
-    return {
-        "joy": t("joy"),
-        "love": t("love"),
-        "surprise": t("surprise"),
-        "sadness": t("sadness"),
-        "disgust": t("disgust"),
-        "fear": t("fear"),
-        "anger": t("anger"),
-        "none": t("none"),
-        "positive": t("positive"),
-        "neutral": t("neutral"),
-        "negative": t("negative"),
-    }
+    return {name: t(name) for name in COLORS}
 
 
 def looks(names: Iterable[str]) -> Looks:
-    return {name: Look(titles()[name], COLORS[name]) for name in names}
+    return {name: Look(t(name), COLORS[name]) for name in names}
 
 
 def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> go.Figure:
@@ -64,7 +53,7 @@ def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> 
         figure.add_bar(
             x=period_middles(rows),
             y=sign * rows[value],
-            name=titles()[name],
+            name=t(name),
             marker_color=COLORS[name],
             customdata=rows[["period", *COUNTED]],
             hovertemplate="%{customdata[0]}<br>" + COUNTED_HOVER,

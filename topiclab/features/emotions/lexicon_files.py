@@ -90,23 +90,19 @@ def entry_of(word: str, emotion: str = "", intensity: str = "", polarity: str = 
         raise InputError("A word must have 1 to {limit} characters, not {length:,}.").format(
             limit=LONGEST_WORD, length=len(word)
         )
+    cells = {"word": word, "emotion": emotion, "intensity": intensity, "polarity": polarity}
+    quoted = {name: cell[:LONGEST_WORD] for name, cell in cells.items()}
     if (known := _EMOTIONS.get(emotion.casefold())) is None:
-        raise InputError("'{word}' has the unknown emotion '{emotion}'.").format(
-            word=word, emotion=emotion[:LONGEST_WORD]
-        )
+        raise InputError("'{word}' has the unknown emotion '{emotion}'.").format(**quoted)
     try:
         strength = float(intensity or USUAL_INTENSITY)
     except ValueError:
         strength = -1
     if not (0 < strength <= 9 or (strength == 0 and known == NO_EMOTION)):
-        raise InputError("'{word}' has the intensity '{intensity}', and needs one from 1 to 9.").format(
-            word=word, intensity=intensity[:LONGEST_WORD]
-        )
+        raise InputError("'{word}' has the intensity '{intensity}', and needs one from 1 to 9.").format(**quoted)
     # DUTIR has numbers that name no single polarity, such as 3 for both.
     if polarity and polarity.casefold() not in _POLARITIES and not polarity.isdecimal():
-        raise InputError("'{word}' has the unknown polarity '{polarity}'.").format(
-            word=word, polarity=polarity[:LONGEST_WORD]
-        )
+        raise InputError("'{word}' has the unknown polarity '{polarity}'.").format(**quoted)
     sign = POLARITIES[_POLARITIES.get(polarity.casefold(), POLARITY_OF[known])]
     return Entry(word, known, strength, sign, muted.casefold() in ("true", "yes", "1"))
 

@@ -7,17 +7,17 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import GREY, color, new_figure, plain, translucent
+from topiclab.charts.style import FIRST_ON_TOP, GREY, LEGEND_ABOVE, color, new_figure, plain, translucent, whiskers
 from topiclab.language.translate import t
 from topiclab.models.online.sliding import window_names
 
-_LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
 _NOON = pd.Timedelta(hours=12)
 _DASHES = ("dot", "dash", "solid")
 
 
 def _by_window(height: int, **yaxis: Any) -> go.Figure:
-    return new_figure(height, xaxis={"type": "date", "title": t("Last day of the window")}, yaxis=yaxis, legend=_LEGEND)
+    xaxis = {"type": "date", "title": t("Last day of the window")}
+    return new_figure(height, xaxis=xaxis, yaxis=yaxis, legend=LEGEND_ABOVE)
 
 
 def _add_line(figure: go.Figure, rows: pd.DataFrame, column: str, name: str, form: str, **line: Any) -> None:
@@ -61,11 +61,7 @@ def topic_share(table: pd.DataFrame, line_color: str) -> go.Figure:
         y=table["share"],
         mode="lines+markers",
         line_color=line_color,
-        error_y={
-            "array": table["high"] - table["share"],
-            "arrayminus": table["share"] - table["low"],
-            "color": translucent(line_color, 0.5),
-        },
+        error_y=whiskers(table, "share", color=translucent(line_color, 0.5)),
         text=[f"{name}<br>{plain(words)}" for name, words in zip(window_names(table), table["words"], strict=True)],
         hovertemplate="%{text}<br>%{y:.1%}<extra></extra>",
         showlegend=False,
@@ -77,7 +73,7 @@ def word_heat_map(chances: pd.DataFrame, windows: pd.DataFrame, line_color: str)
     figure = new_figure(
         130 + 22 * len(chances),
         xaxis={"type": "category", "title": t("Last day of the window")},
-        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False},
+        yaxis={**FIRST_ON_TOP, "dtick": 1, "showgrid": False},
     )
     figure.add_heatmap(
         z=chances.to_numpy(),
@@ -107,7 +103,7 @@ def accuracy_over_nearest(table: pd.DataFrame, weight: float) -> go.Figure:
 
 def _accuracy(rows: pd.DataFrame, x: str, title: str) -> go.Figure:
     figure = new_figure(
-        340, xaxis={"title": title}, yaxis={"title": t("Accuracy"), "tickformat": ".0%"}, legend=_LEGEND
+        340, xaxis={"title": title}, yaxis={"title": t("Accuracy"), "tickformat": ".0%"}, legend=LEGEND_ABOVE
     )
     names = {"dictionary": t("Dictionary only"), "similarity": t("Similarity only"), "combined": t("Combined")}
     for place, (scoring, name) in enumerate(names.items()):

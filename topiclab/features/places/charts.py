@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,9 +12,11 @@ from plotly.colors import sample_colorscale
 
 from topiclab.charts.style import new_figure, plain
 from topiclab.features.places.geojson import Areas
-from topiclab.features.places.joining import class_names, number
 from topiclab.language.translate import t
 
+Scale = Literal["equal steps", "equal counts", "powers of ten"]
+
+CLASSES = 6
 _GRID = 2000
 _NO_VALUE = "#d5d9dd"
 _GAP = np.full((1, 2), np.nan)
@@ -75,6 +78,46 @@ def _inside(ring: np.ndarray) -> np.ndarray:
     return np.array([stretches[np.diff(stretches).argmax()].mean(), height]) if len(stretches) else ring[0]
 
 
+def suitable_scale(values: np.ndarray) -> Scale:
+    """Powers of ten where a few large values would leave all others in the lowest class."""
+    positive = values[values > 0]
+    skewed = values.min() >= 0 and len(positive) > 0 and positive.max() > 30 * np.median(positive)
+    return "powers of ten" if skewed else "equal steps"
+
+
+def class_breaks(values: np.ndarray, scale: Scale) -> np.ndarray:
+    """Round values, ascending, at each of which a new class begins."""
+    low, high = values.min(), values.max()
+    if low == high:
+        return np.empty(0)
+    if scale == "powers of ten" and high > 0:
+        top = int(np.floor(np.log10(high)))
+        breaks = 10.0 ** np.arange(max(np.floor(np.log10(values[values > 0].min())), top - CLASSES), top + 1)
+    elif scale == "equal counts":
+        breaks = np.quantile(values, np.arange(1, CLASSES) / CLASSES, method="higher")
+    else:
+        rough = (high - low) / CLASSES
+        steps = 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 2.5, 5, 10])
+        step = steps[min(np.searchsorted(steps, rough), 4)]
+        breaks = np.array([float(f"{n * step:.12g}") for n in np.arange(np.ceil(low / step), high // step + 1)])
+    return np.unique(breaks[(breaks > low) & (breaks <= high)])
+
+
+def class_names(breaks: np.ndarray, values: np.ndarray) -> list[str]:
+    """Each class's range. A class holds its lower end, and not its upper."""
+    edges, whole = [values.min(), *breaks], bool((values % 1 == 0).all() and (breaks % 1 == 0).all())
+    names = [_range(low, high - 1) if whole else f"{_number(low)} – < {_number(high)}" for low, high in pairwise(edges)]
+    return [*names, _range(edges[-1], values.max())]
+
+
+def _range(low: float, high: float) -> str:
+    return _number(low) if low == high else f"{_number(low)} – {_number(high)}"
+
+
+def _number(value: float) -> str:
+    return f"{value + 0.0:,.12g}"
+
+
 def value_map(
     outlines: Sequence[Outline],
     names: Sequence[str],
@@ -117,7 +160,7 @@ def value_map(
         marker_opacity=0,
         text=[plain(name) for name in names],
         textfont={"color": np.where(classes > 0.6 * len(breaks), "white", "#222"), "size": 11},
-        hovertext=[f"{plain(name)}: {number(values[name]) if name in values else t('No value')}" for name in names],
+        hovertext=[f"{plain(name)}: {_number(values[name]) if name in values else t('No value')}" for name in names],
         hoverinfo="text",
         showlegend=False,
     )

@@ -34,37 +34,31 @@ class Areas:
 
 
 def read_geojson(source: Upload) -> Areas:
-    content = _content(source)
+    content, about = _content(source), {"name": source.name, "convert": _CONVERT}
     kind = content.get("type") if isinstance(content, dict) else None
     if kind == "Topology" or (kind and content.get("UTF8Encoding")):
         what = "TopoJSON" if kind == "Topology" else Message("a map in ECharts' compressed form")
-        raise InputError("{name} is {what}. {convert}").format(name=source.name, what=what, convert=_CONVERT)
+        raise InputError("{name} is {what}. {convert}").format(what=what, **about)
     if kind not in ("FeatureCollection", "Feature"):
-        raise InputError("{name} is JSON, but not a GeoJSON collection of features. {convert}").format(
-            name=source.name, convert=_CONVERT
-        )
+        raise InputError("{name} is JSON, but not a GeoJSON collection of features. {convert}").format(**about)
     try:
         features = content["features"] if kind == "FeatureCollection" else [content]
         if len(features) > MAX_AREAS:
             raise InputError("{name} has {features:,} features, and the limit is {max_areas:,}. Use a part.").format(
-                name=source.name, features=len(features), max_areas=MAX_AREAS
+                features=len(features), max_areas=MAX_AREAS, **about
             )
         areas = [(feature, found) for feature in features if (found := list(_polygons(feature.get("geometry"))))]
         rows = [_properties(feature) for feature, _ in areas]
     except InputError:
         raise
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise InputError("{name} has a feature that is not valid GeoJSON. {convert}").format(
-            name=source.name, convert=_CONVERT
-        ) from None
+        raise InputError("{name} has a feature that is not valid GeoJSON. {convert}").format(**about) from None
     if not areas:
-        raise InputError("{name} has no areas to colour. Load a map whose features are polygons.").format(
-            name=source.name
-        )
+        raise InputError("{name} has no areas to colour. Load a map whose features are polygons.").format(**about)
     properties = pd.DataFrame(rows, dtype="str").fillna("")
     if properties.empty:
         raise InputError("The areas of {name} have no names. Load a map whose features have properties.").format(
-            name=source.name
+            **about
         )
     return Areas([found for _, found in areas], properties, len(features) - len(areas))
 
@@ -103,5 +97,5 @@ def _polygons(geometry: dict[str, Any] | None) -> Iterator[Polygon]:
 def _ring(points: list[list[float]]) -> np.ndarray:
     ring = np.array([point[:2] for point in points], float).reshape(len(points), 2)
     if not np.isfinite(ring).all():
-        raise ValueError(Message("a coordinate is not a number"))
+        raise ValueError("a coordinate is not a number")
     return ring

@@ -1,21 +1,19 @@
-"""Joining a table's places to a map's areas by name, and putting values in classes of colour."""
+"""Joining a table's places to a map's areas by name."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from typing import Literal
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from topiclab.language.message import Message
+from topiclab.reading import ReadOptions
+from topiclab.reading.values import ValueOptions, one_value_each, read_values
 from topiclab.text.characters import fold_terms
 
-Scale = Literal["equal steps", "equal counts", "powers of ten"]
-
-CLASSES = 6
 _PEOPLES = (
     "壮|回|维吾尔|藏|羌|彝|苗|侗|布依|土家|朝鲜|蒙古|哈萨克|柯尔克孜|哈尼|傣|白|景颇|傈僳|黎|瑶|满|畲|佤|拉祜|纳西|仡佬"
 )
@@ -23,6 +21,39 @@ _SUFFIX = re.compile(
     rf"(内蒙古|.{{2,}}?)(?:(?:(?:{_PEOPLES})族?)*自治([区州县旗])|(特别行政区|地区|林区|[省市州盟县区旗])"
     r"| (province|city|county|prefecture|municipality|district|region|autonomous region|sar))"
 )
+
+
+class PlacedValues(NamedTuple):
+    values: pd.DataFrame
+    """place (the map's name), date (NaT if the table has none) and value."""
+    unmatched: pd.DataFrame
+    """place (the table's name) and rows, for the places that the map does not have."""
+    notes: list[str]
+
+
+def place_values(
+    table: pd.DataFrame,
+    names: pd.Series,
+    place_column: str,
+    value_column: str,
+    date_column: str | None,
+    options: ValueOptions,
+    reading: ReadOptions,
+) -> PlacedValues:
+    """Join the table to the areas that have these `names`."""
+    values, notes = read_values(table, value_column, date_column, options, reading)
+    written = table.loc[values.index, place_column].str.strip()
+    places = written.map(match_places(written.unique(), names.tolist()))
+    unmatched = written[places.isna()].value_counts().rename_axis("place").reset_index(name="rows")
+    by = pd.DataFrame({"place": places, "date": values["time"].dt.normalize()})[places.notna()]
+    if shared := [name for name in names[names.duplicated()].unique() if (by["place"] == name).any()]:
+        notes.append(
+            Message(
+                "Names that several areas of the map share: {shared:,}, such as '{example}'. All areas of a "
+                "name get its value. If they are different places, join by a code instead."
+            ).format(shared=len(shared), example=shared[0])
+        )
+    return PlacedValues(one_value_each(values[places.notna()], by, options), unmatched, notes)
 
 
 def match_places(places: Iterable[str], names: Sequence[str]) -> dict[str, str]:
@@ -70,43 +101,3 @@ def _split(names: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def _stems(names: Sequence[str]) -> set[str]:
     return {stem for stem, _ in _split(names) if stem}
-
-
-def suitable_scale(values: np.ndarray) -> Scale:
-    """Powers of ten where a few large values would leave all others in the lowest class."""
-    positive = values[values > 0]
-    skewed = values.min() >= 0 and len(positive) > 0 and positive.max() > 30 * np.median(positive)
-    return "powers of ten" if skewed else "equal steps"
-
-
-def class_breaks(values: np.ndarray, scale: Scale) -> np.ndarray:
-    """Round values, ascending, at each of which a new class begins."""
-    low, high = values.min(), values.max()
-    if low == high:
-        return np.empty(0)
-    if scale == "powers of ten" and high > 0:
-        top = int(np.floor(np.log10(high)))
-        breaks = 10.0 ** np.arange(max(np.floor(np.log10(values[values > 0].min())), top - CLASSES), top + 1)
-    elif scale == "equal counts":
-        breaks = np.quantile(values, np.arange(1, CLASSES) / CLASSES, method="higher")
-    else:
-        rough = (high - low) / CLASSES
-        steps = 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 2.5, 5, 10])
-        step = steps[min(np.searchsorted(steps, rough), 4)]
-        breaks = np.array([float(f"{n * step:.12g}") for n in np.arange(np.ceil(low / step), high // step + 1)])
-    return np.unique(breaks[(breaks > low) & (breaks <= high)])
-
-
-def class_names(breaks: np.ndarray, values: np.ndarray) -> list[str]:
-    """Each class's range. A class holds its lower end, and not its upper."""
-    edges, whole = [values.min(), *breaks], bool((values % 1 == 0).all() and (breaks % 1 == 0).all())
-    names = [_range(low, high - 1) if whole else f"{number(low)} – < {number(high)}" for low, high in pairwise(edges)]
-    return [*names, _range(edges[-1], values.max())]
-
-
-def _range(low: float, high: float) -> str:
-    return number(low) if low == high else f"{number(low)} – {number(high)}"
-
-
-def number(value: float) -> str:
-    return f"{value + 0.0:,.12g}"

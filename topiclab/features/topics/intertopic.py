@@ -1,18 +1,21 @@
-"""The pyLDAvis intertopic map, as a page that needs no network."""
+"""The intertopic map: pyLDAvis's page, which here needs no network, and its circles as a figure for print."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
 
 from topiclab.charts.font import FONT_URL
-from topiclab.corpus import Corpus
+from topiclab.charts.style import color, new_figure, plain, translucent
 from topiclab.errors import InputError
-from topiclab.result import TopicResult
+from topiclab.language.translate import t
+from topiclab.run import Run
 
 MAX_MAP_TOPICS = 300
+_WIDEST_CIRCLE = 70
 
 _PAGE = """<!doctype html><meta charset="utf-8">
 <style>{css}
@@ -29,37 +32,35 @@ new LDAvis("#map", {data});
 </script>"""
 
 
-def intertopic_page(result: TopicResult, corpus: Corpus, numbers: Sequence[int] | None = None) -> str:
+def intertopic_page(run: Run) -> str:
     """Topics keep their numbers. Circles' areas are their shares of the words of the distinct posts."""
     import pyLDAvis
     from pyLDAvis import urls
 
+    result, corpus, numbers = run.result, run.corpus, run.numbers
     if not 2 <= result.n_topics <= MAX_MAP_TOPICS:
         raise InputError("A map needs 2 to {max_map_topics} topics, and this run has {n_topics}.").format(
             max_map_topics=MAX_MAP_TOPICS, n_topics=result.n_topics
         )
     if corpus.n_words < 2:
         raise InputError("A map needs at least two different words, and these posts have one.")
-    lengths = np.where(corpus.is_original, corpus.lengths, 0).astype(np.float32)
-    topic_tokens = (lengths @ result.post_topic).astype(float) + 1e-6
-    topic_word = result.topic_word.astype(float) + 1e-12
+    topic_tokens = _tokens(run).astype(float) + 1e-6
     # pyLDAvis only sums over posts, so one post with the whole corpus's shares stands for them all.
     prepared = pyLDAvis.prepare(
-        topic_word / topic_word.sum(axis=1, keepdims=True),
+        _chances(run),
         topic_tokens[None] / topic_tokens.sum(),
         [topic_tokens.sum()],
         list(corpus.vocabulary),
         corpus.word_counts,
         R=min(30, corpus.n_words),
         lambda_step=0.1,
-        mds=principal_coordinates,
+        mds=_principal_coordinates,
         n_jobs=1,
         sort_topics=False,
     )
     css, d3, ldavis = (
         Path(path).read_text("utf-8") for path in (urls.LDAVIS_CSS_LOCAL, urls.D3_LOCAL, urls.LDAVIS_LOCAL)
     )
-    numbers = list(numbers or range(1, result.n_topics + 1))
     if numbers[-1] != len(numbers):
         # pyLDAvis can only count topics from 1, but after edits the numbers have gaps.
         ldavis = ldavis.replace("return d.topics;", "return numbers[d.topics - 1];")
@@ -70,7 +71,49 @@ def intertopic_page(result: TopicResult, corpus: Corpus, numbers: Sequence[int] 
     )
 
 
-def principal_coordinates(topic_word: np.ndarray) -> np.ndarray:
+def map_table(run: Run) -> pd.DataFrame:
+    """topic, name, x, y and share (of the words of the distinct posts), as the page has them."""
+    words, (x, y) = _tokens(run), _principal_coordinates(_chances(run)).T
+    return pd.DataFrame({"topic": run.numbers, "name": run.topic_names, "x": x, "y": y, "share": words / words.sum()})
+
+
+def map_figure(table: pd.DataFrame) -> go.Figure:
+    axis = {"showticklabels": False, "showgrid": False, "zeroline": True}
+    figure = new_figure(
+        540,
+        xaxis={**axis, "title": t("First principal coordinate")},
+        yaxis={**axis, "title": t("Second principal coordinate"), "scaleanchor": "x"},
+    )
+    colors = [color(number - 1) for number in table["topic"]]
+    figure.add_scatter(
+        x=table["x"],
+        y=table["y"],
+        mode="markers+text",
+        text=table["topic"].astype(str),
+        marker={
+            "size": _WIDEST_CIRCLE * np.sqrt(table["share"] / table["share"].max()),
+            "color": [translucent(ink, 0.3) for ink in colors],
+            "line": {"color": colors, "width": 1.2},
+            "opacity": 1,
+        },
+        hovertext=[f"{plain(row.name)}<br>{row.share:.1%}" for row in table.itertuples()],
+        hoverinfo="text",
+    )
+    return figure
+
+
+def _tokens(run: Run) -> np.ndarray:
+    """(K,): how many words of the distinct posts each topic accounts for."""
+    return np.where(run.corpus.is_original, run.corpus.lengths, 0).astype(np.float32) @ run.result.post_topic
+
+
+def _chances(run: Run) -> np.ndarray:
+    """(K, V): p(word | topic), nowhere 0."""
+    topic_word = run.result.topic_word.astype(float) + 1e-12
+    return topic_word / topic_word.sum(axis=1, keepdims=True)
+
+
+def _principal_coordinates(topic_word: np.ndarray) -> np.ndarray:
     """(K, 2): classical scaling of the topics' Jensen-Shannon divergences, real also when topics are identical."""
     topics = np.asarray(topic_word, np.float32)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from topiclab.charts.style import Look, Looks, color
 from topiclab.labels import Labels
-from topiclab.result import NO_TOPIC, RANKED_WORDS, class_tf_idf, counts_by_label, rank_words
+from topiclab.result import NO_TOPIC, RANKED_WORDS, class_tf_idf, counts_by_label, leading_words
 from topiclab.run import Run
 
 
@@ -38,6 +38,6 @@ def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dic
     of_post = np.where(corpus.is_original, themes.of_post[corpus.rows], NO_TOPIC)
     weights = class_tf_idf(counts_by_label(corpus, of_post, len(themes.names)))
     return [
-        {corpus.vocabulary[word]: float(row[word]) for word in words if row[word] > 0}
-        for row, words in zip(weights, rank_words(weights, limit), strict=True)
+        {corpus.vocabulary[word]: float(row[word]) for word in words}
+        for row, words in zip(weights, leading_words(weights, limit), strict=True)
     ]

@@ -10,9 +10,8 @@ import pandas as pd
 from topiclab.charts.section import Exhibit, Section
 from topiclab.charts.shares import shares_over_time
 from topiclab.charts.style import Look, color
-from topiclab.features.topics.intertopic import MAX_MAP_TOPICS
+from topiclab.features.topics.intertopic import MAX_MAP_TOPICS, map_figure, map_table
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels
-from topiclab.features.topics.map_figure import map_figure, map_table
 from topiclab.features.topics.tables import typical_rows
 from topiclab.periods import Periods
 from topiclab.run import Run

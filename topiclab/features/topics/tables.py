@@ -5,8 +5,29 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
+from topiclab.language.message import Message
 from topiclab.run import Run
 from topiclab.scores.evaluator import coherence
+
+_SCORES = {
+    "npmi": (Message("NPMI"), Message("Coherence of each topic's top 10 words, from −1 to 1. Read it with diversity.")),
+    "diversity": (Message("Diversity"), Message("The share of all topics' top 10 words that are distinct.")),
+    "umass": (Message("UMass"), Message("Another measure of coherence. Nearer to 0 is better.")),
+    "perplexity": (
+        Message("Held-out perplexity"),
+        Message("How surprising unseen posts are to the topics. Lower is better."),
+    ),
+    "nmi": (Message("NMI"), Message("Agreement with the known categories, from 0 to 1.")),
+}
+
+
+def described_scores(run: Run) -> list[tuple[str, str, str]]:
+    """The title, the value and the meaning of each score that the fit has."""
+    return [
+        (title, f"{score:,.3f}" if abs(score) < 10 else f"{score:,.1f}", meaning)
+        for name, (title, meaning) in _SCORES.items()
+        if (score := run.info.scores.get(name)) is not None
+    ]
 
 
 def topic_table(run: Run) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
-from topiclab.result import counts_by_label, rank_words
+from topiclab.result import counts_by_label, leading_words
 
 _PRIOR_SHARE = 0.1
 
@@ -21,8 +21,7 @@ def words_of_posts(corpus: Corpus, chosen: np.ndarray, *, distinctive: bool = Fa
     weights = here.astype(float)
     if distinctive and not chosen.all():
         weights = np.where(here > 0, _log_odds_z(here, corpus.word_counts - here), 0)
-    top = rank_words(weights[None], limit)[0]
-    top = top[weights[top] > 0]
+    top = leading_words(weights[None], limit)[0]
     return pd.DataFrame({"word": [corpus.vocabulary[w] for w in top], "count": here[top], "weight": weights[top]})
 
 

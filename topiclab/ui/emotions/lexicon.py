@@ -5,7 +5,6 @@ from __future__ import annotations
 import streamlit as st
 
 from topiclab.features.emotions import saved_lexicons as saved
-from topiclab.features.emotions.lexicon_changes import with_built_in
 from topiclab.features.emotions.lexicon_files import (
     LONGEST_WORD,
     editable_table,
@@ -15,7 +14,7 @@ from topiclab.features.emotions.lexicon_files import (
 )
 from topiclab.language.translate import t
 from topiclab.reading import Upload
-from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, USUAL_INTENSITY, Lexicon
+from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, USUAL_INTENSITY, Lexicon, with_built_in
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
 from topiclab.ui.shell.plain import literal, show_errors

@@ -149,4 +149,4 @@ def _run(root: Path, item: str, folder: str) -> Run:
 
 @st.cache_data(max_entries=8, show_spinner=False)
 def _map_page(item: str, folder: str, glossary: Glossary, _run: Run) -> str:
-    return intertopic_page(_run.result, _run.corpus)
+    return intertopic_page(_run)

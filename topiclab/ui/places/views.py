@@ -8,11 +8,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from topiclab.features.places.charts import Outline, outlines_of, value_map
+from topiclab.features.places.charts import Outline, Scale, class_breaks, outlines_of, suitable_scale, value_map
 from topiclab.features.places.geojson import Areas, read_geojson
-from topiclab.features.places.joining import Scale, class_breaks, likeliest_join, suitable_scale
+from topiclab.features.places.joining import PlacedValues, likeliest_join, place_values
 from topiclab.features.places.uploads import Kind, keep_upload, kept_upload, upload_id
-from topiclab.features.places.values import PlacedValues, place_values
 from topiclab.language.translate import t
 from topiclab.reading import ReadOptions, read_table
 from topiclab.reading.values import ValueOptions, with_dates_in_rows

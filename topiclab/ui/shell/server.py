@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from topiclab.addresses import web_addresses
 from topiclab.charts.font import FONT_URL, cjk_font
-from topiclab.charts.plotly_script import PLOTLY_URL, plotly_script
+from topiclab.export.pages import PLOTLY_URL, plotly_script
 from topiclab.limits import impose
 from topiclab.serving import access, policy
 from topiclab.serving.gate import Gate

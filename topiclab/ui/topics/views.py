@@ -9,7 +9,7 @@ from topiclab.charts.library_labels import with_map_wording
 from topiclab.charts.plots import word_bars
 from topiclab.charts.style import color
 from topiclab.features.topics.intertopic import intertopic_page
-from topiclab.features.topics.tables import topic_table, typical_rows
+from topiclab.features.topics.tables import described_scores, topic_table, typical_rows
 from topiclab.language.translate import t
 from topiclab.result import RANKED_WORDS
 from topiclab.run import Run
@@ -129,17 +129,9 @@ def about(run: Run) -> None:
     info = run.info
     if run.edits:
         st.caption(t("This tab describes the topics as they were fitted, before your edits."))
-    names = {
-        "npmi": (t("NPMI"), t("Coherence of each topic's top 10 words, from −1 to 1. Read it with diversity.")),
-        "diversity": (t("Diversity"), t("The share of all topics' top 10 words that are distinct.")),
-        "umass": (t("UMass"), t("Another measure of coherence. Nearer to 0 is better.")),
-        "perplexity": (t("Held-out perplexity"), t("How surprising unseen posts are to the topics. Lower is better.")),
-        "nmi": (t("NMI"), t("Agreement with the known categories, from 0 to 1.")),
-    }
     with st.container(horizontal=True):
-        for name, (label, help) in names.items():
-            if (score := info.scores.get(name)) is not None:
-                st.metric(label, f"{score:,.3f}" if abs(score) < 10 else f"{score:,.1f}", help=help)
+        for title, value, meaning in described_scores(run):
+            st.metric(t(title), value, help=t(meaning))
         st.metric(t("Seconds"), f"{sum(info.seconds.values()):,.1f}")
     for note in info.notes:
         st.info(literal(t(note)))
@@ -158,4 +150,4 @@ def _topic_table(key: str, _run: Run) -> pd.DataFrame:
 
 @st.cache_data(max_entries=8, show_spinner=False)
 def _map_page(key: str, _run: Run) -> str:
-    return intertopic_page(_run.result, _run.corpus, _run.numbers)
+    return intertopic_page(_run)

@@ -13,7 +13,7 @@ import streamlit as st
 from topiclab.export.figures import print_page
 from topiclab.export.latex import latex_table
 from topiclab.export.tables import csv_bytes
-from topiclab.features.topics.map_figure import map_figure, map_table
+from topiclab.features.topics.intertopic import map_figure, map_table
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell.plain import show_errors
