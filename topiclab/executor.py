@@ -56,6 +56,13 @@ class Failure:
     trace: str = ""
     """Empty unless the fault is ours."""
 
+    @classmethod
+    def of(cls, error: Exception) -> Failure:
+        if isinstance(error, FIXABLE):
+            return cls(explained(error))
+        message = Message("A fault in topiclab: {name}: {error}").format(name=type(error).__name__, error=error)
+        return cls(message, "".join(traceback.format_exception(error)))
+
 
 @contextlib.contextmanager
 def on_cluster(scheduler: str | None) -> Iterator[None]:
@@ -153,13 +160,8 @@ def _attempt(work: Work[Output], shared: Any, item: Any, progress: Progress = SI
         return work(shared, item, progress)
     except BrokenPipeError:
         raise  # nobody is listening to the progress any more
-    except FIXABLE as error:
-        return Failure(explained(error))
     except Exception as error:
-        return Failure(
-            Message("A fault in topiclab: {name}: {error}").format(name=type(error).__name__, error=error),
-            traceback.format_exc(),
-        )
+        return Failure.of(error)
 
 
 def _on_threads(work: Work[Any], shared: Any, items: Sequence[Any]) -> _Outputs:

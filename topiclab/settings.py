@@ -52,6 +52,15 @@ class Setting:
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
+    def parse(self, text: str) -> Any:
+        """Typed text as this setting's kind. What is not of that kind is left as it is, for `accept` to refuse."""
+        if self.optional and text == "auto":
+            return None
+        try:
+            return _TRUTHS[text.lower()] if self.kind is bool else self.kind(text)
+        except (KeyError, ValueError):
+            return text
+
     def accept(self, value: Any) -> Any:
         """Return the value as this setting's plain type, or say what is wrong with it."""
         if value is None and self.optional:
@@ -77,6 +86,7 @@ class Setting:
         )
 
 
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _KINDS: dict[type, tuple[Any, str]] = {
     bool: (bool, Message("true or false")),
     int: (numbers.Integral, Message("a whole number")),

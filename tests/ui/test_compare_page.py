@@ -8,8 +8,8 @@ from topiclab.progress import SILENT
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.compare import compare_task
+from topiclab.workflow.findings import stability_task
 from topiclab.workflow.fit import fit_task
-from topiclab.workflow.stability import stability_task
 
 
 def show(**state):

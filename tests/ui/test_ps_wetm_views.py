@@ -9,7 +9,7 @@ from topiclab.models.ps_wetm.charts import attention_in
 from topiclab.progress import SILENT
 from topiclab.reading import read_frame
 from topiclab.store.workspace import Workspace
-from topiclab.workflow.ablation import ablation_task
+from topiclab.workflow.findings import ablation_task
 from topiclab.workflow.fit import fit_task
 
 

@@ -95,17 +95,9 @@ def take_flags(cls: type[Settings], flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def _parse(setting: Setting, text: str | bool) -> Any:
-    """Text that is not of the setting's type is passed on as it is, for the setting to refuse."""
     if isinstance(text, bool) or setting.kind is str:
         return text
-    if setting.optional and text == "auto":
-        return None
-    if setting.kind is tuple:
-        return _word_list(setting, text)
-    try:
-        return setting.kind(text)
-    except ValueError:
-        return text
+    return _word_list(setting, text) if setting.kind is tuple else setting.parse(text)
 
 
 def read_posts(files: Iterable[Path], reading: ReadOptions) -> Dataset:

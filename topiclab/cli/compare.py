@@ -111,10 +111,12 @@ def _report(comparison: Comparison, scores: pd.DataFrame, out: Path) -> None:
         write_csv(summary, staging / "summary.csv")
         (staging / "summary.tex").write_text(latex_table(shown, ("Period", "Model"), notes), encoding="utf-8")
         if advice:
-            write_csv(pd.DataFrame([item.row() for item in advice]), staging / "recommended.csv")
+            write_csv(
+                pd.DataFrame(advice).drop(columns=[] if "period" in scores else "period"), staging / "recommended.csv"
+            )
     click.echo(shown.to_string(index=False))
-    for item in advice:
-        click.echo(f"\nRecommended for {item.name}: {item.topics} topics. {item.reason}")
+    for period, variant, topics, reason in advice:
+        click.echo(f"\nRecommended for {f'{period} {variant}'.strip()}: {topics} topics. {reason}")
     for note in notes:
         click.echo(note, err=True)
     failed = scores[scores["error"] != ""]

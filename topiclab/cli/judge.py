@@ -11,9 +11,11 @@ import click
 
 from topiclab.addresses import LOOPBACK, is_loopback
 from topiclab.cli import _options as options
+from topiclab.export.tables import write_folder
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.judging.design import StudyDesign
 from topiclab.features.judging.items import rough_minutes
+from topiclab.features.judging.results import raw_answers, study_results
 from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
@@ -149,9 +151,10 @@ def import_forms(files: tuple[Path, ...], study: Study) -> None:
 @options.out("Also write every table and the raw answers, as CSV, to this folder.", required=False)
 def results(study: Study, out: Path | None) -> None:
     """Print the results so far."""
+    tables = study_results(study)
     if out:
-        judging.write_results(study, out)
-    for name, table in judging.study_results(study).items():
+        write_folder({f"{name}.csv": table for name, table in (tables | {"answers": raw_answers(study)}).items()}, out)
+    for name, table in tables.items():
         if name not in ("precision", "topics"):
             click.echo(f"{name}\n{table.to_string(index=False, na_rep='-', float_format='{:.3f}'.format)}\n")
 

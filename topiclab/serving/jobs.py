@@ -22,7 +22,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from topiclab.errors import FIXABLE, InputError, explained
+from topiclab.errors import InputError
+from topiclab.executor import Failure
 from topiclab.language.message import Message, from_json, to_json
 from topiclab.limits import Limits, impose
 from topiclab.progress import Progress
@@ -238,14 +239,10 @@ def _work() -> None:
         result = task(Workspace(Path(request["root"])), Progress(report, preview), **request["arguments"])
     except BrokenPipeError:
         return  # the app was closed
-    except FIXABLE as error:
-        send("error", message=explained(error))
     except Exception as error:
-        send(
-            "error",
-            message=Message("A fault in topiclab: {name}: {error}").format(name=type(error).__name__, error=error),
-        )
-        raise
+        failure = Failure.of(error)
+        send("error", message=failure.message)
+        sys.stderr.write(failure.trace)
     else:
         send("result", result=result)
 

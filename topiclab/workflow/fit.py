@@ -57,15 +57,19 @@ def fit_task(
     scoring: Mapping[str, Any] | None = None,
 ) -> str:
     """The job behind the Fit button: fit a saved dataset, save the run and make it the current one."""
-    run = fit_dataset(
-        workspace.dataset(dataset),
-        model,
-        settings,
-        Preparation().changed(preparation),
-        Scoring().changed(scoring or {}),
-        progress,
-        workspace.cache,
-    )
-    item = workspace.add_run(run)
-    workspace.remember(run=item)
+    preparing, scores = Preparation().changed(preparation), Scoring().changed(scoring or {})
+    run = fit_dataset(workspace.dataset(dataset), model, settings, preparing, scores, progress, workspace.cache)
+    return _made_current(run, workspace)
+
+
+def refit_task(workspace: Workspace, progress: Progress, *, run: str, changes: Mapping[str, Any]) -> str:
+    """Fit a saved run's posts again with a setting changed. The new run is saved beside the old one."""
+    old = workspace.run(run)
+    settings, preparation = {**old.info.settings, **changes}, Preparation().changed(old.info.preparation)
+    new = fit_prepared(old.dataset, old.corpus, old.info.model, settings, preparation, progress=progress)
+    return _made_current(new, workspace)
+
+
+def _made_current(run: Run, workspace: Workspace) -> str:
+    workspace.remember(run=(item := workspace.add_run(run)))
     return item

@@ -1,17 +1,15 @@
-"""Making a study for judges, finding it again, and writing its results."""
+"""Making a study for judges and finding it again."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.export.tables import write_folder
 from topiclab.features.emotions.scoring import LABELS, score_texts, texts_to_read
 from topiclab.features.judging.design import StudyDesign, emotion_items, shortfalls, topic_items
 from topiclab.features.judging.identity import identity, named_apart
-from topiclab.features.judging.results import raw_answers, study_results
+from topiclab.features.judging.results import study_results
 from topiclab.features.judging.study import KIND, Study
 from topiclab.run import Run
 from topiclab.store.files import written_aside
@@ -19,7 +17,7 @@ from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.version import __version__
 
-__all__ = ["StudyDesign", "create_study", "open_study", "study_results", "write_results"]
+__all__ = ["StudyDesign", "create_study", "open_study", "study_results"]
 
 MOST_ITEMS = 3000
 
@@ -94,8 +92,3 @@ def open_study(workspace: Workspace, name: str | None = None) -> Study:
     raise InputError("There is no study '{name}'. Give --study one of these ids: {listed}.").format(
         name=name, listed=listed
     )
-
-
-def write_results(study: Study, folder: Path) -> None:
-    tables = study_results(study) | {"answers": raw_answers(study)}
-    write_folder({f"{name}.csv": table for name, table in tables.items()}, folder)

@@ -12,9 +12,9 @@ from topiclab.features.experiments.runner import Posts
 from topiclab.features.experiments.store import Store
 from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
+from topiclab.workflow.findings import refit_with_other_seeds
 from topiclab.workflow.online import perplexity_by_window
 from topiclab.workflow.periods import fit_periods
-from topiclab.workflow.stability import refit_with_other_seeds
 
 QUICK = {"topics": 3, "sweeps": 10}
 

@@ -3,7 +3,7 @@ import pytest
 
 import topiclab
 from topiclab.features.experiments.stability import side_by_side, stability_table, topic_stability
-from topiclab.workflow.stability import refit_with_other_seeds
+from topiclab.workflow.findings import refit_with_other_seeds
 
 
 def test_a_worked_case_with_one_partner_each():

@@ -12,7 +12,7 @@ from topiclab.store.workspace import Workspace
 
 def advice(npmi, diversity=1.0, spread=0.0, topics=(5, 10, 20), **more):
     columns = {"topics": topics, "topics_found": topics, "npmi": npmi, "diversity": diversity, "npmi_sd": spread}
-    return [item.row() for item in recommendations(pd.DataFrame({"variant": "lda", "seeds": 4, **columns, **more}))]
+    return [item._asdict() for item in recommendations(pd.DataFrame({"variant": "lda", "seeds": 4, **columns, **more}))]
 
 
 def test_repeated_words_count_against_a_number_whatever_the_sign_of_npmi():

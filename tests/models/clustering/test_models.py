@@ -27,10 +27,9 @@ from topiclab.scores.scoring import Scoring
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.vectors.encoder import DEFAULT_ENCODER
-from topiclab.workflow.ablation import ablation_task
-from topiclab.workflow.fit import fit_dataset
+from topiclab.workflow.findings import ablation_task
+from topiclab.workflow.fit import fit_dataset, refit_task
 from topiclab.workflow.label import label_dataset
-from topiclab.workflow.refit import refit_task
 
 THEMES = {
     "sport": "football goal coach league striker match stadium referee penalty team season champion",

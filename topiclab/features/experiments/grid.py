@@ -22,7 +22,6 @@ from topiclab.settings import Setting
 from topiclab.text import Preparation
 
 _AUTOMATIC = "auto"
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def cross(
     check_size(variants * len(topics) * len(seeds))
     trials, preparing = [], Preparation().as_dict()
     for name, model in defaults.items():
-        axes = [[_value(setting, value) for value in vary[key]] for key, setting in own[name].items()]
+        axes = [[s.accept(s.parse(x) if isinstance(x, str) else x) for x in vary[key]] for key, s in own[name].items()]
         for values, count, seed in itertools.product(itertools.product(*axes), topics, seeds):
             varied = dict(zip(own[name], values, strict=True))
             preparation = {key: value for key, value in varied.items() if key in preparing}
@@ -156,15 +155,3 @@ def _check_varied(vary: Mapping[str, Sequence[Any]], models: Sequence[str]) -> N
             raise InputError("There are no values to try for '{name}'. Give some, with commas between them.").format(
                 name=name
             )
-
-
-def _value(setting: Setting, value: Any) -> Any:
-    """Typed text becomes the setting's kind. What is not of that kind is left for the setting to refuse."""
-    if isinstance(value, str):
-        if setting.optional and value == _AUTOMATIC:
-            return None
-        try:
-            value = _TRUTHS[value.lower()] if setting.kind is bool else setting.kind(value)
-        except (KeyError, ValueError):
-            return setting.accept(value)
-    return setting.accept(value)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,20 +14,11 @@ LEAST_COUNTS = 3
 PERPLEXITY_MARGIN = 0.1
 
 
-@dataclass(frozen=True)
-class Recommendation:
+class Recommendation(NamedTuple):
     period: str
     variant: str
     topics: int
     reason: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.period} {self.variant}".strip()
-
-    def row(self) -> dict[str, Any]:
-        period = {"period": self.period} if self.period else {}
-        return {**period, "variant": self.variant, "topics": self.topics, "reason": self.reason}
 
 
 def topic_quality(npmi: pd.Series, diversity: pd.Series) -> pd.Series:

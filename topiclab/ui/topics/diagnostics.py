@@ -22,8 +22,8 @@ from topiclab.ui.widgets.charts import explain, show_chart
 from topiclab.ui.widgets.controls import page_of, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.post_picker import pick_post
-from topiclab.workflow.ablation import ablation_task
-from topiclab.workflow.refit import refit_task
+from topiclab.workflow.findings import ablation_task
+from topiclab.workflow.fit import refit_task
 
 
 def show_diagnostics(run: Run) -> None:

@@ -16,7 +16,7 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import explain
 from topiclab.ui.widgets.downloads import download_table
 from topiclab.workflow.edits import unregrouped
-from topiclab.workflow.stability import OTHER_SEEDS, stability_task
+from topiclab.workflow.findings import OTHER_SEEDS, stability_task
 
 
 def show_stability(run: Run) -> None:

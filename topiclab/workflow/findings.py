@@ -1,7 +1,8 @@
-"""Fitting a run again with other seeds, to see which of its topics come back."""
+"""Finding out more about a saved run by fitting it again: with other seeds, or with parts of its model switched off."""
 
 from __future__ import annotations
 
+from topiclab.features.experiments.ablation import ablate
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.run_findings import keep_finding
 from topiclab.features.experiments.runner import Experiment, Posts
@@ -26,6 +27,14 @@ def refit_with_other_seeds(run: Run, count: int = OTHER_SEEDS, progress: Progres
 
 def stability_task(workspace: Workspace, progress: Progress, *, run: str) -> str:
     keep_finding(workspace, run, "other_seeds", refit_with_other_seeds(workspace.run(run), progress=progress))
+    return run
+
+
+def ablation_task(workspace: Workspace, progress: Progress, *, run: str) -> str:
+    """The job behind the button: the ablation of a saved run, under its settings, kept for it."""
+    saved = workspace.run(run)
+    table = ablate(saved.info.model, saved.info.settings, Posts(saved.corpus, saved.dataset), progress)
+    keep_finding(workspace, run, "ablation", table)
     return run
 
 
