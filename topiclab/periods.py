@@ -42,13 +42,6 @@ class Periods:
         return self.table["period"].tolist()
 
 
-def one_period(n_posts: int) -> Periods:
-    """What stands for the periods of posts without dates."""
-    no_date = np.array(["NaT"], "datetime64[s]")
-    table = {"period": ["all"], "start": no_date, "end": no_date, "posts": [n_posts], "partial": [False]}
-    return Periods(np.zeros(n_posts, int), pd.DataFrame(table))
-
-
 def split_periods(times: np.ndarray, period: str) -> Periods:
     """`period` is one of PERIODS, a length such as "10 days", or the days on which new periods begin, with commas."""
     dated = ~np.isnat(times)

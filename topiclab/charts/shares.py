@@ -61,17 +61,17 @@ def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False,
             text=[_hover(row, title, row["period"]) for row in rows.to_dict("records")],
             hoverinfo="text",
         )
-    add_post_counts(figure, table.drop_duplicates("period"), yaxis="y2")
+    _add_post_counts(figure, table.drop_duplicates("period"), yaxis="y2")
     return figure
 
 
 def posts_over_time(periods: pd.DataFrame) -> go.Figure:
     figure = new_figure(260, xaxis={"type": "date", "ticklabelmode": "period"}, yaxis={"title": t("Posts")})
-    add_post_counts(figure, periods)
+    _add_post_counts(figure, periods)
     return figure
 
 
-def add_post_counts(figure: go.Figure, periods: pd.DataFrame, yaxis: str = "y") -> None:
+def _add_post_counts(figure: go.Figure, periods: pd.DataFrame, yaxis: str = "y") -> None:
     """A bar as wide as each period, hatched where the period is partial."""
     are_months = (periods["start"].dt.is_month_start & periods["end"].dt.is_month_end).all()
     if are_months and len(periods) <= _MOST_TICKS:

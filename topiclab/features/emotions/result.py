@@ -14,7 +14,7 @@ from topiclab.errors import InputError
 from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores
 from topiclab.features.emotions.words import words_behind, words_by_post
 from topiclab.labels import Labels
-from topiclab.periods import Periods, one_period, split_periods
+from topiclab.periods import Periods, split_periods
 from topiclab.text.lexicon import EMOTIONS, Lexicon
 from topiclab.version import __version__
 
@@ -109,4 +109,9 @@ class Emotions:
         return pd.concat([self.labels.shares(by), self.polarities.shares(by)])
 
     def _split(self, period: str) -> Periods:
-        return split_periods(self.dataset.times, period) if self.dataset.is_dated else one_period(len(self.dataset))
+        """Posts without dates are all in one period."""
+        if self.dataset.is_dated:
+            return split_periods(self.dataset.times, period)
+        no_date, posts = np.array(["NaT"], "datetime64[s]"), len(self.dataset)
+        table = {"period": ["all"], "start": no_date, "end": no_date, "posts": [posts], "partial": [False]}
+        return Periods(np.zeros(posts, int), pd.DataFrame(table))

@@ -90,18 +90,11 @@ def word_heat_map(chances: pd.DataFrame, windows: pd.DataFrame, line_color: str)
     return figure
 
 
-def accuracy_over_weight(table: pd.DataFrame, nearest: int) -> go.Figure:
-    """The combined scoring at one n_w, beside the two that do not depend on w_h."""
-    rows = table[(table["nearest"] == nearest) | (table["scoring"] == "dictionary")]
-    return _accuracy(rows, "weight", t("Dictionary weight (w_h)"))
-
-
-def accuracy_over_nearest(table: pd.DataFrame, weight: float) -> go.Figure:
-    rows = table[(table["weight"] == weight) | (table["scoring"] != "combined")]
-    return _accuracy(rows, "nearest", t("Nearest words (n_w)"))
-
-
-def _accuracy(rows: pd.DataFrame, x: str, title: str) -> go.Figure:
+def accuracy_curves(table: pd.DataFrame, x: str, other: float) -> go.Figure:
+    """`accuracy_table` along `weight` or `nearest`, with the other of the two fixed. A scoring without x is flat."""
+    fixed = table["nearest" if x == "weight" else "weight"]
+    rows = table[fixed.isna() | (fixed == other)]
+    title = t("Dictionary weight (w_h)") if x == "weight" else t("Nearest words (n_w)")
     figure = new_figure(
         340, xaxis={"title": title}, yaxis={"title": t("Accuracy"), "tickformat": ".0%"}, legend=LEGEND_ABOVE
     )

@@ -137,22 +137,20 @@ class Study:
             database.executemany("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def answers_of(self, judge: Judge) -> dict[int, Answer]:
-        return {given.item: given.answer for given in self._latest("WHERE judge = ?", judge.id)}
+        return {given.item: given.answer for given in self.answers(judge)}
 
-    def answers(self) -> list[Given]:
-        return self._latest("")
-
-    def revision(self) -> tuple[int, list[Judge]]:
-        """Changes whenever the results may have."""
-        return self._rows("SELECT max(id) FROM answers")[0][0] or 0, self.judges()
-
-    def _latest(self, where: str, *values: object) -> list[Given]:
+    def answers(self, only: Judge | None = None) -> list[Given]:
+        where, values = ("WHERE judge = ?", [only.id]) if only else ("", [])
         # Beside max(), SQLite takes the other columns from the row that has the maximum.
         query = f"SELECT max(id), judge, item, choice, marks, finished, via, given FROM answers {where} GROUP BY 2, 3"
         return [
             Given(judge, item, Answer(choice, marks, bool(finished)), via, time)
             for _, judge, item, choice, marks, finished, via, time in self._rows(query, *values)
         ]
+
+    def revision(self) -> tuple[int, list[Judge]]:
+        """Changes whenever the results may have."""
+        return self._rows("SELECT max(id) FROM answers")[0][0] or 0, self.judges()
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._connection() as database:

@@ -154,7 +154,7 @@ def _tune(run: Run, polarity: np.ndarray, labels: dict[int, int]) -> dict[str, A
     positive = sum(sign > 0 for sign in labels.values())
     with left:
         show_chart(
-            charts.accuracy_over_weight(table, nearest),
+            charts.accuracy_curves(table, "weight", nearest),
             "accuracy_by_weight",
             t(
                 "The share of your {count:,} labelled topics that are scored rightly. Always giving the commoner label "
@@ -166,7 +166,7 @@ def _tune(run: Run, polarity: np.ndarray, labels: dict[int, int]) -> dict[str, A
         )
     with right:
         show_chart(
-            charts.accuracy_over_nearest(table, weight),
+            charts.accuracy_curves(table, "nearest", weight),
             "accuracy_by_nearest",
             t("The sliders start at the best pair. It is chosen on these same labels, so its accuracy flatters it."),
         )

@@ -35,9 +35,9 @@ def pick_study() -> Study | None:
     studies = Study.saved(workspace())
     if not studies:
         return None
-    titles = {item: _title(study) for item, study in studies.items()} | {_NEW: t("New study…")}
+    titles = {item: f"{s.facts['name']} · {s.facts['created'][:19].replace('T', ' ')}" for item, s in studies.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if (chosen := state.pick_current(t("Study"), titles, "study")) == _NEW:
+        if (chosen := state.pick_current(t("Study"), titles | {_NEW: t("New study…")}, "study")) == _NEW:
             return None
         st.button(t("New study"), on_click=workspace().remember, kwargs={"study": _NEW})
         delete_button(KIND, chosen, t("Delete this study and all its answers for good?"))
@@ -70,7 +70,3 @@ def new_study() -> None:
                 reposted_text=emotion_state.reads_reposted_text(),
             )
         st.rerun()
-
-
-def _title(study: Study) -> str:
-    return f"{study.facts['name']} · {study.facts['created'][:19].replace('T', ' ')}"
