@@ -32,6 +32,7 @@ def table(posts, header=("id", "time", "text")):
         ("utf-8-sig", SIMPLIFIED),
         ("utf-16", ["上上上 and 🙂", *SIMPLIFIED]),
         ("gbk", SIMPLIFIED),
+        ("gbk", ["It’s cold and I can’t find my hat", "Don’t wait up for me"]),
         ("big5", TRADITIONAL),
         ("cp950", ["這裏的碁盤很漂亮‧真的", *TRADITIONAL]),
         ("cp950", ["It’s cold and I can’t find my hat", "Don’t wait up for me"]),
@@ -196,6 +197,8 @@ def test_tables_and_lists_that_are_not_posts():
         (b"id,time,text\n", {}, "header but no posts"),
         (b"\x89PNG\r\n\x1a\n", {}, "PNG image"),
         (b"<html><table></table></html>", {}, "web page"),
+        ("text\n今天下雨了真烦\n后天去爬山".encode("gbk").replace(b"\xb3\n", b"\n"), {}, "damaged bytes"),
+        ("text\nIt’s a café 🙂".encode()[:-1] + b"\n", {}, "damaged bytes"),
         (bytes(500), {}, "binary"),
         (b"id,likes\n1,2\n", {}, "No column looks like"),
         (b"id,text\n1,a b\n", {"text_column": "body"}, "no column 'body'.*'id', 'text'"),
@@ -234,30 +237,15 @@ def test_small_tables_with_few_characters_outside_ascii():
         )
 
 
-def test_big5_with_kana(read):
-    posts = ["這家店的蛋糕要五の，我覺得還不錯", "今天台北下大雨，出門記得帶傘", "捷運新路線下個月開始營運"]
+@pytest.mark.parametrize("rare", ["€", "の"])
+def test_big5_with_a_character_that_windows_added(read, rare):
+    posts = [f"這家店的蛋糕要五{rare}，我覺得還不錯", "今天台北下大雨，出門記得帶傘", "捷運新路線下個月開始營運"]
     assert read("\n".join(["text", *posts]).encode("cp950"), "a.csv").texts.tolist() == posts
-
-
-def test_spanish_punctuation_is_windows_western(read):
-    assert read("text\n¡Vamos a ver!\nplain words".encode("cp1252"), "a.csv").texts[0] == "¡Vamos a ver!"
 
 
 @pytest.mark.parametrize(
     ("post", "encoding"),
-    [
-        ("這家店的蛋糕要五€，我覺得還不錯", "cp950"),
-        ("Wait for it…", "cp950"),
-        ("Flu—again", "cp950"),
-        ("Flu—again", "gbk"),
-        ("It’s cold and I can’t find my hat", "gbk"),
-    ],
+    [("Wait for it…", "cp950"), ("Flu—again", "cp950"), ("Flu—again", "gbk"), ("¡Vamos a ver!", "cp1252")],
 )
-def test_a_named_encoding_reads_what_chardet_mistakes(read, post, encoding):
-    assert read(f"text\n{post}\nplain words".encode(encoding), "a.csv", encoding=encoding).texts[0] == post
-
-
-@pytest.mark.parametrize(("post", "encoding"), [("今天下雨了真烦", "gbk"), ("It’s a café 🙂", "utf-8")])
-def test_a_named_encoding_marks_damage_that_chardet_takes_for_windows_western(read, post, encoding):
-    dataset = read(f"text\n{post}".encode(encoding)[:-1] + b"\nplain words\n", encoding=encoding)
-    assert list(dataset.texts) == [post[:-1] + "\ufffd", "plain words"]
+def test_punctuation_alone_tells_the_encoding(read, post, encoding):
+    assert read(f"text\n{post}\nplain words".encode(encoding), "a.csv").texts[0] == post

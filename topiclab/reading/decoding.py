@@ -26,17 +26,35 @@ ENCODINGS = {
     "cp1252": "Windows Western (cp1252)",
 }
 _BLOCK = 2**20
+_SAMPLE = 2**14
+# Nearly any bytes are valid cp1252, so chardet also gives that name to damaged files, which then read like this,
+_GARBLED = re.compile(r"â€|ðŸ|Ã[\xa0-\xbf]|([\xa1-\xff])(?!\1\1)[\xa1-\xff]{7}")
+# and to English that a Chinese Windows saved, whose quotation marks, dots and dashes then read like this.
+_PUNCTUATION = {"gb18030": "¡[ª\xad-±]", "cp950": r"¡[¥-¨]|¡[KVX]\b|\w¡[KVX]"}
 
 
 def detect_encoding(data: bytes) -> str | None:
-    """One of `ENCODINGS`, or None for bytes that fit none of them."""
+    """One of `ENCODINGS`, or None for bytes that would be garbled in all of them."""
+    sample = data.lstrip(bytes(range(128)))  # ASCII tells no encodings apart.
+    guess = _guess(sample)
+    # chardet rules Big5 out for the few characters that Windows added to it, such as € and kana.
+    with contextlib.suppress(UnicodeError):
+        if guess == "gb18030" and _guess(sample.decode("cp950").encode("big5hkscs", "ignore")) == "big5hkscs":
+            return "cp950"
+    western = data[max(len(data) - len(sample) - 1, 0) :][:_SAMPLE].decode("cp1252", "replace")
+    if guess == "cp1252" and _GARBLED.search(western):
+        return None
+    if guess == "cp1252" or re.sub("¡.", "", western).isascii():
+        guess = next((name for name, marks in _PUNCTUATION.items() if re.search(marks, western)), guess)
+    return "cp950" if guess == "big5hkscs" else guess
+
+
+def _guess(sample: bytes) -> str | None:
     import chardet
 
-    sample = data.lstrip(bytes(range(128)))  # ASCII tells no encodings apart.
-    found = chardet.detect(
-        sample, max_bytes=2**14, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
-    )
-    return "cp950" if found["encoding"] == "big5hkscs" else found["encoding"]
+    return chardet.detect(
+        sample, max_bytes=_SAMPLE, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    )["encoding"]
 
 
 class Text:
@@ -68,8 +86,12 @@ class Text:
 
     @property
     def notes(self) -> list[str]:
-        note = Message("Read as {encodings}.").format(encodings=ENCODINGS.get(self.encoding, self.encoding))
-        return self.damage_notes if self.encoding == "utf_8" else [note, *self.damage_notes]
+        notes = (
+            []
+            if self.encoding == "utf_8"
+            else [Message("Read as {encodings}.").format(encodings=ENCODINGS.get(self.encoding, self.encoding))]
+        )
+        return notes + self.damage_notes
 
     @property
     def damage_notes(self) -> list[str]:
