@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
 from topiclab.features.trends.words import words_of_posts
 from topiclab.periods import PERIODS, split_periods
@@ -41,7 +41,7 @@ def test_custom_periods():
 
 
 def test_distinctive_words_pass_over_the_ever_present():
-    corpus = Corpus.from_tokens([["virus", "virus", "mask"]] * 20 + [["virus", "virus", "school"]] * 30)
+    corpus = corpus_from_tokens([["virus", "virus", "mask"]] * 20 + [["virus", "virus", "school"]] * 30)
     early = np.arange(50) < 20
     assert words_of_posts(corpus, early)[["word", "count"]].to_numpy().tolist() == [["virus", 40], ["mask", 20]]
     assert words_of_posts(corpus, early, distinctive=True)["word"].iloc[0] == "mask"

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,8 +12,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
-
-from topiclab.language.message import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,26 +96,4 @@ class Corpus:
             rows=self.rows[posts],
             originals=np.arange(len(posts)),
             left_out={},
-        )
-
-    @classmethod
-    def from_tokens(cls, posts: Sequence[Sequence[str]], times: np.ndarray | None = None) -> Corpus:
-        """A corpus of posts that are already split into words. Empty ones are left out."""
-        counts = Counter(word for post in posts for word in post)
-        numbers = {word: number for number, (word, _) in enumerate(counts.most_common())}
-        lengths = np.array([len(post) for post in posts], np.int64)
-        rows = np.flatnonzero(lengths)
-        starts = np.concatenate([[0], np.cumsum(lengths[rows])])
-        opens_sentence = np.zeros(starts[-1], bool)
-        opens_sentence[starts[:-1]] = True
-        return cls(
-            vocabulary=tuple(numbers),
-            words=np.array([numbers[word] for post in posts for word in post], np.int32),
-            starts=starts,
-            opens_sentence=opens_sentence,
-            texts=pa.array([" ".join(posts[row]) for row in rows.tolist()], pa.large_string()),
-            times=np.full(len(rows), "NaT", "datetime64[s]") if times is None else times.astype("datetime64[s]")[rows],
-            rows=rows,
-            originals=np.arange(len(rows)),
-            left_out={Message("no words"): np.flatnonzero(lengths == 0)} if len(rows) < len(posts) else {},
         )

@@ -3,7 +3,7 @@ from math import lgamma
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler, Tokens
 
@@ -53,7 +53,7 @@ def test_halving_weights_and_priors_changes_nothing(check_against_enumeration):
 
 
 def test_shards_reach_the_single_shard_likelihood(planted_posts):
-    corpus = Corpus.from_tokens(planted_posts(3000, 6, length=20)["text"].str.split().tolist())
+    corpus = corpus_from_tokens(planted_posts(3000, 6, length=20)["text"].str.split().tolist())
 
     def reached(shards):
         best = -np.inf
@@ -73,5 +73,5 @@ def test_shards_reach_the_single_shard_likelihood(planted_posts):
 
 def test_fold_in_on_a_worked_case():
     # The topics share no word, so θ is (counts + α) / (N + Kα).
-    corpus = Corpus.from_tokens([["a", "a", "a", "b"]])
+    corpus = corpus_from_tokens([["a", "a", "a", "b"]])
     assert fold_in(corpus.counts, np.eye(2), 0.5)[0] == pytest.approx([3.5 / 5, 1.5 / 5])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import topiclab
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.models.counts.dmm import DMM
 from topiclab.models.counts.lda import LDA
 from topiclab.models.extension import NO_WORD, Extension, learn_extension, written_counts
@@ -18,11 +18,11 @@ THEMES = np.arange(600) % 3
 @functools.cache
 def planted():
     rng = np.random.default_rng(0)
-    return Corpus.from_tokens([[f"{theme}-{word}" for word in rng.integers(100, size=6)] for theme in THEMES])
+    return corpus_from_tokens([[f"{theme}-{word}" for word in rng.integers(100, size=6)] for theme in THEMES])
 
 
 def test_each_word_is_followed_by_its_own_added_words():
-    corpus = Corpus.from_tokens([["a", "b", "a"], ["c"], ["b"]])
+    corpus = corpus_from_tokens([["a", "b", "a"], ["c"], ["b"]])
     extension = Extension(np.array([[2, 1], [NO_WORD, NO_WORD], [0, NO_WORD]], np.int32))
     extended, written = extension.apply(corpus)
     assert ["".join(extended.tokens(post)) for post in range(3)] == ["acbbacb", "ca", "b"]
@@ -43,7 +43,7 @@ def test_added_words_share_their_theme_and_pass_the_least_similarity():
 
 
 def test_written_counts_in_a_worked_case():
-    corpus = Corpus.from_tokens([["a", "a", "b"], ["b"], ["a"]])
+    corpus = corpus_from_tokens([["a", "a", "b"], ["b"], ["a"]])
     topic_word, post_topic = np.array([[0.75, 0.25], [0.25, 0.75]]), np.array([[0.5, 0.5], [0, 1], [0, 0]])
     result = TopicResult.ranked_by(topic_word, topic_word=topic_word, post_topic=post_topic)
     np.testing.assert_allclose(written_counts(corpus, result), [[1.5, 0.25], [0.5, 1.75]], atol=1e-6)

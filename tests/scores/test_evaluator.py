@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
 from topiclab.scores.evaluator import (
     category_utility,
@@ -16,7 +16,7 @@ from topiclab.scores.evaluator import (
     split_held_out,
 )
 
-SMALL = Corpus.from_tokens([post.split() for post in ["a a b c", "a b", "a d", "c d", "e"]])
+SMALL = corpus_from_tokens([post.split() for post in ["a a b c", "a b", "a d", "c d", "e"]])
 
 
 def topics_of(corpus, *topics):
@@ -37,7 +37,7 @@ def test_the_ends_of_npmi_and_the_order_in_umass():
     assert scores["umass"][:2].tolist() == pytest.approx([log(1 / 3), log(1 / 1)])
     assert scores.iloc[2].isna().all()
     for posts in (["xy", "xy", "z"], ["xy", "xy"]):
-        twins = Corpus.from_tokens(posts)
+        twins = corpus_from_tokens(posts)
         assert coherence(topics_of(twins, "xy"), twins)["npmi"].item() == pytest.approx(1)
 
 
@@ -51,7 +51,7 @@ def test_coherence_agrees_with_gensim(seed):
     rng = np.random.default_rng(seed)
     shares = rng.dirichlet(np.full(30, 4.0), 3)
     posts = [[f"w{n}" for n in rng.choice(30, rng.integers(6, 15), p=shares[post % 3])] for post in range(600)]
-    corpus, words = Corpus.from_tokens(posts), Dictionary(posts)
+    corpus, words = corpus_from_tokens(posts), Dictionary(posts)
     topics = [[f"w{n}" for n in np.argsort(-row)[:10]] for row in shares]
     ours = coherence(topics_of(corpus, *topics), corpus)
 
@@ -100,7 +100,7 @@ def test_perplexity_of_one_topic_is_that_of_its_smoothed_words_on_every_second_w
 
 def test_perplexity_prefers_the_true_topics_and_the_split_is_clean():
     rng = np.random.default_rng(0)
-    corpus = Corpus.from_tokens([[f"{post % 2}-{n}" for n in rng.integers(20, size=12)] for post in range(400)])
+    corpus = corpus_from_tokens([[f"{post % 2}-{n}" for n in rng.integers(20, size=12)] for post in range(400)])
     fitted, held_out = split_held_out(corpus)
     assert len(held_out) == 40 and sorted([*fitted.rows, *held_out.rows]) == list(range(400))
     true = np.array([[word[0] == side for word in corpus.vocabulary] for side in "01"], np.float32) / 20

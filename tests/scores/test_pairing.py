@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from topiclab.scores.pairing import best_pairs, match_topics, topic_similarity
+from topiclab.scores.pairing import best_pairs, topic_similarity
 
 
 def test_similarity_on_a_worked_case():
@@ -14,7 +14,7 @@ def test_similarity_on_a_worked_case():
 def test_shuffled_topics_find_their_originals():
     rng = np.random.default_rng(0)
     topics, order = rng.dirichlet(np.full(200, 0.05), 12), rng.permutation(12)
-    matching = match_topics(topics[order], topics + rng.random(topics.shape) / 1000)
+    matching = best_pairs(topic_similarity(topics[order], topics + rng.random(topics.shape) / 1000))
     assert matching.second.tolist() == order.tolist()
 
 

@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.vectors.sphere import unit
 from topiclab.vectors.words import WordTrainer, nearest_words, train_word_vectors
 
@@ -15,14 +16,14 @@ def themed_posts(themes, posts=900, seed=0):
 
 
 def test_neighbours_of_trained_vectors_share_a_theme():
-    corpus = Corpus.from_tokens(themed_posts("abc"))
+    corpus = corpus_from_tokens(themed_posts("abc"))
     neighbours, _ = nearest_words(train_word_vectors(corpus, width=16), 5)
     themes = np.array([word[0] for word in corpus.vocabulary])
     assert (themes[neighbours] == themes[:, None]).all()
 
 
 def test_later_posts_add_their_words():
-    corpus = Corpus.from_tokens(themed_posts("ab") + themed_posts("cd"))
+    corpus = corpus_from_tokens(themed_posts("ab") + themed_posts("cd"))
     themes = np.array([word[0] for word in corpus.vocabulary])
     trainer = WordTrainer(corpus.n_words, width=16)
     assert not trainer.vectors().any()
@@ -34,12 +35,13 @@ def test_later_posts_add_their_words():
 
 def test_training_repeats_in_a_fresh_process():
     script = (
-        "from topiclab.corpus import Corpus; from topiclab.vectors.words import train_word_vectors;"
+        "from tests.corpora import corpus_from_tokens; from topiclab.vectors.words import train_word_vectors;"
         "posts = [[str(post * step % 97) for step in range(1, 9)] for post in range(1500)];"
-        "print(train_word_vectors(Corpus.from_tokens(posts), width=4).tobytes().hex())"
+        "print(train_word_vectors(corpus_from_tokens(posts), width=4).tobytes().hex())"
     )
+    root = Path(__file__).parents[2]
     outputs = {
-        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": salt})
+        subprocess.check_output([sys.executable, "-c", script], cwd=root, env=os.environ | {"PYTHONHASHSEED": salt})
         for salt in "12"
     }
     assert len(outputs) == 1

@@ -33,6 +33,7 @@ from topiclab.kernels.lanes import (
 from topiclab.kernels.polya import log_polya
 from topiclab.kernels.random_bits import next_bits
 from topiclab.kernels.threads import in_threads
+from topiclab.result import row_shares
 
 _BATCH = 32
 _SWEEPS_BETWEEN_RECOUNTS = 25
@@ -161,8 +162,7 @@ class LdaSampler:
 
     def topic_word(self) -> np.ndarray:
         """φ_kw, (K, V)."""
-        counts = self.word_counts() + self._beta
-        return counts / counts.sum(axis=1, keepdims=True)
+        return row_shares(self.word_counts() + self._beta)
 
     def log_likelihood(self) -> float:
         """log p(words, topics) per token, with θ and φ integrated out."""

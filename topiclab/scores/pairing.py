@@ -36,8 +36,3 @@ def best_pairs(similarity: np.ndarray, least: float = 0.0) -> Matching:
     first, second = linear_sum_assignment(np.where(similarity >= least, similarity, 0), maximize=True)
     kept = similarity[first, second] >= least
     return Matching(first[kept], second[kept], similarity[first, second][kept])
-
-
-def match_topics(first: np.ndarray, second: np.ndarray, least: float = 0.0) -> Matching:
-    """Pair the rows of (K, V) and (L, V) word weights. With `least` at 0 there are min(K, L) pairs."""
-    return best_pairs(topic_similarity(first, second), least)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.reading import read_frame
 from topiclab.result import TopicResult
@@ -26,7 +26,7 @@ FINDS = {"alpha-model": [True, True, SKIP], "beta-model": [True, False, False]}
 def planted_run(name, themes):
     """A topic and three posts for each theme. The word of rank 7 in the theme "sea" is "sea7"."""
     posts = [[f"{theme}{rank}" for rank in range(1, 21 - cut)] for theme in themes for cut in range(3)]
-    corpus = Corpus.from_tokens(posts)
+    corpus = corpus_from_tokens(posts)
     weights = np.zeros((len(themes), corpus.n_words))
     for topic, theme in enumerate(themes):
         for rank in range(1, 21):

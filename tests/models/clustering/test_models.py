@@ -9,15 +9,14 @@ import pytest
 from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
 
+from tests.corpora import corpus_from_tokens
 from tests.downloads import downloaded
 from topiclab.cli import topiclab
-from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.models import make_model
 from topiclab.models.clustering import space
-from topiclab.models.clustering.ddeo import seed_noise
-from topiclab.models.clustering.diagnostics import keyword_changes, size_sweep
+from topiclab.models.clustering.diagnostics import keyword_changes, seed_noise, size_sweep
 from topiclab.models.fitting import fit_corpus
 from topiclab.progress import SILENT, Progress
 from topiclab.reading import read_frame
@@ -137,7 +136,7 @@ def test_reposts_share_a_topic_and_do_not_make_one(fit):
 @pytest.mark.parametrize("model", ["bertopic", "bertopic-teen"])
 def test_too_few_posts_one_post_in_many_copies_and_no_clusters_get_plain_messages(model, monkeypatch):
     rng = np.random.default_rng(0)
-    corpus = Corpus.from_tokens([["word", f"own{post}"] for post in range(60)])
+    corpus = corpus_from_tokens([["word", f"own{post}"] for post in range(60)])
     monkeypatch.setattr(space, "encode", lambda *_: pytest.fail("Encoded what could be refused at once."))
     with pytest.raises(InputError, match=r"at least 10 posts .* there are 5"):
         fit_corpus(make_model(model, {}), corpus.select(np.arange(5)))
@@ -152,7 +151,7 @@ def test_too_few_posts_one_post_in_many_copies_and_no_clusters_get_plain_message
 
 def test_lexical_diversity_of_a_worked_case():
     rare = ["vaccine", "vaccines", "flu vaccine", "ear", "heart", "肺炎", "新冠肺炎"]
-    corpus = Corpus.from_tokens([[f"common{word}" for word in range(100)]] * 2 + [rare])
+    corpus = corpus_from_tokens([[f"common{word}" for word in range(100)]] * 2 + [rare])
     weights = np.zeros((1, 107))
     weights[0, 99:] = np.arange(8, 0, -1)
     result = TopicResult.ranked_by(weights, topic_word=weights, post_topic=np.ones((3, 1)))

@@ -8,14 +8,14 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 from sklearn.metrics import silhouette_score
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering import umap_layout as layout
-from topiclab.models.clustering.centroids import mean_cosine_to_centroid, merge_clusters
 from topiclab.models.clustering.density import find_clusters, silhouette
-from topiclab.models.clustering.graph import fuzzy_graph, spectral_start
 from topiclab.models.clustering.neighbours import nearest, originals_by_cosine
+from topiclab.models.clustering.outcome import mean_cosine_to_centroid, merge_clusters
 from topiclab.models.clustering.prm import Matcher
+from topiclab.models.clustering.umap_layout import fuzzy_graph, spectral_start
 from topiclab.scores.evaluator import nmi
 from topiclab.vectors.sphere import unit
 
@@ -119,7 +119,7 @@ def test_prm_takes_in_near_posts_and_leaves_far_and_doubtful_ones():
     vectors, truth = blobs(440, 4, 0.8, width=200)
     vectors[400:] = blobs(40, 40, 1, width=200, seed=1)[0]
     vectors[399] = unit(vectors[:300][truth[:300] < 2].mean(axis=0, keepdims=True))
-    corpus = Corpus.from_tokens([[f"own{post}"] for post in range(440)])
+    corpus = corpus_from_tokens([[f"own{post}"] for post in range(440)])
     labels = np.where(np.arange(440) < 300, truth, -1)
     matcher = Matcher.from_arrays(Matcher.of(corpus, vectors, labels).as_arrays())
     after = matcher.reassign(corpus, vectors, labels, 0.15)

@@ -6,7 +6,7 @@ import functools
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
 from topiclab.models import make_model
 from topiclab.models.fitting import fit_corpus
@@ -39,7 +39,7 @@ def model_of(case, **settings):
 def planted():
     rng = np.random.default_rng(0)
     posts = [[f"{theme}-{word}" for word in rng.integers(25, size=5)] + [f"any{rng.integers(6)}"] for theme in THEMES]
-    return Corpus.from_tokens(posts)
+    return corpus_from_tokens(posts)
 
 
 @functools.cache
@@ -98,7 +98,7 @@ def test_progress_only_advances_and_samplers_leave_a_trace(case):
     ids=["one word", "more topics than words", "a long post"],
 )
 def test_tiny_corpora_with_an_unused_word(case, posts, topics):
-    corpus = Corpus.from_tokens(posts)
+    corpus = corpus_from_tokens(posts)
     corpus = dataclasses.replace(corpus, vocabulary=(*corpus.vocabulary, "unused"))
     with np.errstate(divide="raise", invalid="raise", over="raise"):
         result = fit_corpus(model_of(case, topics=topics), corpus)
@@ -134,7 +134,7 @@ def test_pretrained_vectors_join_words_that_never_meet(case, tmp_path):
         {"vector_weight": 100.0, "sweeps": 300} if case == "wetm-like" else {"promotion": 1.0, "word_similarity": 0.4}
     )
     result = fit_corpus(
-        model_of(case, topics=4, word_vectors=str(tmp_path / "vectors.txt"), **strong), Corpus.from_tokens(posts)
+        model_of(case, topics=4, word_vectors=str(tmp_path / "vectors.txt"), **strong), corpus_from_tokens(posts)
     )
     assert nmi(themes, result.labels) > 0.95
     assert "39 of the 40 words" in " ".join(result.notes)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.models.counts.term_weights import bdc, category_utility, term_weights
 from topiclab.models.counts.weight_charts import raised_and_lowered, repeated_words
 from topiclab.models.counts.weighted_lda import WeightedLDA
 from topiclab.progress import SILENT
 
-CORPUS = Corpus.from_tokens([["all", "a", "a"], ["all", "a"], ["all", "b"], ["all"]])
+CORPUS = corpus_from_tokens([["all", "a", "a"], ["all", "a"], ["all", "b"], ["all"]])
 
 
 def test_category_utility_of_a_worked_case():
@@ -32,7 +32,7 @@ def test_words_that_are_everywhere_are_lowered_and_leave_the_topics():
     rng = np.random.default_rng(0)
     posts = [["<b>news", *(f"{post % 4}-{word}" for word in rng.integers(12, size=5))] for post in range(400)]
     table = (
-        WeightedLDA(topics=4, pilot_sweeps=60, sweeps=60).fit(Corpus.from_tokens(posts), SILENT).tables["word_weights"]
+        WeightedLDA(topics=4, pilot_sweeps=60, sweeps=60).fit(corpus_from_tokens(posts), SILENT).tables["word_weights"]
     )
     general = table.set_index("word").loc["<b>news"]
     assert general["weight"] == table["weight"].min() < 0.1

@@ -4,7 +4,7 @@ import functools
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.features.evolution.tables import window_counts
 from topiclab.features.experiments import windows as scoring
 from topiclab.models import make_model
@@ -34,7 +34,7 @@ def stream(seed=0):
         [f"t{theme}w{word}" for word in rng.choice(30, 8, p=zipf)] + [rng.choice(BAD if day >= TURN_DAY else GOOD)]
         for day, theme in zip(days, themes, strict=True)
     ]
-    return Corpus.from_tokens(posts, np.datetime64("2020-01-01") + days), themes
+    return corpus_from_tokens(posts, np.datetime64("2020-01-01") + days), themes
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -101,7 +101,7 @@ def test_every_post_has_a_topic_and_a_saved_run_gives_it_the_same_again(tmp_path
 def test_a_theme_that_returns_has_its_old_number():
     themes = [0, 1] * 30 + [1, 2] * 30 + [0, 2] * 30
     posts = [[f"t{theme}w{word}" for word in range(6)] for theme in themes]
-    corpus = Corpus.from_tokens(posts, np.datetime64("2020-01-01") + np.repeat([0, 1, 2], 60))
+    corpus = corpus_from_tokens(posts, np.datetime64("2020-01-01") + np.repeat([0, 1, 2], 60))
     result = fit_corpus(make_model("online-lda", {**SETTINGS, "topics": 2, "window_slices": 1}), corpus)
     assert result.n_topics == len(set(zip(themes, result.labels, strict=True))) == 3
 
@@ -113,7 +113,7 @@ def test_no_topic_gets_a_new_number_at_zero():
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize("topics", [1, 3])
 def test_a_tiny_corpus_of_one_word_a_day(name, topics):
-    corpus = Corpus.from_tokens([["a"]] * 9 + [["b"]] * 9, np.datetime64("2020-01-01") + np.repeat([0, 1], 9))
+    corpus = corpus_from_tokens([["a"]] * 9 + [["b"]] * 9, np.datetime64("2020-01-01") + np.repeat([0, 1], 9))
     result = fit_corpus(make_model(name, {**SETTINGS, "topics": topics, "window_slices": 1}), corpus)
     assert np.isfinite(result.topic_word).all()
     assert result.labels[0] != result.labels[-1]

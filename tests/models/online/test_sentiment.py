@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
 from topiclab.models.online.sentiment import Evidence, contribution, sentiment, similarity_only, word_polarity
 
@@ -38,7 +38,7 @@ def test_a_topic_without_evidence_counts_as_positive_in_c():
 
 
 def test_marks_overrule_the_built_in_lexicon():
-    corpus = Corpus.from_tokens([["happy", "terrible", "开心", "table", "涨停"]])
+    corpus = corpus_from_tokens([["happy", "terrible", "开心", "table", "涨停"]])
     assert word_polarity(corpus, (), (), (), True).tolist() == [1, -1, 1, 0, 1]
     assert word_polarity(corpus, ["TABLE"], ["happy"], ["開心"], True).tolist() == [-1, -1, 0, 1, 1]
     assert word_polarity(corpus, ["table"], (), (), False).tolist() == [0, 0, 0, 1, 0]

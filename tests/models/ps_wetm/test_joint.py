@@ -7,7 +7,7 @@ import pytest
 import torch
 from scipy.special import softmax
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.models.ps_wetm.joint import Batches, train_jointly
 from topiclab.models.ps_wetm.network import Network
 from topiclab.models.ps_wetm.reader import LONGEST_PIECE, Reader, piece_starts
@@ -24,7 +24,7 @@ def batches_of(corpus, seed=0):
 
 def numbered(lengths):
     """Every token is a word of its own, whose number is its place."""
-    return Corpus.from_tokens(
+    return corpus_from_tokens(
         [part.astype(str).tolist() for part in np.split(np.arange(sum(lengths)), np.cumsum(lengths)[:-1])]
     )
 
@@ -110,7 +110,7 @@ def started():
     """Posts that mix two of four themes in any proportion, so that sparse weights are not a given."""
     rng = np.random.default_rng(0)
     themes = np.where(rng.random((1500, 8)) < rng.random((1500, 1)), *rng.integers(4, size=(2, 1500, 1)))
-    corpus = Corpus.from_tokens((themes * 50 + rng.integers(50, size=themes.shape)).astype(str).tolist())
+    corpus = corpus_from_tokens((themes * 50 + rng.integers(50, size=themes.shape)).astype(str).tolist())
     settings = {"width": 16, "window": WINDOW, "positions": True, "tokens": 200_000, "seed": 0}
     words = train_skipgram(corpus, batches_of(corpus).added, progress=SILENT, **settings)
     return corpus, words, *cluster_posts(corpus, words.inputs, 4, rng)

@@ -4,7 +4,7 @@ import functools
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
 from topiclab.models.base import Stages
 from topiclab.models.fitting import fit_corpus
@@ -22,7 +22,7 @@ MODEL = PSWETM(topics=4, dimensions=24, sweeps=20)
 def planted():
     rng = np.random.default_rng(0)
     posts = [[f"{theme}-{word}" for word in rng.integers(40, size=7)] + [f"any{rng.integers(6)}"] for theme in THEMES]
-    return Corpus.from_tokens(posts)
+    return corpus_from_tokens(posts)
 
 
 def known():
@@ -78,7 +78,7 @@ def test_other_threads_and_shared_stages_give_the_same_result(monkeypatch):
     ids=["one word", "no contexts", "more topics than words", "a long post"],
 )
 def test_tiny_corpora_with_an_unused_word(posts, topics):
-    corpus = Corpus.from_tokens(posts)
+    corpus = corpus_from_tokens(posts)
     corpus = dataclasses.replace(corpus, vocabulary=(*corpus.vocabulary, "unused"))
     model = MODEL.changed({"topics": topics})
     result = fit_corpus(model, corpus)

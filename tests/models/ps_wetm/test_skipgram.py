@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from topiclab.corpus import Corpus
+from tests.corpora import corpus_from_tokens
 from topiclab.models.ps_wetm.skipgram import keep_chances, noise_table, train_skipgram
 from topiclab.progress import SILENT
 
@@ -17,7 +17,7 @@ def trained(shuffled=False, positions=True):
     """The vectors, and the row of each word of the cycle."""
     rng = np.random.default_rng(0)
     posts = (rng.integers(CYCLE, size=(2000, 1)) + np.arange(8)) % CYCLE
-    corpus = Corpus.from_tokens((rng.permuted(posts, axis=1) if shuffled else posts).astype(str).tolist())
+    corpus = corpus_from_tokens((rng.permuted(posts, axis=1) if shuffled else posts).astype(str).tolist())
     nothing = np.zeros((CYCLE, 0), np.int32)
     settings = {"width": 32, "window": 3, "positions": positions, "tokens": 400_000, "seed": 0}
     rows = np.array([corpus.vocabulary.index(str(word)) for word in range(CYCLE)])
@@ -54,7 +54,7 @@ def test_without_position_sensitivity_there_is_one_matrix_and_no_side():
 def test_an_added_word_learns_the_contexts_of_the_word_that_brings_it():
     rng = np.random.default_rng(0)
     posts = [[f"{post % 2}-{word}" for word in rng.integers(20, size=6)] for post in range(1000)]
-    corpus = Corpus.from_tokens([*posts, ["lone"]])
+    corpus = corpus_from_tokens([*posts, ["lone"]])
     added = np.full((corpus.n_words, 1), -1, np.int32)
     lone, bringer, kin, stranger = map(corpus.vocabulary.index, ("lone", "0-0", "0-1", "1-1"))
     added[bringer] = lone
@@ -66,7 +66,7 @@ def test_an_added_word_learns_the_contexts_of_the_word_that_brings_it():
 
 
 def test_negatives_and_subsampling_follow_word2vec():
-    corpus = Corpus.from_tokens([["a"] * 9983 + ["b"] * 16 + ["c"]])
+    corpus = corpus_from_tokens([["a"] * 9983 + ["b"] * 16 + ["c"]])
     shares = np.bincount(noise_table(corpus)) / len(noise_table(corpus))
     np.testing.assert_allclose(shares[1:] / shares[0], np.array([8, 1]) / 9983**0.75, rtol=0.01)
     np.testing.assert_allclose(keep_chances(corpus), [0.0327, 1, 1], atol=1e-4)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from topiclab.result import TopicResult
 from topiclab.run import Run
-from topiclab.scores.pairing import best_pairs, match_topics
+from topiclab.scores.pairing import best_pairs, topic_similarity
 
 Topics = Sequence[Sequence[str]]
 
@@ -69,7 +69,7 @@ def side_by_side(first: Run, second: Run) -> pd.DataFrame:
         weights[:, vocabulary.get_indexer(list(run.fitted.corpus.vocabulary))] = run.result.topic_word
         return weights
 
-    matching = match_topics(spread(first), spread(second))
+    matching = best_pairs(topic_similarity(spread(first), spread(second)))
     left, right = (first_words(run.result, run.fitted.corpus.vocabulary) for run in (first, second))
     pairs: list[tuple[int | None, int | None, float]] = sorted(zip(*matching, strict=True), key=lambda pair: -pair[2])
     pairs += [(topic, None, np.nan) for topic in range(len(left)) if topic not in matching.first]

@@ -1,8 +1,9 @@
-"""What the models that cluster sentence vectors share. Their stages are in `clustering`."""
+"""What the models that cluster sentence vectors share."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,15 +14,17 @@ from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.models.base import Model, require_posts, topics_param
 from topiclab.models.clustering.labelling import check_kept, label_new_posts
+from topiclab.models.clustering.umap_layout import MAX_DIMENSIONS
+from topiclab.models.diagnostics import Part
 from topiclab.models.methods import encoder_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import TopicResult
+from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.encoder import DEFAULT_ENCODER, ENCODER_LIBRARIES, PREFIXED, encode
 from topiclab.vectors.libraries import require
 
 USUAL_DIMENSIONS = 5
-MAX_DIMENSIONS = 40
 
 
 def usual_cluster_size(posts: int) -> int:
@@ -85,15 +88,11 @@ class ClusterModel(Model):
         """Refuse posts that cannot form two clusters."""
         needed = max(2 * self.cluster_size(posts), 10)
         if posts < needed:
-            remedy = (
-                Message("Lower 'Minimum posts per cluster' (--min-cluster-size), load")
-                if needed > 10
-                else Message("Load")
-            )
+            lower = Message("Lower 'Minimum posts per cluster' (--min-cluster-size), load")
             raise InputError(
                 "Clustering needs at least {needed:,} posts that are not copies or near duplicates of each other, "
                 "and there are {posts:,}. {remedy} more posts, or use the model 'fusion'."
-            ).format(needed=needed, posts=posts, remedy=remedy)
+            ).format(needed=needed, posts=posts, remedy=lower if needed > 10 else Message("Load"))
 
     def check_corpus(self, corpus: Corpus) -> None:
         """All that can be refused before anything is downloaded, imported or encoded."""
@@ -102,9 +101,8 @@ class ClusterModel(Model):
         self.check_size(len(corpus))
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
-        return label_new_posts(
-            result, corpus, encode(corpus.texts, self.encoder, corpus.cache, prefixed=PREFIXED in result.arrays)
-        )
+        vectors = encode(corpus.texts, self.encoder, corpus.cache, prefixed=PREFIXED in result.arrays)
+        return label_new_posts(result, corpus, vectors)
 
     def libraries(self) -> tuple[str, ...]:
         return (*ENCODER_LIBRARIES, "hdbscan")
@@ -132,6 +130,11 @@ class ClusterModel(Model):
         tables = result.tables
         found = {name: tables[table][name].item() for table in wanted if table in tables for name in wanted[table]}
         return {name: None if pd.isna(value) else float(value) for name, value in found.items()}
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        from topiclab.models.clustering.diagnostics import clusters
+
+        yield clusters(run, has_ablation=self.ablation() is not None)
 
     def _cluster_methods(self, dimensions: int | None) -> str:
         reduced = f"to {dimensions} dimensions " if dimensions else ""

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,13 +15,11 @@ from topiclab.language.message import Message
 from topiclab.models.base import MAX_TOPICS, Entry
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
-from topiclab.models.clustering.density import clusterer
+from topiclab.models.clustering.density import Clusters, clusterer
 from topiclab.models.clustering.outcome import Outcome, require_clusters
-from topiclab.models.clustering.space import Clusters, Space
-from topiclab.models.diagnostics import Part
+from topiclab.models.clustering.space import Space
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
-from topiclab.run import Run
 from topiclab.settings import param
 
 
@@ -37,7 +33,31 @@ class Bertopic(ClusterModel):
 
     def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
         self.check_corpus(corpus)
-        return _fit_with_library(self, corpus, progress)
+        split = self.encoding_share(corpus)
+        space = Space.of(self, corpus, progress.part(0, split))
+        if self.dimensions > len(space) - 2:
+            raise InputError(
+                "{posts:,} distinct posts cannot fill {dimensions} dimensions. Lower 'UMAP dimensions' (--dimensions), "
+                "or load more posts."
+            ).format(posts=len(space), dimensions=self.dimensions)
+        progress = progress.part(split, 1)
+        progress(0, "Finding each post's neighbours")
+        space.neighbours  # noqa: B018 (made here, to be told apart from the library's time)
+        progress(0.15, "Clustering with BERTopic")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of threads that a seed turns off, and of defaults that are to change
+            library = _fitted_library(self, space)
+        progress(0.9, "Choosing keywords")
+        labels, clusters = np.array(library.topics_), library.hdbscan_model.labels_
+        topic_of_cluster = np.empty(clusters.max() + 1, int)
+        topic_of_cluster[clusters[clusters != NO_TOPIC]] = labels[clusters != NO_TOPIC]
+        outcome = Outcome(space, Clusters(library.umap_model.embedding_, clusters), topic_of_cluster)
+        weights = np.zeros((outcome.n_topics, corpus.n_words), np.float32)
+        columns = library.vectorizer_model.get_feature_names_out().astype(int)
+        weights[:, columns] = library.c_tf_idf_[-outcome.n_topics :].astype(np.float32).toarray()
+        result = outcome.result(keywords.varied(weights, self.mmr_relevance, space.word_vectors), {}, ())
+        progress(0.94, "Mapping the posts")
+        return outcome.with_map(result)
 
     def libraries(self) -> tuple[str, ...]:
         return (*super().libraries(), "bertopic", "umap")
@@ -50,39 +70,6 @@ class Bertopic(ClusterModel):
             "Topics were found with the BERTopic library (Grootendorst, 2022), given topiclab's words. "
             f"{self._cluster_methods(self.dimensions)}"
         )
-
-    def diagnostics(self, run: Run) -> Iterator[Part]:
-        from topiclab.models.clustering.diagnostics import clusters
-
-        yield clusters(run, has_ablation=False)
-
-
-def _fit_with_library(model: Bertopic, corpus: Corpus, progress: Progress) -> TopicResult:
-    split = model.encoding_share(corpus)
-    space = Space.of(model, corpus, progress.part(0, split))
-    if model.dimensions > len(space) - 2:
-        raise InputError(
-            "{posts:,} distinct posts cannot fill {dimensions} dimensions. Lower 'UMAP dimensions' (--dimensions), "
-            "or load more posts."
-        ).format(posts=len(space), dimensions=model.dimensions)
-    progress = progress.part(split, 1)
-    progress(0, "Finding each post's neighbours")
-    space.neighbours  # noqa: B018 (made here, to be told apart from the library's time)
-    progress(0.15, "Clustering with BERTopic")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of threads that a seed turns off, and of defaults that are to change
-        library = _fitted_library(model, space)
-    progress(0.9, "Choosing keywords")
-    labels, clusters = np.array(library.topics_), library.hdbscan_model.labels_
-    topic_of_cluster = np.empty(clusters.max() + 1, int)
-    topic_of_cluster[clusters[clusters != NO_TOPIC]] = labels[clusters != NO_TOPIC]
-    outcome = Outcome(space, Clusters(library.umap_model.embedding_, clusters), topic_of_cluster)
-    weights = np.zeros((outcome.n_topics, corpus.n_words), np.float32)
-    columns = library.vectorizer_model.get_feature_names_out().astype(int)
-    weights[:, columns] = library.c_tf_idf_[-outcome.n_topics :].astype(np.float32).toarray()
-    result = outcome.result(keywords.varied(weights, model.mmr_relevance, space.word_vectors), {}, ())
-    progress(0.94, "Mapping the posts")
-    return dataclasses.replace(result, tables={**result.tables, "post_map": outcome.post_map()})
 
 
 def _fitted_library(model: Bertopic, space: Space) -> Any:

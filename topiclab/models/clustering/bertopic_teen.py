@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -18,15 +16,15 @@ from topiclab.models.base import Ablation, Entry, Stages
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
 from topiclab.models.clustering.ddeo import cluster_in, search_dimensions
+from topiclab.models.clustering.density import Clusters
 from topiclab.models.clustering.outcome import Outcome, topics_from
-from topiclab.models.clustering.space import Clusters, Space
-from topiclab.models.diagnostics import Chart, Part
+from topiclab.models.clustering.space import Space
+from topiclab.models.diagnostics import Chart
 from topiclab.models.methods import C_TF_IDF
 from topiclab.progress import SILENT, Progress
-from topiclab.result import TopicResult, class_tf_idf, leading_words, sum_by_label
-from topiclab.run import Run
+from topiclab.result import TopicResult, class_tf_idf, leading_words
 from topiclab.settings import param
-from topiclab.vectors.sphere import unit
+from topiclab.vectors.sphere import centres_of
 
 MODULES = ("pdr", "ddeo", "prm")
 
@@ -78,7 +76,7 @@ class BertopicTeen(ClusterModel):
     def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
         result, outcome = _fit_stages(self, Stages(corpus), progress)
         progress(1 - 0.06 * (1 - self.encoding_share(corpus)), "Mapping the posts")
-        return dataclasses.replace(result, tables={**result.tables, "post_map": outcome.post_map()})
+        return outcome.with_map(result)
 
     def fit_variant(self, stages: Stages, progress: Progress) -> TopicResult:
         return _fit_stages(self, stages, progress)[0]
@@ -104,13 +102,8 @@ class BertopicTeen(ClusterModel):
             f"{words if self.rank_words_by == 'centroid' else C_TF_IDF}."
         ) + (used and f" After BERTopic_Teen (Feng et al., 2025), {used}.")
 
-    def diagnostics(self, run: Run) -> Iterator[Part]:
-        from topiclab.models.clustering.diagnostics import clusters
-
-        yield clusters(run, has_ablation=True)
-
     def preview(self, name: str, table: pd.DataFrame) -> Chart | None:
-        from topiclab.models.clustering.charts import ddeo_curve
+        from topiclab.models.clustering.diagnostics import ddeo_curve
 
         if name != "ddeo":
             return None
@@ -178,13 +171,11 @@ def _weigh_words(model: BertopicTeen, outcome: Outcome) -> tuple[np.ndarray, dic
         return keywords.varied(weights, model.mmr_relevance, space.word_vectors)
 
     if model.rank_words_by == "centroid":
-        centroids = unit(sum_by_label(space.vectors, outcome.labels_before))
+        centroids = centres_of(space.vectors, outcome.labels_before, outcome.n_topics)
         plain = keywords.nearness_to_centroids(plain, centroids, space.word_vectors)
     if not model.pdr:
-        unused: list[str] = (
-            [Message("'Domain vocabulary' has no effect, because PDR is off.")] if model.domain_words else []
-        )
-        return finish(plain), {}, unused
+        unused = Message("'Domain vocabulary' has no effect, because PDR is off.")
+        return finish(plain), {}, [unused] if model.domain_words else []
 
     frequent, found = keywords.frequent_words(corpus), keywords.find_words(corpus, model.domain_words)
     domain = np.unique(np.array(list(found.values()), int))
@@ -202,22 +193,16 @@ def _weigh_words(model: BertopicTeen, outcome: Outcome) -> tuple[np.ndarray, dic
         "pdr": pd.DataFrame({"topic": np.arange(1, len(weights) + 1), **lists}),
         "pdr_effect": pd.DataFrame([effect]),
     }
-    return weights, tables, _missing_words_note([word for word in model.domain_words if word not in found])
+    missing = [word for word in model.domain_words if word not in found]
+    note = Message(
+        "{missing:,} of the domain words are not among the posts' words: {words}{more}. If such a term "
+        "is being cut apart, add it to 'Your dictionary'."
+    ).format(missing=len(missing), words=", ".join(missing[:8]), more=", …" if len(missing) > 8 else "")
+    return weights, tables, [note] if missing else []
 
 
 def _keyword_lists(weights: np.ndarray, corpus: Corpus) -> list[str]:
     return [", ".join(corpus.vocabulary[word] for word in words) for words in leading_words(weights, keywords.KEYWORDS)]
-
-
-def _missing_words_note(missing: Sequence[str]) -> list[str]:
-    if not missing:
-        return []
-    return [
-        Message(
-            "{missing:,} of the domain words are not among the posts' words: {words}{more}. If such a term "
-            "is being cut apart, add it to 'Your dictionary'."
-        ).format(missing=len(missing), words=", ".join(missing[:8]), more=", …" if len(missing) > 8 else "")
-    ]
 
 
 def _prm_table(outcome: Outcome) -> pd.DataFrame:

@@ -13,11 +13,11 @@ import pandas as pd
 
 from topiclab.executor import or_raise, run_tasks
 from topiclab.language.message import Message
-from topiclab.models.clustering.base import MAX_DIMENSIONS, USUAL_DIMENSIONS, usual_cluster_size
-from topiclab.models.clustering.density import describe, find_clusters
+from topiclab.models.clustering.base import USUAL_DIMENSIONS, usual_cluster_size
+from topiclab.models.clustering.density import Clusters, describe, find_clusters
 from topiclab.models.clustering.neighbours import nearest
-from topiclab.models.clustering.space import Clusters, Space
-from topiclab.models.clustering.umap_layout import Layouts
+from topiclab.models.clustering.space import Space
+from topiclab.models.clustering.umap_layout import MAX_DIMENSIONS, Layouts
 from topiclab.progress import SILENT, Progress
 
 DIMENSIONS = range(2, MAX_DIMENSIONS + 1)
@@ -64,15 +64,9 @@ def search_dimensions(space: Space, progress: Progress) -> tuple[dict[int, Clust
     tasks = [(int(dimensions), 0) for dimensions in (USUAL_DIMENSIONS, *best)]
     setup = _Setup(space.layouts, space.min_size, space.model.seed)
     finals = run(setup, tasks, progress.part(split, 1), Message("Trying the best dimensions on all posts"))
-    tried, curve = {clusters.dimensions: clusters for clusters in finals}, table()
+    tried, curve = {clusters.points.shape[1]: clusters for clusters in finals}, table()
     chosen = curve.loc[curve["trial"] == "final", "silhouette"].fillna(-1).idxmax()
     return tried, curve.assign(chosen=curve.index == chosen)
-
-
-def seed_noise(ddeo: pd.DataFrame) -> float:
-    """The standard deviation of the silhouette between seeds, from the dimensions that were screened twice."""
-    pairs = ddeo[ddeo["trial"] != "final"].groupby("dimensions")["silhouette"]
-    return float(np.sqrt(pairs.var().mean()))
 
 
 def _screening_setup(space: Space) -> _Setup:

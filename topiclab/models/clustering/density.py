@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topiclab.result import NO_TOPIC
 
 SILHOUETTE_SAMPLE = 5000
+
+
+class Clusters(NamedTuple):
+    """A layout of the posts, and HDBSCAN's labels on it."""
+
+    points: np.ndarray
+    labels: np.ndarray
 
 
 def clusterer(min_size: int, selection: str = "eom") -> Any:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
+from topiclab.charts.style import FIRST_ON_TOP, GREY, LEGEND_ABOVE, color, new_figure, plain, translucent
 from topiclab.language.translate import t
-from topiclab.models.clustering import charts
-from topiclab.models.clustering.ddeo import seed_noise
 from topiclab.models.clustering.density import describe, find_clusters
+from topiclab.models.clustering.umap_layout import MAX_DIMENSIONS
 from topiclab.models.diagnostics import (
     AblationView,
     Caption,
@@ -30,6 +33,10 @@ from topiclab.scores.evaluator import lexical_diversity, outlier_share
 
 _SWEEP = (0.3, 0.5, 1, 2, 3)  # the source's 30, 50, 100, 200 and 300, as multiples of the size in use
 _MAPPED_POSTS = 10_000
+_LABELLED_TOPICS = 15
+_BARS = 25
+_NUMBER_STYLE = {"font": {"size": 13, "color": "#222"}, "bgcolor": "rgba(255,255,255,0.8)", "yshift": 14}
+_LEGEND = {**LEGEND_ABOVE, "x": 0}
 
 
 def clusters(run: Run, has_ablation: bool) -> Section:
@@ -68,11 +75,40 @@ def _map(run: Run) -> Iterator[Part]:
         "Each dot is a post; point at it to read it. Near dots are alike in meaning, but wide gaps mean little. "
         "Crosses have no topic, and pale dots were reassigned. Numbers mark the largest topics."
     )
-    yield Chart("post_map", charts.post_map(posts, run.topic_names), how_to_read, posts)
+    yield Chart("post_map", post_map(posts, run.topic_names), how_to_read, posts)
     if len(posts) < len(mapped):
-        yield Caption(
-            t("A random {shown:,} of {posts:,} distinct posts are drawn.", shown=len(posts), posts=len(mapped))
-        )
+        drawn = t("A random {shown:,} of {posts:,} distinct posts are drawn.", shown=len(posts), posts=len(mapped))
+        yield Caption(drawn)
+
+
+def post_map(posts: pd.DataFrame, names: Sequence[str]) -> go.Figure:
+    hidden = {"visible": False}
+    figure = new_figure(640, xaxis=hidden, yaxis={**hidden, "scaleanchor": "x"}, showlegend=False)
+    titles = [t("No topic"), *map(plain, names)]
+    posts = posts.sort_values("topic", key=lambda topics: topics > 0, kind="stable")  # outliers at the back
+    figure.add_scattergl(
+        x=posts["x"],
+        y=posts["y"],
+        mode="markers",
+        marker={
+            "color": [color(topic - 1) if topic else GREY for topic in posts["topic"]],
+            "opacity": np.where(posts["reassigned"] | (posts["topic"] == 0), 0.35, 0.85),
+            "symbol": np.where(posts["topic"] == 0, "x", "circle"),
+            "size": 4 if len(posts) > 2000 else 7,
+        },
+        text=[f"<b>{titles[topic]}</b><br>{_hover(text)}" for topic, text in zip(posts.topic, posts.text, strict=True)],
+        hoverinfo="text",
+        hoverlabel={"align": "left"},
+    )
+    cores = posts[~posts["reassigned"] & posts["topic"].between(1, _LABELLED_TOPICS)]
+    for topic, centre in cores.groupby("topic")[["x", "y"]].median().iterrows():
+        figure.add_annotation(x=centre["x"], y=centre["y"], text=f"<b>{topic}</b>", showarrow=False, **_NUMBER_STYLE)
+    return figure
+
+
+def _hover(text: str) -> str:
+    lines = textwrap.wrap(text[:400], 64 if text.isascii() else 36, max_lines=5, placeholder=" …")
+    return "<br>".join(map(plain, lines))
 
 
 def _ddeo(run: Run) -> Iterator[Part]:
@@ -83,8 +119,40 @@ def _ddeo(run: Run) -> Iterator[Part]:
         "Compare diamonds with diamonds: the highest was chosen.",
         noise=_number(seed_noise(table)),
     )
-    yield Chart("ddeo", charts.ddeo_curve(table), how_to_read, table)
+    yield Chart("ddeo", ddeo_curve(table), how_to_read, table)
     yield Refit("dimensions", int(table.loc[table["chosen"], "dimensions"].item()))
+
+
+def seed_noise(ddeo: pd.DataFrame) -> float:
+    """The standard deviation of the silhouette between seeds, from the dimensions that were screened twice."""
+    pairs = ddeo[ddeo["trial"] != "final"].groupby("dimensions")["silhouette"]
+    return float(np.sqrt(pairs.var().mean()))
+
+
+def ddeo_curve(table: pd.DataFrame) -> go.Figure:
+    """The search so far."""
+    figure = _panels({"title": t("UMAP dimensions"), "range": [1, MAX_DIMENSIONS + 1]})
+    first, repeats, finals = (table[table["trial"] == kind] for kind in ("screening", "repeat", "final"))
+    scored, noise = first.dropna(subset="silhouette"), seed_noise(table)
+    if np.isfinite(noise):
+        figure.add_scatter(
+            x=[*scored["dimensions"], *scored["dimensions"][::-1]],
+            y=[*(scored["silhouette"] + 2 * noise), *(scored["silhouette"][::-1] - 2 * noise)],
+            mode="none",
+            fill="toself",
+            fillcolor=translucent(color(0), 0.15),
+            hoverinfo="skip",
+            name=t("Seed noise"),
+        )
+    screening = t("Quick trial on {posts:,} posts", posts=first["posts"].max())
+    _add_trials(figure, first, "dimensions", screening, mode="lines+markers", line_color=color(0), marker_size=4)
+    hollow = {"color": color(0), "symbol": "circle-open"}
+    _add_trials(figure, repeats, "dimensions", t("Another seed"), mode="markers", marker=hollow)
+    diamond = {"color": color(1), "symbol": "diamond", "size": 10}
+    _add_trials(figure, finals, "dimensions", t("Full trial on all posts"), mode="markers", marker=diamond)
+    if "chosen" in table:
+        _mark(figure, table.loc[table["chosen"], "dimensions"].item(), t("chosen"))
+    return figure
 
 
 def _prm(run: Run) -> Iterator[Part]:
@@ -96,7 +164,13 @@ def _prm(run: Run) -> Iterator[Part]:
         "PRM gives an outlier its likeliest topic, unless it is far from all of them. A topic that grew a lot is "
         "broader than its core: read some of its posts. The largest topics are shown."
     )
-    yield Chart("prm", charts.reassigned_bars(table, run.topic_names), how_to_read, table)
+    shown = table.head(1 + _BARS)
+    labels = [plain(run.topic_names[topic - 1]) if topic else t("No topic") for topic in shown["topic"]]
+    axes = {"xaxis": {"title": t("Distinct posts")}, "yaxis": {**FIRST_ON_TOP, "dtick": 1}}
+    figure = new_figure(110 + 24 * len(shown), **axes, legend=_LEGEND)
+    for (stage, title), bar_color in zip(stages.items(), (GREY, color(0)), strict=True):
+        figure.add_bar(x=shown[stage], y=labels, orientation="h", name=title, marker_color=bar_color)
+    yield Chart("prm", figure, how_to_read, table)
 
 
 def _pdr(run: Run) -> Iterator[Part]:
@@ -113,15 +187,6 @@ def _pdr(run: Run) -> Iterator[Part]:
     yield Table(changed, titles, how_to_read, (table, "pdr"))
 
 
-def _sizes(facts: pd.Series, sweep: pd.DataFrame) -> Iterator[Part]:
-    how_to_read = t(
-        "The same layout, clustered with other minimum sizes, before any merging or PRM. Larger sizes give fewer, "
-        "broader topics. Prefer a size at which the number of clusters changes slowly."
-    )
-    yield Chart("cluster_sizes", charts.size_curve(sweep, int(facts["min_size"])), how_to_read, sweep)
-    yield Refit("min_cluster_size", int(facts["min_size"]), {"dimensions": int(facts["dimensions"])})
-
-
 def keyword_changes(result: TopicResult) -> pd.DataFrame:
     """Each topic's keywords before and after PDR, with those that left and those that joined."""
     table = result.tables["pdr"].sort_values("topic")
@@ -134,8 +199,43 @@ def keyword_changes(result: TopicResult) -> pd.DataFrame:
     return changes[["topic", "left", "joined", "before", "after"]]
 
 
+def _sizes(facts: pd.Series, sweep: pd.DataFrame) -> Iterator[Part]:
+    how_to_read = t(
+        "The same layout, clustered with other minimum sizes, before any merging or PRM. Larger sizes give fewer, "
+        "broader topics. Prefer a size at which the number of clusters changes slowly."
+    )
+    figure = _panels({"title": t("Minimum posts per cluster"), "tickvals": sweep["min_size"]}, 440)
+    _add_trials(figure, sweep, "min_size", "", mode="lines+markers", line_color=color(0))
+    _mark(figure, int(facts["min_size"]), t("this run"))
+    yield Chart("cluster_sizes", figure, how_to_read, sweep)
+    yield Refit("min_cluster_size", int(facts["min_size"]), {"dimensions": int(facts["dimensions"])})
+
+
 def size_sweep(result: TopicResult) -> pd.DataFrame:
     """HDBSCAN again on the run's layout, for smaller and larger minimum cluster sizes. Nothing is merged or moved."""
     points, used = result.arrays["layout"], int(result.tables["clusters"]["min_size"].item())
     sizes = sorted({min(max(round(used * factor), 2), len(points) // 2, 1000) for factor in _SWEEP})
     return pd.DataFrame([{"min_size": size, **describe(points, find_clusters(points, size))} for size in sizes])
+
+
+def _panels(x_axis: dict[str, object], height: int = 520) -> go.Figure:
+    """Silhouette above outlier share above topic count, over one x axis."""
+    return new_figure(
+        height,
+        xaxis={**x_axis, "anchor": "y3"},
+        yaxis={"title": t("Silhouette"), "domain": [0.54, 1], "hoverformat": ".3f"},
+        yaxis2={"title": t("Outliers"), "domain": [0.27, 0.48], "tickformat": ".0%", "rangemode": "tozero"},
+        yaxis3={"title": t("Clusters"), "domain": [0, 0.21], "rangemode": "tozero"},
+        legend=_LEGEND,
+    )
+
+
+def _add_trials(figure: go.Figure, trials: pd.DataFrame, x: str, name: str, **style: object) -> None:
+    for column, axis in (("silhouette", "y"), ("outlier_share", "y2"), ("topics", "y3")):
+        shown = {"showlegend": axis == "y" and bool(name), "legendgroup": name}
+        figure.add_scatter(x=trials[x], y=trials[column], yaxis=axis, name=name, **shown, **style)
+
+
+def _mark(figure: go.Figure, x: int, text: str) -> None:
+    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line={"dash": "dot", "color": color(1)})
+    figure.add_annotation(x=x, y=0.51, yref="paper", text=text, showarrow=False, xanchor="left", font_color=color(1))

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
-from topiclab.models.clustering.centroids import relabelled
 from topiclab.models.clustering.prm import Matcher
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.result import NO_TOPIC, TopicResult
@@ -17,11 +16,12 @@ from topiclab.vectors.encoder import PREFIXED
 from topiclab.vectors.encoder.cache import digests_of
 
 
+def relabelled(labels: np.ndarray, topic_of_cluster: np.ndarray) -> np.ndarray:
+    return np.append(topic_of_cluster, NO_TOPIC)[labels].astype(np.int32)
+
+
 def one_hot(labels: np.ndarray, n_topics: int) -> np.ndarray:
-    shares = np.zeros((len(labels), n_topics), np.float32)
-    posts = np.flatnonzero(labels != NO_TOPIC)
-    shares[posts, labels[posts]] = 1
-    return shares
+    return (labels[:, None] == np.arange(n_topics)).astype(np.float32)
 
 
 def kept_for_labelling(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,12 +13,11 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.models.base import MAX_TOPICS
-from topiclab.models.clustering.centroids import mean_cosine_to_centroid, merge_clusters, relabelled
-from topiclab.models.clustering.density import describe, find_clusters
-from topiclab.models.clustering.labelling import kept_for_labelling, one_hot
+from topiclab.models.clustering.density import Clusters, describe, find_clusters
+from topiclab.models.clustering.labelling import kept_for_labelling, one_hot, relabelled
 from topiclab.models.clustering.prm import Matcher
-from topiclab.models.clustering.space import Clusters, Space
-from topiclab.result import NO_TOPIC, TopicResult, counts_by_label
+from topiclab.models.clustering.space import Space
+from topiclab.result import NO_TOPIC, TopicResult, counts_by_label, sum_by_label
 
 _MOST_CLUSTERS = 3000
 
@@ -71,48 +71,36 @@ class Outcome:
             **kept,
         )
 
-    def post_map(self) -> pd.DataFrame:
-        """Always our own layout: it is only drawn."""
+    def with_map(self, result: TopicResult) -> TopicResult:
+        """The map is always our own layout: it is only drawn."""
         x, y = self.space.layouts(2, self.space.model.seed).T
-        reassigned = self.labels != self.labels_before
-        return pd.DataFrame({"row": self.space.corpus.rows, "x": x, "y": y, "reassigned": reassigned})
+        posts = {"row": self.space.corpus.rows, "x": x, "y": y, "reassigned": self.labels != self.labels_before}
+        return dataclasses.replace(result, tables={**result.tables, "post_map": pd.DataFrame(posts)})
 
     def _summary(self) -> pd.DataFrame:
-        facts = {"posts": len(self.space), "dimensions": self.clusters.dimensions, "min_size": self.space.min_size}
+        facts = {"posts": len(self.space), "dimensions": self.clusters.points.shape[1], "min_size": self.space.min_size}
         cosine = mean_cosine_to_centroid(self.space.vectors, self.labels)
         return pd.DataFrame([facts | describe(self.clusters.points, self.labels) | {"cosine_to_centroid": cosine}])
 
-    def _notes(self) -> list[str]:
-        space, asked, notes = self.space, self.space.model.topics, list[str]()
+    def _notes(self) -> Iterator[str]:
+        space, asked = self.space, self.space.model.topics
         if repeats := len(space.whole) - len(space):
-            notes.append(
-                Message(
-                    "{repeats:,} posts are near duplicates in meaning of earlier ones, and share their topics."
-                ).format(repeats=repeats)
-            )
-        n_clusters = len(self.topic_of_cluster)
-        if n_clusters > self.n_topics:
-            notes.append(
-                Message("The {n_clusters:,} clusters that were found were merged down to {n_topics:,}.").format(
-                    n_clusters=n_clusters, n_topics=self.n_topics
-                )
-            )
+            note = Message("{repeats:,} posts are near duplicates in meaning of earlier ones, and share their topics.")
+            yield note.format(repeats=repeats)
+        if (n_clusters := len(self.topic_of_cluster)) > self.n_topics:
+            note = Message("The {n_clusters:,} clusters that were found were merged down to {n_topics:,}.")
+            yield note.format(n_clusters=n_clusters, n_topics=self.n_topics)
         largest = np.bincount(self.labels[self.labels != NO_TOPIC]).max() / len(space)
         if asked is not None and self.n_topics < asked:
-            notes.append(
-                Message(
-                    "The posts form only {n_topics:,} clusters, not the {asked:,} topics asked for. For more, lower "
-                    "'Minimum posts per cluster' (--min-cluster-size)."
-                ).format(n_topics=self.n_topics, asked=asked)
-            )
+            yield Message(
+                "The posts form only {n_topics:,} clusters, not the {asked:,} topics asked for. For more, lower "
+                "'Minimum posts per cluster' (--min-cluster-size)."
+            ).format(n_topics=self.n_topics, asked=asked)
         elif asked is None and largest > 2 / 3:
-            notes.append(
-                Message(
-                    "One topic holds {largest:.0%} of the posts. To divide it, set 'Number of topics' (--topics), "
-                    "or lower 'Minimum posts per cluster' (--min-cluster-size)."
-                ).format(largest=largest)
-            )
-        return notes
+            yield Message(
+                "One topic holds {largest:.0%} of the posts. To divide it, set 'Number of topics' (--topics), "
+                "or lower 'Minimum posts per cluster' (--min-cluster-size)."
+            ).format(largest=largest)
 
 
 def require_clusters(space: Space, labels: np.ndarray) -> None:
@@ -138,3 +126,30 @@ def topics_from(space: Space, clusters: Clusters, threshold: float | None) -> Ou
             clusters = Clusters(clusters.points, leaves)
     require_clusters(space, clusters.labels)
     return Outcome(space, clusters, merge_clusters(space.vectors, clusters.labels, asked or MAX_TOPICS), threshold)
+
+
+def mean_cosine_to_centroid(vectors: np.ndarray, labels: np.ndarray) -> float:
+    """Unit vectors' cosines with their unit mean add up to the length of their sum."""
+    return float(np.linalg.norm(sum_by_label(vectors, labels), axis=1).sum() / (labels != NO_TOPIC).sum())
+
+
+def merge_clusters(vectors: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
+    """Each cluster's topic, of `count`. Ward's rule: join the two whose union adds least to the spread of its posts."""
+    sizes = np.bincount(labels + 1)[1:].astype(float)
+    means = sum_by_label(vectors, labels) / sizes[:, None]
+    squares = np.square(means).sum(axis=1)
+    costs = (squares[:, None] + squares - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
+    np.fill_diagonal(costs, np.inf)
+    topics, partners = np.arange(len(sizes)), costs.argmin(axis=1)
+    clusters = topics.copy()
+    for _ in range(len(sizes) - count):
+        a = costs[clusters, partners].argmin()
+        b = partners[a]
+        joined = (sizes[a] + sizes) * costs[a] + (sizes[b] + sizes) * costs[b] - sizes * costs[a, b]
+        costs[a] = costs[:, a] = joined / (sizes[a] + sizes[b] + sizes)
+        costs[b] = costs[:, b] = np.inf
+        sizes[a] += sizes[b]
+        topics[topics == b] = a
+        stale = ((partners == a) | (partners == b) | (clusters == a)) & (topics == clusters)
+        partners[stale] = costs[stale].argmin(axis=1)
+    return np.unique(topics, return_inverse=True)[1]

@@ -53,15 +53,3 @@ class Space:
     def word_vectors(self, words: np.ndarray) -> np.ndarray:
         texts = pa.array([self.corpus.vocabulary[word] for word in words], pa.large_string())
         return encode(texts, self.model.encoder, self.corpus.cache)
-
-
-@dataclass(frozen=True, eq=False)
-class Clusters:
-    """A layout of a space, and HDBSCAN's labels on it."""
-
-    points: np.ndarray
-    labels: np.ndarray
-
-    @property
-    def dimensions(self) -> int:
-        return self.points.shape[1]

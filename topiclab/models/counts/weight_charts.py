@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import GREY, color, new_figure, plain
+from topiclab.charts.style import FIRST_ON_TOP, GREY, color, new_figure, plain
 from topiclab.language.translate import t
 from topiclab.models.diagnostics import Chart, Part, Section, displayed
 from topiclab.run import Run
 
-_WORD_AXIS = {"type": "category", "autorange": "reversed", "dtick": 1}
+_WORD_AXIS = {**FIRST_ON_TOP, "dtick": 1}
 _LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1}
 
 

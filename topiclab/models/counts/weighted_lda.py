@@ -61,7 +61,7 @@ class WeightedLDA(CountModel):
         # Weighted counts label posts. What is shown and scored is counted in the words that people wrote.
         weighted, written = row_shares(counts + beta).astype(np.float32), counts / weights
         result = TopicResult.ranked_by(
-            _excess(written),
+            self.word_ranking(written),
             topic_word=row_shares(written + beta),
             post_topic=fold_in(corpus.counts, weighted, self.alpha, weights),
             by_topic={"weighted_topic_word": weighted},
@@ -88,7 +88,9 @@ class WeightedLDA(CountModel):
         return fold_in(corpus.counts, weighted, self.alpha, result.arrays["word_weights"])
 
     def word_ranking(self, counts: np.ndarray) -> np.ndarray:
-        return _excess(counts)
+        """p(w | topic) − p(w). Words no commoner in the topic than elsewhere keep a trace of p(w | topic)."""
+        inside = super().word_ranking(counts)
+        return np.maximum(inside - counts.sum(axis=0) / counts.sum(), 0.01 * inside)
 
     def _check_arrays(self, saved: SavedArrays) -> None:
         super()._check_arrays(saved)
@@ -137,12 +139,6 @@ def suitable_beta(corpus: Corpus, topics: int) -> float:
     """0.1, unless the prior would then weigh more than a fifth of a mean topic's tokens."""
     beta = 0.2 * len(corpus.words) / (topics * np.count_nonzero(corpus.word_counts))
     return float(f"{min(max(beta, 0.01), 0.1):.2g}")
-
-
-def _excess(counts: np.ndarray) -> np.ndarray:
-    """p(w | topic) − p(w). Words that are no commoner in the topic than elsewhere keep a trace of p(w | topic)."""
-    inside = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return np.maximum(inside - counts.sum(axis=0) / counts.sum(), 0.01 * inside)
 
 
 def _topics_led(result: TopicResult) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from topiclab.models.online.priors import WindowFit
 from topiclab.models.online.sentiment import SCORED_WORDS, Evidence
 from topiclab.models.online.sliding import Windows, last_window, posts_between
 from topiclab.models.saved_arrays import SavedArrays
-from topiclab.result import TopicResult
+from topiclab.result import TopicResult, row_shares
 
 SURGE_GROWTH = 3.0
 """Chance alone gives growths of up to about 2.5."""
@@ -59,22 +60,14 @@ class Gathering:
             ", ".join(vocabulary[word] for word in words[chances > 0])
             for words, chances in zip(step.evidence.words, step.evidence.chances, strict=True)
         ]
+        topics = pd.DataFrame({"window": len(self._topics) + 1, "topic": lines + 1, "status": status})
         self._topics.append(
-            pd.DataFrame({"window": len(self._topics) + 1, "topic": lines + 1, "status": status}).assign(
-                similarity=similarity, growth=step.growth, sentiment=step.sentiment, words=words
-            )
+            topics.assign(similarity=similarity, growth=step.growth, sentiment=step.sentiment, words=words)
         )
-        self._facts.append(
-            {
-                "words": len(step.fit.words),
-                "positive": int((step.sentiment > 0).sum()),
-                "negative": int((step.sentiment < 0).sum()),
-                "no_evidence": int((step.sentiment == 0).sum()),
-                "pilot_not_negative": step.pilot_positive,
-                "c": step.contribution,
-                "new": int((status == "new").sum()),
-            }
-        )
+        signs = {"positive": step.sentiment > 0, "negative": step.sentiment < 0, "no_evidence": step.sentiment == 0}
+        facts = {"words": len(step.fit.words), **{sign: holds.sum() for sign, holds in signs.items()}}
+        facts |= {"pilot_not_negative": step.pilot_positive, "c": step.contribution, "new": (status == "new").sum()}
+        self._facts.append(facts)
         local = sparse.csr_array(step.fit.word_counts.astype(np.int32))
         shape = len(lines), self._corpus.n_words
         self._counts.append(sparse.csr_array((local.data, step.fit.words[local.indices], local.indptr), shape))
@@ -83,7 +76,7 @@ class Gathering:
     def result(self, alpha: float, beta: float, polarity: np.ndarray) -> TopicResult:
         corpus, windows, pooled = self._corpus, self._windows.table, self._lines.counts
         topics, counts = pd.concat(self._topics, ignore_index=True), sparse.vstack(self._counts, "csr")
-        topic_word = (pooled + beta) / (pooled + beta).sum(axis=1, keepdims=True)
+        topic_word = row_shares(pooled + beta)
         evidence = zip(Evidence._fields, zip(*self._evidence, strict=True), strict=True)
         result = TopicResult.ranked_by(
             topic_word * (pooled > 0),
@@ -98,7 +91,7 @@ class Gathering:
                 "polarity": polarity,
                 **{f"evidence_{name}": np.concatenate(parts) for name, parts in evidence},
             },
-            notes=self._notes(),
+            notes=tuple(self._notes()),
         )
         posts = []
         for place, window in enumerate(windows.itertuples()):
@@ -109,39 +102,24 @@ class Gathering:
         tables = {"windows": windows.join(pd.DataFrame(self._facts)), "window_topics": topics}
         return dataclasses.replace(result, post_topic=post_shares(result, corpus, alpha, beta), tables=tables)
 
-    def _notes(self) -> tuple[str, ...]:
+    def _notes(self) -> Iterator[str]:
         windows, times = self._windows, self._corpus.times
-        days = windows.table[["start", "end"]].to_numpy("datetime64[s]")
-        undated, unheld = int(np.isnat(times).sum()), int((last_window(times, *days.T) < 0).sum())
-        notes = [
-            Message(
-                "Slices: {slice_length}. Windows: {windows:,}. Topics in each window: {topics:,}. Topics in all: "
-                "{lines:,}, since a topic unlike every earlier one gets a number of its own."
-            ).format(
-                slice_length=Message(windows.slice_length),
-                windows=len(windows),
-                topics=len(self._topics[0]),
-                lines=len(self._lines),
-            )
-        ]
+        length, topics = Message(windows.slice_length), len(self._topics[0])
+        yield Message(
+            "Slices: {slice_length}. Windows: {windows:,}. Topics in each window: {topics:,}. Topics in all: "
+            "{lines:,}, since a topic unlike every earlier one gets a number of its own."
+        ).format(slice_length=length, windows=len(windows), topics=topics, lines=len(self._lines))
         if len(windows) == 1:
-            notes.append(
-                Message("One window shows no change. Choose shorter slices, fewer slices a window, or fewer topics.")
-            )
+            yield Message("One window shows no change. Choose shorter slices, fewer slices a window, or fewer topics.")
         if windows.passed_over:
-            notes.append(
-                Message("Windows passed over, for too few posts or no new ones: {passed_over:,}.").format(
-                    passed_over=windows.passed_over
-                )
-            )
-        if unheld:
-            notes.append(
-                Message(
-                    "Distinct posts in no window: {unheld:,}, of which {undated:,} have no date. They took no part "
-                    "in the fit, and got their topics from the words of all windows together."
-                ).format(unheld=unheld, undated=undated)
-            )
-        return tuple(notes)
+            note = Message("Windows passed over, for too few posts or no new ones: {passed_over:,}.")
+            yield note.format(passed_over=windows.passed_over)
+        days = windows.table[["start", "end"]].to_numpy("datetime64[s]")
+        if unheld := (last_window(times, *days.T) < 0).sum():
+            yield Message(
+                "Distinct posts in no window: {unheld:,}, of which {undated:,} have no date. They took no part "
+                "in the fit, and got their topics from the words of all windows together."
+            ).format(unheld=unheld, undated=np.isnat(times).sum())
 
 
 def window_counts(result: TopicResult) -> sparse.csr_array:
@@ -186,4 +164,4 @@ def _window_topics(result: TopicResult, window: int, beta: float) -> tuple[np.nd
     rows = slice(window * size, (window + 1) * size)
     counts, lines = all_counts[rows].toarray(), result.by_topic["parts"][:, rows].argmax(axis=0)
     smoothed = counts + beta * np.count_nonzero(counts.any(axis=0)) * result.topic_word[lines]
-    return smoothed / smoothed.sum(axis=1, keepdims=True), lines
+    return row_shares(smoothed), lines

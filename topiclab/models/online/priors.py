@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from topiclab.result import row_shares
+
 
 @dataclass(frozen=True, eq=False)
 class WindowFit:
@@ -25,8 +27,7 @@ class WindowFit:
 
     def topic_word(self) -> np.ndarray:
         """φ_kw, (K, V)."""
-        counts = self.word_counts + self.beta
-        return counts / counts.sum(axis=1, keepdims=True)
+        return row_shares(self.word_counts + self.beta)
 
 
 def over_words(values: np.ndarray, known: np.ndarray, wanted: np.ndarray, missing: float = 0.0) -> np.ndarray:

@@ -44,18 +44,14 @@ def word_polarity(
     return np.array([known.get(word, 0) for word in fold_terms(corpus.vocabulary, simplified=True)], np.int8)
 
 
-def sentiment_parts(evidence: Evidence, polarity: np.ndarray, nearest: int) -> tuple[np.ndarray, np.ndarray]:
-    """Two sums for each topic: Σ φ_i·x_i over its listed words, and Σ φ_i·mean_j(sim_ij·x_j) over the others."""
-    own = polarity[evidence.words]
-    return (
-        (evidence.chances * own).sum(axis=1, dtype=float),
-        (evidence.chances * (own == 0) * _borrowed(evidence, polarity, nearest)).sum(axis=1, dtype=float),
-    )
-
-
 def sentiment(evidence: Evidence, polarity: np.ndarray, dictionary_weight: float, nearest: int) -> np.ndarray:
-    """S, (T,), with w_h = `dictionary_weight` and n_w = `nearest`."""
-    listed, others = sentiment_parts(evidence, polarity, nearest)
+    """S, (T,): w_h · Σ φ_i·x_i over a topic's listed words, plus Σ φ_i·mean_j(sim_ij·x_j) over the others.
+
+    w_h is `dictionary_weight`, and j runs over the n_w = `nearest` nearest words.
+    """
+    own = polarity[evidence.words]
+    listed = (evidence.chances * own).sum(axis=1, dtype=float)
+    others = (evidence.chances * (own == 0) * _borrowed(evidence, polarity, nearest)).sum(axis=1, dtype=float)
     # Words that cancel out leave exactly 0, whatever the order of the sum.
     return (dictionary_weight * listed + others).round(8) + 0.0
 

@@ -53,13 +53,8 @@ def slide_windows(times: np.ndarray, slice_length: str | None, slices: int, topi
     slices = min(slices, len(periods))
     running = np.concatenate([[0], periods["posts"].cumsum()])
     last = periods.iloc[slices - 1 :]
-    table = pd.DataFrame(
-        {
-            "start": periods["start"].to_numpy()[: len(last)],
-            "end": last["end"].to_numpy(),
-            "posts": running[slices:] - running[:-slices],
-        }
-    )
+    starts, ends = periods["start"].to_numpy()[: len(last)], last["end"].to_numpy()
+    table = pd.DataFrame({"start": starts, "end": ends, "posts": running[slices:] - running[:-slices]})
     fitted = (table["posts"] >= least) & ((last["posts"].to_numpy() > 0) | (table.index == 0))
     if not fitted.any():
         raise InputError(

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
 from topiclab.language.translate import t
-from topiclab.models.base import Ablation, Entry, Model, Stages, topics_param
-from topiclab.models.chain import beta_param, convergence, sweeps_param
+from topiclab.models.base import FEWER_TOPICS, Ablation, Entry, Model, Stages, require_posts, topics_param
+from topiclab.models.chain import beta_param, convergence, run_chain, sweeps_param
 from topiclab.models.diagnostics import Chart, Part
 from topiclab.models.extension import (
     Extension,
@@ -21,17 +22,23 @@ from topiclab.models.extension import (
     added_words,
     added_words_param,
     extension_methods,
+    extension_note,
+    learn_extension,
 )
 from topiclab.models.methods import LDA_CITED, chain_methods
-from topiclab.models.ps_wetm.gibbs import post_shares
+from topiclab.models.ps_wetm.gibbs import added_weight, first_topics, post_priors, post_shares, softmax
 from topiclab.models.ps_wetm.reader import Reader
-from topiclab.models.ps_wetm.stages import fit_stages, stage_seconds
+from topiclab.models.ps_wetm.skipgram import WordVectors, train_skipgram
+from topiclab.models.ps_wetm.start import cluster_posts
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import SILENT, Progress
-from topiclab.result import TopicResult
+from topiclab.result import TopicResult, row_shares
 from topiclab.run import Run
 from topiclab.settings import param
+from topiclab.vectors.libraries import require
+from topiclab.vectors.words import training_seconds
 
+Tables = dict[str, pd.DataFrame]
 VARIANTS: dict[str, dict[str, Any]] = {
     "whole": {},
     Message("without attention"): {"attention": False},
@@ -78,7 +85,97 @@ class PSWETM(Model):
         return self.fit_variant(Stages(corpus), progress)
 
     def fit_variant(self, stages: Stages, progress: Progress) -> TopicResult:
-        return fit_stages(self, stages, progress)
+        """The stages in order. Fits of the same posts share those on whose settings they agree."""
+        corpus = stages.corpus
+        require(*self.libraries())
+        require_posts(corpus, self.topics)
+        seconds = self._stage_seconds(len(corpus.words))
+        cuts = np.minimum(np.cumsum([0, *seconds.values()]) / sum(seconds.values()), 1)
+        parts = {stage: progress.part(cuts[place], cuts[place + 1]) for place, stage in enumerate(seconds)}
+
+        key: tuple[Any, ...] = "ps-wetm", self.seed, self.added_words, self.added_similarity
+        extension, tables = stages.once(key, lambda: self._extend(corpus, parts["extension"]))
+        key += self.position_sensitivity, self.dimensions, self.context_words, self.training
+        words = stages.once(key, lambda: self._learn_words(corpus, extension, parts["words"]))
+        reader, losses, notes = self._learn_topics(corpus, extension, words, parts["joint"])
+        return self._sample(corpus, extension, reader, {**losses, **tables}, notes, parts["lda"])
+
+    def _extend(self, corpus: Corpus, progress: Progress) -> tuple[Extension, Tables]:
+        if not self.added_words:
+            return Extension(np.zeros((corpus.n_words, 0), np.int32)), {}
+        extension, table = learn_extension(corpus, self.added_words, self.added_similarity, self.seed, progress)
+        return extension, {"extension": table}
+
+    def _learn_words(self, corpus: Corpus, extension: Extension, progress: Progress) -> WordVectors:
+        return train_skipgram(
+            corpus,
+            extension.added,
+            width=self.dimensions,
+            window=self.context_words,
+            positions=self.position_sensitivity,
+            tokens=self._skipgram_tokens(len(corpus.words)),
+            seed=self.seed,
+            progress=progress,
+        )
+
+    def _learn_topics(
+        self, corpus: Corpus, extension: Extension, words: WordVectors, progress: Progress
+    ) -> tuple[Reader, Tables, list[str]]:
+        progress(0, "Clustering posts")
+        rng, notes = np.random.default_rng(self.seed), list[str]()
+        start, topic_vectors = cluster_posts(corpus, words.inputs, self.topics, rng)
+        if (found := len(topic_vectors)) < self.topics:
+            notes.append(FEWER_TOPICS.format(found=found, topics=self.topics))
+        if not self.joint_training:
+            return start, {}, notes
+        if corpus.lengths.max() < 2:
+            return start, {}, [*notes, Message("No post has two words, so there was no context to train on.")]
+
+        from topiclab.models.ps_wetm.joint import Batches, best_device, train_jointly
+        from topiclab.models.ps_wetm.network import Network
+
+        if (device := best_device()) != "cpu":
+            notes.append(
+                Message("The joint stage ran on a graphics card, where the same seed may give slightly other topics.")
+            )
+        network = Network(words, start, topic_vectors, self.attention, rng).to(device)
+        batches = Batches(corpus, extension.added, self.context_words, rng)
+        tokens = self._joint_tokens(len(corpus.words))
+        losses = train_jointly(network, batches, tokens, self.sparsity / found, progress)
+        return network.reader(), {"losses": losses}, notes
+
+    def _sample(
+        self, corpus: Corpus, extension: Extension, reader: Reader, tables: Tables, notes: list[str], progress: Progress
+    ) -> TopicResult:
+        progress(0, "Reading posts")
+        extended, written = extension.apply(corpus)
+        post_weights = reader.post_weights(corpus)
+        n_topics = post_weights.shape[1]
+        sampler = LdaSampler(
+            extended,
+            n_topics,
+            alpha=post_priors(post_weights, self.prior_weight),
+            beta=self.beta,
+            seed=self.seed,
+            weights=np.where(written, np.float32(1), np.float32(added_weight(extension))),
+            # An added word starts in the topic of the word that brought it.
+            first_topics=first_topics(corpus, post_weights, reader.word_weights())[np.cumsum(written) - 1],
+        )
+        trace = run_chain(sampler, self.sweeps, progress.part(0.1, 0.95))
+        extended_topic_word = sampler.topic_word().astype(np.float32)
+        cells = sampler.token_topics()[written].astype(np.int64) * corpus.n_words + corpus.words
+        counts = np.bincount(cells, minlength=n_topics * corpus.n_words).reshape(n_topics, -1)
+        topic_word = row_shares(counts + self.beta)
+        summary = pd.DataFrame({"largest_weight": [float(softmax(post_weights).max(axis=1).mean())]})
+        return TopicResult.ranked_by(
+            topic_word * (counts > 0),
+            topic_word=topic_word,
+            post_topic=post_shares(corpus, extension, post_weights, self.prior_weight, extended_topic_word),
+            by_topic={"anchors": reader.anchors, "extended_topic_word": extended_topic_word},
+            arrays={"added_words": extension.added, **reader.arrays()},
+            tables={"ps_wetm": summary, **tables, "convergence": trace},
+            notes=(*notes, *([extension_note(corpus, extended)] if self.added_words else [])),
+        )
 
     def assign(self, result: TopicResult, corpus: Corpus) -> np.ndarray:
         extension, weights = Extension(result.arrays["added_words"]), Reader.of(result).post_weights(corpus)
@@ -92,7 +189,23 @@ class PSWETM(Model):
         Reader.check(saved)
 
     def rough_seconds(self, posts: int, tokens: int) -> float:
-        return sum(stage_seconds(self, tokens).values())
+        return sum(self._stage_seconds(tokens).values())
+
+    def _stage_seconds(self, tokens: int) -> dict[str, float]:
+        size = self.dimensions / 96 * (1 + self.context_words) / 6
+        return {
+            "extension": training_seconds(tokens) if self.added_words else 0,
+            "words": 0.2 + self._skipgram_tokens(tokens) * size * 2e-6,
+            "joint": 2 + self._joint_tokens(tokens) * size * 5e-6 if self.joint_training else 0,
+            "lda": 0.3 + tokens * (1 + self.added_words) * (self.sweeps + 20) * (10 + self.topics / 10) * 1e-9,
+        }
+
+    def _skipgram_tokens(self, tokens: int) -> int:
+        """Training is bounded by tokens: many passes over few posts, and a part of one pass over very many."""
+        return max(round(self.training * min(50 * tokens, 4_000_000)), 1)
+
+    def _joint_tokens(self, tokens: int) -> int:
+        return max(round(self.training * min(10 * tokens, 1_000_000)), 1)
 
     def methods(self) -> str:
         parts = {

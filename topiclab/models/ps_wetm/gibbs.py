@@ -8,6 +8,7 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.threads import in_blocks
 from topiclab.models.extension import Extension
+from topiclab.result import row_shares
 
 _LEAST_PRIOR = 0.01
 
@@ -19,8 +20,7 @@ def added_weight(extension: Extension) -> float:
 
 def softmax(weights: np.ndarray) -> np.ndarray:
     """Of each row. SciPy's would slow the start of every command by its import."""
-    raised = np.exp(weights - weights.max(axis=1, keepdims=True))
-    return raised / raised.sum(axis=1, keepdims=True)
+    return row_shares(np.exp(weights - weights.max(axis=1, keepdims=True)))
 
 
 def post_priors(post_weights: np.ndarray, prior_weight: float) -> np.ndarray:

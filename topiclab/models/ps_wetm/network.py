@@ -53,10 +53,8 @@ class Network(nn.Module):
         self.sides = None if words.sides is None else _learned(words.sides)
         self.mean, self.topics = _learned(start.mean), _learned(topic_vectors)
         lengths = np.linalg.norm(start.anchors, axis=1, keepdims=True)
-        self.directions, self.sharpness = (
-            _learned(start.anchors / max(lengths.max(), 1e-6)),
-            _learned(np.log(lengths.max(keepdims=True) + 1e-6)),
-        )
+        self.directions = _learned(start.anchors / max(lengths.max(), 1e-6))
+        self.sharpness = _learned(np.log(lengths.max(keepdims=True) + 1e-6))
         self.query = self.key = self.value = None
         if attention:
             # Equal at first, so that a word attends to words like itself. Small values leave the start as it was.
