@@ -15,7 +15,7 @@ from topiclab.result import NO_TOPIC, labels_of
 
 @dataclass(frozen=True)
 class Edit:
-    action: Literal["rename", "theme", "merge", "split", "hide"]
+    action: Literal["rename", "theme", "merge", "split", "hide", "unhide"]
     topics: tuple[int, ...]
     """The numbers that users see. They never shift: a merge keeps the lowest, and a split adds a new one."""
     text: str = ""
@@ -33,12 +33,17 @@ class EditedTopics:
     """Number → each post's share of that topic, in order of number."""
     post_numbers: np.ndarray
     """Each post's topic number, or 0."""
-    hidden_posts: np.ndarray
     last_number: int
     names: dict[int, str] = field(default_factory=dict)
     themes: dict[int, str] = field(default_factory=dict)
     regrouped: set[int] = field(default_factory=set)
     """The topics whose posts are no longer those of the fit."""
+    hidden: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+    """Number → a hidden topic's column, and which posts are its own."""
+
+    @property
+    def hidden_posts(self) -> np.ndarray:
+        return np.any([np.zeros(len(self.post_numbers), bool), *(posts for _, posts in self.hidden.values())], axis=0)
 
     @property
     def labels(self) -> np.ndarray:
@@ -84,26 +89,39 @@ class EditedTopics:
         if not self.columns.keys() - set(edit.topics):
             raise InputError("At least one topic must stay. Hide fewer topics.")
         for number in set(edit.topics):
-            del self.columns[number]
-        self.hidden_posts |= np.isin(self.post_numbers, edit.topics)
+            self.hidden[number] = self.columns.pop(number), self.post_numbers == number
         self.post_numbers[self.hidden_posts] = 0
+
+    def _unhide(self, edit: Edit, _: Corpus) -> None:
+        for number in set(edit.topics):
+            self.columns[number], posts = self.hidden.pop(number)
+            self.post_numbers[posts] = number
+        self.columns = dict(sorted(self.columns.items()))
+
+
+def topics_left(fitted: int, edits: Sequence[Edit]) -> int:
+    for edit in edits:
+        chosen = len(set(edit.topics))
+        fitted += {"merge": 1 - chosen, "split": 1, "hide": -chosen, "unhide": chosen}.get(edit.action, 0)
+    return fitted
 
 
 def replay(edits: Sequence[Edit], corpus: Corpus, post_topic: np.ndarray) -> EditedTopics:
     """Apply edits to the fitted shares of any posts, old or new. No edit moves the posts of another topic."""
     columns = {topic + 1: post_topic[:, topic] for topic in range(post_topic.shape[1])}
-    topics = EditedTopics(columns, labels_of(post_topic) + 1, np.zeros(len(corpus), bool), len(columns))
+    topics = EditedTopics(columns, labels_of(post_topic) + 1, len(columns))
     steps = {
         "rename": topics._rename,
         "theme": topics._theme,
         "merge": topics._merge,
         "split": topics._split,
         "hide": topics._hide,
+        "unhide": topics._unhide,
     }
     for edit in edits:
         if edit.action not in steps or not edit.topics:
             raise InputError("An edit needs a topic, and one of these actions: {steps}.").format(steps=", ".join(steps))
-        if missing := set(edit.topics) - topics.columns.keys():
+        if missing := set(edit.topics) - (topics.hidden if edit.action == "unhide" else topics.columns).keys():
             raise InputError("There is no topic {missing} to edit. It may have been merged or hidden.").format(
                 missing=min(missing)
             )

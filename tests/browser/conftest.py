@@ -13,7 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from topiclab.bundled import APP_FOLDER
 
-expect.set_options(timeout=120_000)
+PATIENCE = 1000 * int(os.environ.get("TOPICLAB_TEST_SECONDS", 120))
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,7 @@ def browser():
 def page(browser):
     """A tab that fails the test if it asks any other host for anything."""
     context = browser.new_context(viewport={"width": 1440, "height": 1000}, reduced_motion="reduce")
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(PATIENCE)
     asked = []
     context.on("request", lambda request: asked.append(urlsplit(request.url)))  # routing would turn the cache off
     yield context.new_page()

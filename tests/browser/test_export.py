@@ -97,5 +97,5 @@ def test_images_tables_and_a_bundle_are_downloaded_from_a_dark_app(run, page, st
     page.get_by_role("link", name="Open a colleague's bundle").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "b.zip")
     page.get_by_role("button", name="Open this run").click()
-    expect(page).to_have_url(f"{address}/topics")
+    expect(page).to_have_url(re.compile(f"{address}/topics"))
     assert len(workspace.runs()) == 2

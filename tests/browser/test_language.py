@@ -23,12 +23,12 @@ def test_each_visitor_has_a_language_and_changing_it_keeps_their_entries(browser
     expect(page.get_by_role("heading", name="Model")).to_be_visible()
     expect(chinese.get_by_role("combobox", name="加权方式")).to_have_value("类别效用")
     choose(chinese, "加权方式", "无")
-    chinese.get_by_role("spinbutton", name="主题数").fill("7")
+    chinese.get_by_role("textbox", name="主题数").fill("7")
     chinese.get_by_role("heading", name="模型").click()
 
     chinese.get_by_text("English", exact=True).click()
     expect(chinese.get_by_role("combobox", name="Weighting")).to_have_value("none")
-    expect(chinese.get_by_role("spinbutton", name="Number of topics")).to_have_value("7")
+    expect(chinese.get_by_role("textbox", name="Number of topics")).to_have_value("7")
     assert workspace.recall("language") == "en"
 
     chinese.get_by_text("中文", exact=True).click()

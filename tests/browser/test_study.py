@@ -5,6 +5,7 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.driving import open_page, open_tab, settle
 from topiclab.bundled import ASSETS
 
 MARKUP = [
@@ -15,23 +16,6 @@ MARKUP = [
     "Soup was $5 and coffee $3 :red[ouch]",
 ]
 PICTURE = "![x](http:&#47;&#47;127.0.0.1:9) <b>bold<b>"
-
-
-def open_page(page, name):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name, exact=True).click()
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-    settle(page)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name, exact=True).click()
-    settle(page)
-
-
-def settle(page):
-    page.wait_for_timeout(300)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
 def upload_and_fit(page, address, name, content):

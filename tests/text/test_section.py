@@ -1,8 +1,7 @@
-from datetime import date
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from tests.pages import choose, control
 from topiclab.store.workspace import Workspace
 
 SCRIPT = "from topiclab.ui.data.preparing import preparation_section; preparation_section()"
@@ -32,10 +31,10 @@ def test_one_click_stops_a_word_and_another_brings_it_back(section):
 
 
 def test_subsets(section):
-    section.date_input[0].set_value(date(2020, 1, 2)).run()
+    control(section, "From date").set_value("2020/1/2").run()
     assert numbers(section)[0] == 2
-    section.selectbox[0].set_value("city").run()
-    section.selectbox[1].set_value("b").run()
+    choose(section, "Add a condition on the column", "city").run()
+    choose(section, "with the value", "b").run()
     assert numbers(section)[0] == 1
 
 

@@ -31,7 +31,8 @@ def load(posts):
 def test_the_form_counts_the_fits(planted_posts):
     load(planted_posts(200))
     assert any("Fits: 30." in caption.value for caption in show().caption)
-    assert any("Fits: 5." in caption.value for caption in show(preset="weighting").caption)
+    Workspace.open().remember(preset="weighting")
+    assert any("Fits: 5." in caption.value for caption in show().caption)
 
 
 def test_every_tab_draws_beside_failed_fits(planted_posts):

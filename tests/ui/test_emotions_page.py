@@ -5,6 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import topiclab.api
+from tests.pages import choose
 from topiclab.bundled import APP_FOLDER
 from topiclab.features.emotions.saved_lexicons import load_lexicon
 from topiclab.store.workspace import Workspace
@@ -58,7 +59,7 @@ def test_a_run_of_other_posts_shows_its_own_emotions(workspace):
 def test_choosing_a_period_narrows_the_posts(workspace):
     load(workspace)
     app = open_tab()
-    next(box for box in app.selectbox if box.label == "Period").select("2020-01").run()
+    choose(app, "Period", "2020-01").run()
     assert app.dataframe[0].value["posts"].tolist() == [3]
 
 

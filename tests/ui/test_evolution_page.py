@@ -5,11 +5,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from topiclab.bundled import APP_FOLDER, ASSETS
-from topiclab.features.places.uploads import keep_upload
 from topiclab.features.trends import overlays
 from topiclab.models.online import model as online
 from topiclab.progress import SILENT
-from topiclab.reading import read_frame
+from topiclab.reading import Upload, read_frame
+from topiclab.reading.kept import keep_uploads
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import fit_task
 from topiclab.workflow.online import window_scores_task
@@ -47,7 +47,7 @@ def test_every_tab_draws_and_time_charts_get_the_overlays(workspace):
     periods_task(workspace, SILENT, model="lda", period="year", topic_counts=[3, 4], **common)
     workspace.remember(**{f"topic_labels.{run}": {row: (-1) ** row for row in range(6)}})
     day = workspace.run(run).result.tables["windows"]["end"][1]
-    overlays.save_events(workspace, pd.DataFrame({"date": [day], "label": ["the storm"]}))
+    overlays.add_events(workspace, [(f"{day:%Y-%m-%d}", "the storm")])
 
     for tab, charts in CHARTS.items():
         drawn = show("evolution", evolution_tab=tab).get("plotly_chart")
@@ -66,9 +66,9 @@ def test_the_map_counts_unmatched_places(workspace):
     assert "Load a map" in show("places").info[0].value
     geometry = {"type": "Polygon", "coordinates": [[[110, 30], [115, 30], [115, 33], [110, 30]]]}
     area = {"type": "Feature", "properties": {"name": "湖北省"}, "geometry": geometry}
-    keep_upload(workspace, "map-areas", "map.json", json.dumps(area).encode())
+    keep_uploads(workspace, "map-areas", [Upload("map.json", json.dumps(area).encode())])
     table = "省份,日期,确诊\n湖北,2020-01-22,444\n湖北,2020-01-23,549\n境外,2020-01-23,3\n"
-    keep_upload(workspace, "map-values", "cases.csv", table.encode())
+    keep_uploads(workspace, "map-values", [Upload("cases.csv", table.encode())])
     app = show("places")
     assert "境外" in app.warning[0].value
     assert json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]["hovertext"] == ["湖北省: 549"]

@@ -42,7 +42,8 @@ def test_losses_attention_extension_and_ablation_are_shown(planted_posts):
     assert shares.index.tolist() == words and shares.sum(axis=1).round(4).eq(1).all()
     app = show(ps_wetm_views="Attention", extension_views="A word's nearest words")
     assert len(app.get("plotly_chart")) == 3
-    app = show(ps_wetm_views="Attention", **{f"attention.{item}.search": "(no such words"})
+    workspace.remember(**{f"attention.{item}.search": "(no such words"})
+    app = show(ps_wetm_views="Attention")
     assert "No post holds that." in [caption.value for caption in app.caption]
 
     assert show(ps_wetm_views="Ablation").button[0].label == "Run the ablation"

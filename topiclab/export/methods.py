@@ -120,6 +120,7 @@ def _edits(run: Run) -> Iterator[str]:
         topics = f"topic{'s' * (len(set(edit.topics)) > 1)} {listed(sorted(set(edit.topics)))}"
         last += edit.action == "split"
         said = {"merge": f"merged {topics}", "split": f"split topic {last} off {topics}", "hide": f"hid {topics}"}
+        said["unhide"] = f"showed {topics} again"
         if edit.action in said:
             steps.append(said[edit.action])
     if steps:

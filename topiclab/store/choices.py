@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import platformdirs
-from filelock import FileLock
 
 from topiclab.store.damage import Damaged, read_optional
-from topiclab.store.files import write_json
+from topiclab.store.files import locked, write_json
 
 _STATE = "state.json"
 DAMAGED_COPY = "damaged_copy"
@@ -28,11 +27,12 @@ def read_choices(root: Path) -> dict[str, Any]:
     try:
         return read_optional(root / _STATE)
     except Damaged:
-        return change_choices(root, {})
+        return change_choices(root, dict)
 
 
-def change_choices(root: Path, values: Mapping[str, Any]) -> dict[str, Any]:
-    with FileLock(root / ".state.lock"):
+def change_choices(root: Path, change: Callable[[dict[str, Any]], dict[str, Any]]) -> dict[str, Any]:
+    """Apply `change` to the choices as they are on disk, while nobody else can."""
+    with locked(root):
         try:
             choices = read_optional(root / _STATE)
         except Damaged:
@@ -40,5 +40,5 @@ def change_choices(root: Path, values: Mapping[str, Any]) -> dict[str, Any]:
             changed = datetime.fromtimestamp((root / _STATE).stat().st_mtime)
             copy = shutil.copyfile(root / _STATE, root / f"state-damaged-{changed:%Y%m%d-%H%M%S}.json")
             choices = {DAMAGED_COPY: str(copy)}
-        write_json(root / _STATE, choices := choices | dict(values))
+        write_json(root / _STATE, choices := change(choices))
         return choices

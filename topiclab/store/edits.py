@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from topiclab.edits import Edit
 from topiclab.glossary import Glossary
 from topiclab.store.damage import OPTIONAL, read_json, read_optional, reading
-from topiclab.store.files import write_json
+from topiclab.store.files import locked, write_json
 
 EDITS, GLOSSARY = "edits.json", "glossary.json"
+UNDONE = "undone.json"
 
 
-def save_edits(edits: Sequence[Edit], folder: Path) -> None:
-    write_json(folder / EDITS, [dataclasses.asdict(edit) for edit in edits])
+def save_edits(edits: Sequence[Edit], folder: Path, name: str = EDITS) -> None:
+    write_json(folder / name, [dataclasses.asdict(edit) for edit in edits])
 
 
-def load_edits(folder: Path) -> tuple[Edit, ...]:
-    with reading(folder / EDITS, OPTIONAL):
-        return tuple(
-            Edit(
-                saved["action"],
-                tuple(map(int, saved["topics"])),
-                str(saved["text"]),
-                {word: float(weight) for word, weight in saved["word_weights"].items()},
-                float(saved["threshold"]),
-            )
-            for saved in read_optional(folder / EDITS, list)
-        )
+def load_edits(folder: Path, name: str = EDITS) -> tuple[Edit, ...]:
+    with reading(folder / name, OPTIONAL):
+        return tuple(map(_saved_edit, read_optional(folder / name, list)))
+
+
+def _saved_edit(saved: Mapping[str, Any]) -> Edit:
+    topics, weights = tuple(map(int, saved["topics"])), {w: float(x) for w, x in saved["word_weights"].items()}
+    return Edit(saved["action"], topics, str(saved["text"]), weights, float(saved["threshold"]))
+
+
+def change_glossary(folder: Path, change: Callable[[Glossary], Glossary]) -> None:
+    with locked(folder):
+        save_glossary(change(load_glossary(folder)), folder)
 
 
 def save_glossary(glossary: Glossary, folder: Path) -> None:

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock
+
 from topiclab.language.message import to_json
 from topiclab.store.scratch import is_scratch, remove, scratch_name, scratch_path
 
@@ -29,6 +31,11 @@ def written_aside(path: Path) -> Iterator[Path]:
             flush(aside)
             move(aside, path)
             flush_names(path.parent)
+
+
+def locked(folder: Path) -> FileLock:
+    """Hold this from reading a file of the folder until it is written back, so that no other change is lost."""
+    return FileLock(folder / ".state.lock", is_singleton=True)
 
 
 def write_once(folder: Path, write: Callable[[Path], object]) -> None:

@@ -103,6 +103,8 @@ class Workspace:
         remove_whole(folder)
         if kind == "datasets" or (had_posts and posts not in self.datasets().values()):
             remove_whole(self.cache)  # all of it: it is keyed by text, and does not know whose text
+        with contextlib.suppress(OSError):  # deleting must work on a full disk
+            self.forget_choices(item)
         self.tidy()
 
     def tidy(self) -> None:
@@ -161,7 +163,21 @@ class Workspace:
         return read_choices(self.root).get(key, default)
 
     def remember(self, **values: Any) -> None:
-        change_choices(self.root, values)
+        change_choices(self.root, lambda choices: choices | values)
+
+    def revise(self, key: str, change: Callable[[Any], Any]) -> None:
+        """Change a choice from what it is now, which is None if there is none."""
+        change_choices(self.root, lambda choices: choices | {key: change(choices.get(key))})
+
+    def copy_choices(self, item: str, to: str) -> None:
+        """Let what was chosen for one saved thing hold for another, where that has no choice of its own."""
+        change_choices(self.root, lambda old: {key.replace(item, to): value for key, value in old.items()} | old)
+
+    def forget_choices(self, item: str) -> None:
+        change_choices(self.root, lambda old: {key: value for key, value in old.items() if item not in key.split(".")})
+
+    def require_room(self) -> None:
+        """Refuse to store more in a workspace that has a limit and has reached it."""
 
 
 @functools.cache

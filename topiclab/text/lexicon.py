@@ -69,6 +69,9 @@ class Lexicon:
     def muted(self) -> list[str]:
         return list(dict.fromkeys(entry.word for entry in self.entries if entry.muted))
 
+    def entries_of(self, word: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.word.casefold() == word.casefold()]
+
     def muting(self, words: Iterable[str], muted: bool = True) -> Lexicon:
         chosen = {word.casefold() for word in words}
         entries = (entry._replace(muted=muted) if entry.word.casefold() in chosen else entry for entry in self.entries)

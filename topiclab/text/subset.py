@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topiclab import typed
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.language.message import Message
@@ -29,27 +30,15 @@ def excluded(dataset: Dataset, texts: pa.Array, preparation: Preparation) -> Ite
             raise InputError("These posts have no dates to choose by. Clear 'From date' and 'To date'.")
         yield reasons.UNDATED, np.isnat(dataset.times)
     if preparation.from_date:
-        yield reasons.TOO_EARLY, dataset.times < _date(preparation.from_date, Message("'From date' (--from-date)"))
+        yield reasons.TOO_EARLY, dataset.times < typed.span(preparation.from_date, Message("'From date' (--from-date)"))
     if preparation.to_date:
-        yield reasons.TOO_LATE, dataset.times >= _date(preparation.to_date, Message("'To date' (--to-date)")) + 1
+        yield reasons.TOO_LATE, dataset.times >= typed.span(preparation.to_date, Message("'To date' (--to-date)")) + 1
     if keywords := [keyword for keyword in preparation.keywords if keyword.strip()]:
         yield reasons.NO_KEYWORD, ~holds_any(texts, keywords)
     if keywords := [keyword for keyword in preparation.without_keywords if keyword.strip()]:
         yield reasons.EXCLUDED_KEYWORD, holds_any(texts, keywords)
     if preparation.where:
         yield reasons.OTHER_ROWS, ~_meets(dataset.table, preparation.where)
-
-
-def _date(text: str, setting: str) -> np.datetime64:
-    """A year, month or day in its own unit, so that adding 1 gives its end."""
-    try:
-        if re.fullmatch(r"\d{4}(-\d\d){0,2}", text.strip()):
-            return np.datetime64(text.strip())
-    except ValueError:
-        pass
-    raise InputError("{setting} must be a date such as 2020-01-31, a month or a year, not {text}.").format(
-        setting=setting, text=repr(text)
-    )
 
 
 def holds_any(texts: pa.Array, keywords: Sequence[str]) -> np.ndarray:

@@ -81,8 +81,10 @@ def split_edit(run: Run, number: int) -> Edit:
 
 
 def without_topics(run: Run, numbers: Collection[int]) -> tuple[Dataset, Preparation]:
-    """What to fit next in order to leave out these topics' posts. They keep their rows, marked in a column."""
+    """What to fit next in order to leave out the posts of these and of hidden topics. A column marks their rows."""
     dropped = np.isin(run.row_labels, [run.position(number) for number in numbers])
+    if run.topics:
+        dropped[run.corpus.rows[run.topics.hidden_posts]] = True
     table = run.dataset.table.copy(deep=False)
     if _DROPPED in table:
         dropped |= (table[_DROPPED] == "yes").to_numpy()
@@ -92,6 +94,21 @@ def without_topics(run: Run, numbers: Collection[int]) -> tuple[Dataset, Prepara
     return dataclasses.replace(run.dataset, table=table.astype({_DROPPED: "str"})), preparation.changed(
         {"where": where}
     )
+
+
+def carried_names(old: Run, new: Run) -> list[Edit]:
+    """For two runs of the same rows. A new topic that has most of its posts from one old topic gets its theme, and its
+    name too if it also has most of that topic's posts."""
+    both = (old.row_labels != NO_TOPIC) & (new.row_labels != NO_TOPIC)
+    common = np.zeros((old.result.n_topics, new.result.n_topics))
+    np.add.at(common, (old.row_labels[both], new.row_labels[both]), 1)
+    edits = []
+    for source, topic in zip(*np.nonzero(common > new.result.sizes / 2), strict=True):
+        if old.names[source] and common[source, topic] > common[source].sum() / 2:
+            edits.append(Edit("rename", (new.numbers[topic],), old.names[source]))
+        if old.themes[source]:
+            edits.append(Edit("theme", (new.numbers[topic],), old.themes[source]))
+    return edits
 
 
 def _result(fitted: Run, topics: EditedTopics) -> TopicResult:

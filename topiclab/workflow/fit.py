@@ -15,6 +15,7 @@ from topiclab.scores.scoring import Scoring, known_categories
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.vectors.libraries import require
+from topiclab.workflow.edits import carried_names, edited_run, open_run
 
 
 def fit_dataset(
@@ -55,11 +56,12 @@ def fit_task(
     settings: Mapping[str, Any],
     preparation: Mapping[str, Any],
     scoring: Mapping[str, Any] | None = None,
+    follows: str | None = None,
 ) -> str:
-    """The job behind the Fit button: fit a saved dataset, save the run and make it the current one."""
+    """The job behind the Fit button. `follows` is a run of the same rows, whose names and themes carry over."""
     preparing, scores = Preparation().changed(preparation), Scoring().changed(scoring or {})
     run = fit_dataset(workspace.dataset(dataset), model, settings, preparing, scores, progress, workspace.cache)
-    return _made_current(run, workspace)
+    return _made_current(run, workspace, follows)
 
 
 def refit_task(workspace: Workspace, progress: Progress, *, run: str, changes: Mapping[str, Any]) -> str:
@@ -67,9 +69,11 @@ def refit_task(workspace: Workspace, progress: Progress, *, run: str, changes: M
     old = workspace.run(run)
     settings, preparation = {**old.info.settings, **changes}, Preparation().changed(old.info.preparation)
     new = fit_prepared(old.dataset, old.corpus, old.info.model, settings, preparation, progress=progress)
-    return _made_current(new, workspace)
+    return _made_current(new, workspace, run)
 
 
-def _made_current(run: Run, workspace: Workspace) -> str:
+def _made_current(run: Run, workspace: Workspace, follows: str | None) -> str:
+    if follows:
+        run = edited_run(run, carried_names(open_run(workspace.folder("runs", follows), workspace.cache), run))
     workspace.remember(run=(item := workspace.add_run(run)))
     return item

@@ -50,9 +50,14 @@ def label_dataset(run: Run, dataset: Dataset, progress: Progress = SILENT) -> pd
     return dataset.with_columns({name: labels[name].array for name in labels})
 
 
+def forget_new_posts(workspace: Workspace) -> None:
+    """With their labels."""
+    workspace.discard(*_NEW_POSTS)
+
+
 def leave_new_posts(workspace: Workspace, dataset: Dataset) -> None:
     """Keep posts for `label_task`, in place of the last ones."""
-    workspace.discard(*_NEW_POSTS)
+    forget_new_posts(workspace)
     with written_aside(workspace.folder(*_NEW_POSTS)) as aside:
         save_dataset(dataset, aside)
 

@@ -6,7 +6,7 @@ import pytest
 import topiclab
 from topiclab.errors import InputError
 from topiclab.export.tables import csv_bytes
-from topiclab.features.emotions.lexicon_files import editable_table, lexicon_table, read_lexicon, table_entries
+from topiclab.features.emotions.lexicon_files import changed_entry, lexicon_table, read_lexicon
 from topiclab.reading import Upload
 from topiclab.text.lexicon import Entry, built_in_lexicon, with_built_in
 from topiclab.workflow.emotions import find_emotions
@@ -77,10 +77,8 @@ def test_an_export_reads_back_the_same():
 
 def test_polarity_follows_an_edited_emotion_unless_it_was_unusual():
     entries = [Entry("a", "joy", 5, 1), Entry("b", "surprise", 7, 1, True)]
-    table = editable_table(entries)
-    assert table_entries(table) == entries
-    assert [entry.polarity for entry in table_entries(table.assign(emotion="anger"))] == [-1, 1]
-    assert table_entries(editable_table([])) == []
+    assert [changed_entry(entry, "word", entry.word) for entry in entries] == entries
+    assert [changed_entry(entry, "emotion", "anger").polarity for entry in entries] == [-1, 1]
 
 
 def test_an_unknown_polarity_is_reported():

@@ -56,10 +56,10 @@ def test_the_span_of_a_figure_without_a_table():
 def test_overlays_are_kept_in_the_workspace(tmp_path):
     workspace = Workspace.open(tmp_path)
     assert overlays.load_events(workspace).empty and overlays.shown_series(workspace) is None
-    overlays.save_events(workspace, events_of(later="2020-04-08", sooner="2020-01-23"))
+    overlays.add_events(workspace, [("2020-04-08", "later"), ("2020/1/23", "sooner")])
     item = overlays.add_series(workspace, series_of("2020-01-01", "2020-01-02"))
-    with pytest.raises(InputError, match="'when' has no date"):
-        overlays.save_events(workspace, events_of(when=None))
+    with pytest.raises(InputError, match="event's date must be"):
+        overlays.add_events(workspace, [("", "when")])
 
     reopened = Workspace.open(tmp_path)
     assert overlays.load_events(reopened)["label"].tolist() == ["sooner", "later"]

@@ -114,16 +114,14 @@ def lexicon_table(entries: Iterable[Entry]) -> pd.DataFrame:
     return table.astype({"word": "str", "emotion": "str", "intensity": float, "polarity": "str", "muted": bool})
 
 
-def editable_table(entries: Iterable[Entry]) -> pd.DataFrame:
-    """A `lexicon_table` whose usual polarities are blank, so that they follow when an emotion is changed."""
-    table = lexicon_table(entries)
-    return table.assign(polarity=table["polarity"].mask(table["polarity"] == table["emotion"].map(POLARITY_OF), ""))
-
-
-def table_entries(table: pd.DataFrame) -> list[Entry]:
-    """The entries of an edited table. Rows without a word are passed over."""
-    cells = table[list(COLUMNS)].astype("str").fillna("")
-    return [entry_of(*row) for row in cells.itertuples(index=False) if row.word.strip()]
+def changed_entry(entry: Entry, part: str, value: object) -> Entry:
+    """With one of COLUMNS changed, as if in a file. A polarity that was the emotion's usual one follows the emotion."""
+    cells = lexicon_table([entry]).astype("str").iloc[0].to_dict()
+    if cells["polarity"] == POLARITY_OF[entry.emotion]:
+        cells["polarity"] = ""
+    if not entry.intensity:
+        cells["intensity"] = ""
+    return entry_of(**cells | {part: "" if value is None else str(value)})
 
 
 def _columns(rows: list[list[str]]) -> tuple[int, dict[str, int]]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from topiclab.store.damage import read_json, read_optional, read_record
-from topiclab.store.files import write_json, written_aside
+from topiclab.store.files import locked, write_json, written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import BUILT_IN, Entry, Lexicon, built_in_lexicon
 
@@ -40,6 +40,11 @@ def load_lexicon(workspace: Workspace, item: str) -> Lexicon:
 def edits_of(workspace: Workspace, item: str) -> dict[str, list[list[Any]]]:
     """Each edited word → its entries, of which a removed word has none."""
     return read_optional(_file(workspace, item, "edits"))
+
+
+def change_lexicon(workspace: Workspace, item: str, change: Callable[[Lexicon], Lexicon]) -> None:
+    with locked(workspace.root):
+        save_edits(workspace, item, change(load_lexicon(workspace, item)))
 
 
 def save_edits(workspace: Workspace, item: str, edited: Lexicon) -> None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from topiclab import typed
 from topiclab.errors import InputError
+from topiclab.language.message import Message
 from topiclab.store.damage import read_record
 from topiclab.store.files import write_json, written_aside
 from topiclab.store.runs import read_table
@@ -16,6 +19,9 @@ from topiclab.store.workspace import Workspace, new_id
 MAX_EVENTS = 200
 MAX_POINTS = 50_000
 
+Event = list[str]
+"""Its day, as 2020-01-23, and its label."""
+
 
 class Series(NamedTuple):
     name: str
@@ -23,26 +29,46 @@ class Series(NamedTuple):
     """time and value, in order."""
 
 
+def saved_events(workspace: Workspace) -> list[Event]:
+    """In the order in which they were entered."""
+    return workspace.recall("events") or []
+
+
 def load_events(workspace: Workspace) -> pd.DataFrame:
-    """date and label, in order."""
-    events = pd.DataFrame(workspace.recall("events", []), columns=["date", "label"])
+    """date and label, by date."""
+    events = pd.DataFrame(sorted(saved_events(workspace)), columns=["date", "label"])
     return events.astype({"date": "datetime64[s]", "label": "str"})
 
 
-def save_events(workspace: Workspace, events: pd.DataFrame) -> None:
-    labels = events["label"].fillna("").astype("str").str.strip()
-    undated = labels[events["date"].isna() & (labels != "")]
-    if len(undated):
-        raise InputError("The event '{event}' has no date. Give it one, or delete it.").format(
-            event=undated.iloc[0][:60]
-        )
-    days = pd.to_datetime(events["date"]).dt.strftime("%Y-%m-%d")
-    rows = sorted({(day, label) for day, label in zip(days, labels, strict=True) if isinstance(day, str)})
-    if len(rows) > MAX_EVENTS:
-        raise InputError("There are {rows:,} events, and the limit is {max_events}. Keep the main ones.").format(
-            rows=len(rows), max_events=MAX_EVENTS
-        )
-    workspace.remember(events=rows)
+def add_events(workspace: Workspace, events: Iterable[tuple[str, str]]) -> None:
+    new = [(_day(day), label.strip()) for day, label in events]
+
+    def add(saved: list[Event] | None) -> list[tuple[str, ...]]:
+        rows = list(dict.fromkeys([*map(tuple, saved or ()), *new]))
+        if len(rows) > MAX_EVENTS:
+            raise InputError("There are {rows:,} events, and the limit is {max_events}. Keep the main ones.").format(
+                rows=len(rows), max_events=MAX_EVENTS
+            )
+        return rows
+
+    workspace.revise("events", add)
+
+
+def change_event(workspace: Workspace, event: Event, part: int, text: str) -> None:
+    """Change its day (part 0) or label (1), on disk and in `event`. If it has been removed meanwhile, it comes back."""
+    changed = [_day(text), event[1]] if part == 0 else [event[0], text]
+    workspace.revise(
+        "events", lambda saved: [changed if row == event else row for row in saved] + [changed] * (event not in saved)
+    )
+    event[:] = changed
+
+
+def remove_events(workspace: Workspace, events: Collection[Event]) -> None:
+    workspace.revise("events", lambda saved: [event for event in saved if event not in events])
+
+
+def _day(text: str) -> str:
+    return str(typed.span(text, Message("An event's date")).astype("datetime64[D]"))
 
 
 def add_series(workspace: Workspace, series: Series) -> str:

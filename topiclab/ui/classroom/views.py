@@ -1,14 +1,17 @@
 """The class's address, its activity, and what the teacher shares with it."""
 
+from functools import partial
+
 import streamlit as st
 
 from topiclab.features.judging.web.cards import qr_image
 from topiclab.language.translate import t
 from topiclab.serving.classroom import Classroom
-from topiclab.ui.shell import state, work
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.server import app_addresses
 from topiclab.ui.shell.visitor import classroom, is_owner
-from topiclab.ui.widgets.controls import pick_many
+from topiclab.ui.widgets.controls import ask_first
 
 
 def show_page() -> None:
@@ -19,16 +22,15 @@ def show_page() -> None:
     with joining:
         st.subheader(t("Join at"))
         addresses = app_addresses()
-        address = st.selectbox(t("Network"), addresses[:-1]) if len(addresses) > 2 else addresses[0]
+        address = inputs.select(t("Network"), addresses[:-1], kept("network")) if len(addresses) > 2 else addresses[0]
         st.code(address, None)
         st.image(qr_image(address, 10))
     with sharing:
         _activity(room)
         _share(room)
         st.subheader(t("After the lesson"))
-        with st.popover(t("Reset the class")):
-            st.write(t("Stop all visitors' fits and delete their posts and runs for good? Your own are kept."))
-            st.button(t("Yes, reset"), on_click=_reset, args=(room,))
+        question = t("Stop all visitors' fits and delete their posts and runs for good? Your own are kept.")
+        ask_first(t("Reset the class"), question, t("Yes, reset"), partial(_reset, room), "reset")
 
 
 @st.fragment(run_every=3)
@@ -53,11 +55,10 @@ def _share(room: Classroom) -> None:
     )
     datasets = {item: t("{name}: {posts:,} posts", **facts) for item, facts in room.teacher.datasets().items()}
     runs, shared = state.run_titles(room.teacher), room.shared()
-    with st.form("sharing", border=False):
-        chosen = {
-            "datasets": pick_many(t("Posts"), datasets, shared["datasets"], datasets.__getitem__),
-            "runs": pick_many(t("Runs"), runs, shared["runs"], runs.__getitem__),
-        }
-        if st.form_submit_button(t("Share these"), type="primary"):
-            room.share(chosen)
-            st.success(t("The class sees these, and nothing else of yours, from their next click."))
+    chosen = {
+        "datasets": inputs.select_many(t("Posts"), datasets, kept("to_share.datasets", shared["datasets"])),
+        "runs": inputs.select_many(t("Runs"), runs, kept("to_share.runs", shared["runs"])),
+    }
+    if st.button(t("Share these"), type="primary"):
+        room.share(chosen)
+        st.success(t("The class sees these, and nothing else of yours, from their next click."))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -21,11 +23,12 @@ from topiclab.features.experiments.presets import PRESETS
 from topiclab.features.experiments.runner import rough_seconds
 from topiclab.language.translate import t
 from topiclab.models import DEFAULT_MODEL, registry
-from topiclab.ui.shell import state, work
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import Slot, kept, kept_in
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import may_name_sources
-from topiclab.ui.widgets.controls import pick_many
-from topiclab.ui.widgets.forms import setting_widgets
+from topiclab.ui.widgets.controls import pick_known_categories
+from topiclab.ui.widgets.forms import setting_fields
 from topiclab.workflow.compare import compare_task
 from topiclab.workflow.fit import rough_size
 
@@ -36,77 +39,80 @@ def comparison_form() -> None:
     dataset = state.require_dataset()
     st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
     titles = {_OWN: t("My own choice"), **{name: t(preset.title) for name, preset in PRESETS.items()}}
-    choice = st.pills(
-        t("What to compare"), list(titles), default=_OWN, required=True, format_func=titles.__getitem__, key="preset"
-    )
-    preset = PRESETS.get(str(choice))
+    choice = inputs.buttons(t("What to compare"), titles, kept("preset"))
+    preset, slot = PRESETS.get(choice), partial(kept_in, f"compare.{state.dataset_id()}.{choice}")
     first, second, third = st.columns([5, 3, 2])
-    if preset:
-        first.write(t(preset.about))
-        counts = ", ".join(map(str, preset.arms[0].topics))
-    else:
-        with first:
-            models = pick_many(t("Models"), list(registry()), [DEFAULT_MODEL, "lda"], key="compare_models")
-        counts = "5, 10, 15, 20, 30"
-    typed = second.text_input(
-        t("Numbers of topics"),
-        counts,
-        key=f"compare_topics.{choice}",
-        help=t("Such as 5, 10, 20. 10-50:10 goes from 10 to 50 in tens; auto leaves the number to each model."),
-    )
-    why = t("Each fit is repeated with this many seeds, to tell a real difference from chance.")
-    seeds = range(third.number_input(t("Seeds"), 1, 50, 1 if preset else 3, help=why, key=f"compare_seeds.{choice}"))
+    with first:
+        if preset:
+            st.write(t(preset.about))
+            counts = ", ".join(map(str, preset.arms[0].topics))
+        else:
+            models = inputs.select_many(t("Models"), list(registry()), slot("models", [DEFAULT_MODEL, "lda"]))
+            counts = "5, 10, 15, 20, 30"
+    with second:
+        how = t("Such as 5, 10, 20. 10-50:10 goes from 10 to 50 in tens; auto leaves the number to each model.")
+        typed = inputs.text(t("Numbers of topics"), slot("topics", counts), help=how)
+    with third:
+        why = t("Each fit is repeated with this many seeds, to tell a real difference from chance.")
+        seeds = range(inputs.whole_number(t("Seeds"), slot("seeds", 1 if preset else 3), 1, 50, help=why))
     with st.expander(t("More settings")):
-        options = _options(dataset, str(choice))
-        changes = {} if preset else _changes(models)
+        options = _options(dataset, choice, slot)
+        changes = {} if preset else _changes(models, slot)
     topics = parse_topics(typed)
     trials = preset.trials(seeds, topics) if preset else cross(models, topics, seeds, **changes)
     _start(dataset, trials, options | {"preset": choice if preset else None})
 
 
-def _options(dataset: Dataset, choice: str) -> dict[str, Any]:
+def _options(dataset: Dataset, choice: str, slot: Callable[..., Slot]) -> dict[str, Any]:
     preset = PRESETS.get(choice)
     first, second, third = st.columns(3)
-    columns = [column for column in dataset.table if column != dataset.text_column]
-    why = t("Score how well the topics agree with this column (NMI).")
-    label_column = first.selectbox(t("Column of known categories"), columns, None, help=why, placeholder=t("None"))
+    with first:
+        label_column = pick_known_categories(dataset, slot("label_column"))
     periods: dict[str | None, str] = {None: t("All posts together")}
     if dataset.is_dated:
         periods |= {"year": t("Each year"), "quarter": t("Each quarter"), "month": t("Each month")}
-    start = list(periods).index(preset.period) if preset and preset.period in periods else 0
-    period = second.selectbox(t("Fit to"), list(periods), start, periods.__getitem__, key=f"compare_period.{choice}")
-    scheduler = ""
+    with second:
+        period = inputs.select(t("Fit to"), periods, slot("period", preset and preset.period))
     if may_name_sources():
         why = t("The address of a Dask scheduler that you trust. The posts are sent there. Leave empty to work here.")
-        scheduler = third.text_input(t("Cluster"), placeholder="tcp://127.0.0.1:8786", help=why, key="scheduler")
-    perplexity = st.checkbox(
-        t("Held-out perplexity"),
-        preset.perplexity if preset else True,
-        key=f"compare_perplexity.{choice}",
-        help=t("Fit a second time on nine tenths of the posts, and score the other tenth."),
+        with third:
+            inputs.text(t("Cluster"), _scheduler_slot(), placeholder="tcp://127.0.0.1:8786", help=why)
+    why = t("Fit a second time on nine tenths of the posts, and score the other tenth.")
+    perplexity = inputs.checkbox(
+        t("Held-out perplexity"), slot("perplexity", not preset or preset.perplexity), help=why
     )
     scoring = {"perplexity": perplexity, "label_column": label_column}
-    return {"scoring": scoring, "period": period, "scheduler": scheduler.strip() or None}
+    return {"scoring": scoring, "period": period, "scheduler": named_scheduler()}
 
 
-def _changes(models: list[str]) -> dict[str, Any]:
+def named_scheduler() -> str | None:
+    return (may_name_sources() and _scheduler_slot().value) or None
+
+
+def _scheduler_slot() -> Slot:
+    """Each dataset has its own, so that no posts go to a cluster that was named for others."""
+    return kept(f"scheduler.{state.dataset_id()}")
+
+
+def _changes(models: list[str], slot: Callable[..., Slot]) -> dict[str, Any]:
     """The settings to vary, and each model's fixed ones."""
     known = {name: setting for model in models for name, setting in variable_settings(model).items()}
     known = {name: setting for name, setting in known.items() if setting.source is None or may_name_sources()}
     vary: dict[str, list[Any]] = {}
-    for name in pick_many(t("Also vary"), list(known), format_func=lambda name: t(known[name].label)):
+    labels = {name: t(setting.label) for name, setting in known.items()}
+    for name in inputs.select_many(t("Also vary"), labels, slot("vary")):
         setting, label = known[name], t("Values of '{name}'", name=t(known[name].label))
         if options := list(setting.choices or ((True, False) if setting.kind is bool else ())):
-            vary[name] = pick_many(label, options, options, help=t(setting.help))
+            vary[name] = inputs.select_many(label, options, slot(f"vary.{name}", options), help=t(setting.help))
         else:
             hint = t("With commas between them")
-            vary[name] = split_list(st.text_input(label, placeholder=hint, help=t(setting.help)))
+            vary[name] = split_list(inputs.text(label, slot(f"vary.{name}"), placeholder=hint, help=t(setting.help)))
     settings = {}
     for model, tab in zip(models, st.tabs(models) if models else (), strict=True):
         defaults = registry()[model].defaults
         names = [name for name in defaults.as_dict() if name not in ("topics", "seed", *vary)]
         with tab:
-            settings[model] = setting_widgets(defaults, names, f"compare.{model}")
+            settings[model] = setting_fields(defaults, names, partial(kept_in, f"compare.{state.dataset_id()}.{model}"))
     return {"vary": {name: values for name, values in vary.items() if values}, "settings": settings}
 
 
@@ -124,6 +130,8 @@ def _start(dataset: Dataset, trials: list[Trial], options: dict[str, Any]) -> No
                 time=work.duration(seconds),
             )
         )
+    if scheduler := options["scheduler"]:
+        st.caption(literal(t("The posts will be sent to the cluster at {address}.", address=scheduler)))
     if asked:
         work.start_job(
             "compare",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +24,14 @@ from topiclab.features.topics.tables import topic_table
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
-from topiclab.ui.compare.form import comparison_form
-from topiclab.ui.shell import state, work
-from topiclab.ui.shell.frame import page
+from topiclab.ui.compare.form import comparison_form, named_scheduler
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.frame import go_to
+from topiclab.ui.shell.inputs import Slot, kept, kept_in, shared
 from topiclab.ui.shell.plain import literal, show_errors
-from topiclab.ui.shell.visitor import is_owner, may_name_sources, workspace
+from topiclab.ui.shell.visitor import is_owner, workspace
 from topiclab.ui.widgets.charts import explain, show_chart
-from topiclab.ui.widgets.controls import page_of, pick_many, show_tabs
+from topiclab.ui.widgets.controls import page_of, show_tabs
 from topiclab.ui.widgets.downloads import download_csv, download_table
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.saved import delete_button, show_unreadable
@@ -72,6 +74,9 @@ class Shown:
     def cautions(self) -> list[str]:
         return list(map(t, results.cautions(self.comparison, self.scores)))
 
+    def slot(self, name: str, default: Any = None) -> Slot:
+        return kept_in(f"comparison.{self.comparison.item}", name, default)
+
     def fit_titles(self) -> dict[int, str]:
         return {
             fit["fit"]: t("{variant}, {topics_found} topics, seed {seed}", **fit)
@@ -89,7 +94,7 @@ def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
     saved = sorted(comparisons, key=lambda comparison: comparison.plan["created"], reverse=True)
     titles = {comparison.item: _title(comparison) for comparison in saved}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        item = state.pick_current(t("Comparison"), titles, "comparison")
+        item = inputs.select(t("Comparison"), titles, shared("comparison"))
         question = t("Delete this comparison and its fits? Those that you opened as runs are kept.")
         delete_button(KIND, item, question, disabled=work.is_busy("compare"))
     comparison = Comparison(workspace(), item)
@@ -101,7 +106,7 @@ def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
 
 def scores_view(shown: Shown) -> None:
     summary = summarise(shown.finished)
-    everything = st.toggle(t("All scores"))
+    everything = inputs.toggle(t("All scores"), kept("all_scores"))
     table = readable(summary, list(SCORES) if everything else MAIN_SCORES).rename(columns=t)
     # Not st.dataframe, which would offer to sort these numbers as text.
     st.table(table[page_of(len(table), 40, "compared")].map(literal), hide_index=True)
@@ -129,13 +134,13 @@ def curves_view(shown: Shown) -> None:
     usual = preset.coherence if preset else "npmi", "diversity", "perplexity", "stability"
     with st.container(horizontal=True):
         if "period" in summary:
-            summary = summary[summary["period"] == st.selectbox(t("Period"), summary["period"].unique(), width=200)]
-        along, start = "topics", int(summary["topics"].nunique() < 2)
+            period = inputs.select(t("Period"), summary["period"].unique(), shown.slot("period"), width=200)
+            summary = summary[summary["period"] == period]
+        along, start = "topics", "topics" if summary["topics"].nunique() > 1 else list(axes)[len(axes) > 1]
         if len(axes) > 1:
-            along = st.selectbox(t("Along"), list(axes), start, axes.__getitem__, width=260)
-        wanted = pick_many(
-            t("Scores"), offered, [name for name in usual if name in offered], lambda name: t(SCORES[name].title)
-        )
+            along = inputs.select(t("Along"), axes, shown.slot("along", start), width=260)
+        titles = {name: t(SCORES[name].title) for name in offered}
+        wanted = inputs.select_many(t("Scores"), titles, shown.slot("scores", usual))
     if NEED_DIVERSITY & set(wanted) and "diversity" not in wanted:
         wanted.insert(1, "diversity")
     advice = recommendations(summary) if along == "topics" else []
@@ -163,10 +168,9 @@ def curves_view(shown: Shown) -> None:
 def fit_view(shown: Shown) -> None:
     titles = shown.fit_titles()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = st.selectbox(t("Fit"), list(titles), format_func=titles.__getitem__)
+        number = inputs.select(t("Fit"), titles, shown.slot("fit"))
         if st.button(t("Open as a run"), help=t("Add this fit to the saved runs, with all their views.")):
-            open_as_run(shown.comparison, number)
-            st.switch_page(page("topics"))
+            state.open_run(open_as_run(shown.comparison, number))
     run = shown.run(number)
     if others := results.other_seeds_of(shown.comparison, number):
         show_stability_table(run, others)
@@ -181,14 +185,17 @@ def fit_view(shown: Shown) -> None:
 def side_by_side_view(shown: Shown | None) -> None:
     """Any two of this comparison's fits and the saved runs."""
     titles: dict[int | str, str] = dict(shown.fit_titles().items()) if shown else {}
-    titles |= {item: state.run_title(info) for item, info in workspace().runs().items()}
+    titles |= state.run_titles(workspace()).items()
     if len(titles) < 2:
         st.info(t("Two fits or saved runs are needed to set their topics side by side."))
         return
-    starts = 0, list(titles).index(_counterpart(shown.finished)) if shown and len(shown.finished) > 1 else 1
+    first, second, *_ = titles
+    starts = {"left": first, "right": _counterpart(shown.finished) if shown and len(shown.finished) > 1 else second}
+    slot = shown.slot if shown else partial(kept_in, "side_by_side")
     runs: list[Any] = []
-    for column, label, start in zip(st.columns(2), (t("Left"), t("Right")), starts, strict=True):
-        chosen = column.selectbox(label, list(titles), start, titles.__getitem__)
+    for column, label, side in zip(st.columns(2), (t("Left"), t("Right")), starts, strict=True):
+        with column:
+            chosen = inputs.select(label, titles, slot(side, starts[side]))
         runs.append(shown.run(chosen) if shown and isinstance(chosen, int) else state.run(str(chosen)))
     table, number, text = side_by_side(*runs), st.column_config.NumberColumn, st.column_config.TextColumn
     columns: dict[str, Any] = {
@@ -218,7 +225,7 @@ def judges_view(shown: Shown) -> None:
 
     st.write(t("Let people rate these topics blind. Each model is judged on its first seed, not its best."))
     names = results.first_seeds(shown.scores)
-    chosen = pick_many(t("Fits to judge"), list(names), list(names), names.__getitem__)
+    chosen = inputs.select_many(t("Fits to judge"), names, shown.slot("to_judge", list(names)))
     design = settings_form(StudyDesign(), "compare.study", without=["emotion_posts"])
     topics = shown.finished.set_index("fit")["topics_found"][chosen].clip(upper=design.topics_per_run)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -227,7 +234,7 @@ def judges_view(shown: Shown) -> None:
     if asked:
         with st.spinner(t("Making the questions…")):
             hand_to_judges(shown.comparison, {fit: names[fit] for fit in chosen}, design.as_dict())
-        st.switch_page(page("judges"))
+        go_to("judges")
 
 
 def views(shown: Shown) -> dict[str, Any]:
@@ -260,8 +267,7 @@ def _unfinished(shown: Shown) -> None:
         st.warning(t("{done} of the {all} fits are done, and {failed} failed.", **counts))
         label = t("Go on") if len(failed) < len(missing) else t("Try again")
         if st.button(label, disabled=work.is_busy("compare")):
-            scheduler = st.session_state.get("scheduler", "").strip() if may_name_sources() else ""
-            work.start_job("compare", resume_task, comparison=shown.comparison.item, scheduler=scheduler or None)
+            work.start_job("compare", resume_task, comparison=shown.comparison.item, scheduler=named_scheduler())
     if len(failed):
         with st.expander(t("Why they failed"), expanded=shown.finished.empty):
             for error, alike in failed.groupby("error", sort=False):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import date
 from functools import partial
 from typing import Any
 
@@ -15,14 +14,15 @@ from topiclab.charts.shares import posts_over_time
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.language.translate import t
-from topiclab.text import Preparation, inspection
-from topiclab.text.preparation import SUBSET_SETTINGS
-from topiclab.ui.shell import state
+from topiclab.text import inspection
+from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.widgets.charts import explain, show_table
-from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
+from topiclab.ui.widgets.controls import day_range, page_of, pick_periods, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
-from topiclab.ui.widgets.forms import setting_widgets
+from topiclab.ui.widgets.forms import setting_fields
 from topiclab.ui.widgets.timechart import show_time_chart
 
 _WORD_LISTS = ("stop_words", "dictionary", "synonyms")
@@ -37,7 +37,7 @@ def preparation_section() -> None:
     st.caption(t("The defaults suit Chinese, English and both mixed. Changes apply to the next fit."))
     # The settings come first and stand outside the results, so that a choice that leaves no words can be undone.
     with show_errors():
-        _settings(dataset, state.preparation())
+        _settings(dataset)
     with show_errors():
         corpus = state.corpus()
         with st.container(horizontal=True):
@@ -56,51 +56,58 @@ def preparation_section() -> None:
         show_tabs(views, "preparation_views")
 
 
-def _change(values: Mapping[str, Any]) -> None:
-    current = state.preparation()
-    if current.changed(values) != current:
-        state.use_preparation(current.changed(values))
-        st.rerun()
-
-
-def _settings(dataset: Dataset, current: Preparation) -> None:
-    key = f"preparation.{state.dataset_id()}"
+def _settings(dataset: Dataset) -> None:
+    fields = partial(setting_fields, DEFAULTS, slot_of=state.preparation_slot)
     with st.expander(t("Your stop words, dictionary and synonyms")):
-        values = setting_widgets(current, _WORD_LISTS, key)
+        fields(_WORD_LISTS)
     with st.expander(t("Use only some of the posts")):
-        if dataset.is_dated:
-            values |= _dates(dataset, current, key)
-        values |= setting_widgets(current, ("keywords", "without_keywords", "where"), key)
-        values["where"] += _new_condition(dataset, values["where"])
+        _dates(dataset)
+        fields(("keywords", "without_keywords", "where"))
+        _new_condition(dataset)
     with st.expander(t("More settings")):
         elsewhere = (*_WORD_LISTS, *SUBSET_SETTINGS, "struck_phrases")
-        values |= setting_widgets(current, [s.name for s in current.describe() if s.name not in elsewhere], key)
-    _change(values)
+        fields([setting.name for setting in DEFAULTS.describe() if setting.name not in elsewhere])
 
 
-def _dates(dataset: Dataset, current: Preparation, key: str) -> dict[str, str | None]:
-    days = dataset.times[~np.isnat(dataset.times)].astype("datetime64[D]")
-    values = {}
-    labels = {"from_date": t("From date"), "to_date": t("To date")}
-    for column, (name, label) in zip(st.columns(3), labels.items(), strict=False):
-        # Only a field that was made empty can be emptied again.
-        saved = getattr(current, name)
-        st.session_state.setdefault(f"{key}.{name}", saved and date.fromisoformat(saved))
-        day = column.date_input(label, None, days.min().item(), days.max().item(), f"{key}.{name}", format="YYYY-MM-DD")
-        values[name] = day.isoformat() if day else None
-    return values
+def _dates(dataset: Dataset) -> None:
+    slots = {
+        t("From date"): state.preparation_slot("from_date", ""),
+        t("To date"): state.preparation_slot("to_date", ""),
+    }
+    # Dates that were set while the posts had a time column must stay within reach.
+    if dataset.is_dated or any(slot.value for slot in slots.values()):
+        for column, (label, slot), hint in zip(st.columns(3), slots.items(), day_range(dataset), strict=False):
+            with column:
+                inputs.text(label, slot, placeholder=hint)
 
 
-def _new_condition(dataset: Dataset, conditions: tuple[str, ...]) -> tuple[str, ...]:
-    columns = [column for column in dataset.table if column != dataset.text_column]
+def _new_condition(dataset: Dataset) -> None:
+    columns = {column: column for column in dataset.table if column != dataset.text_column}
     if not columns:
-        return ()
+        return
+    key, none = f"condition.{state.dataset_id()}", {None: t("Choose one")}
     left, middle, _ = st.columns(3)
-    column = left.selectbox(t("Add a condition on the column"), columns, None, placeholder=t("Choose one"))
+    with left:
+        column = inputs.select(t("Add a condition on the column"), none | columns, kept(key))
     common = [] if column is None else dataset.table[column].value_counts().index[:_MOST_ROWS].tolist()
-    key = f"condition.{column}.{conditions}"
-    value = middle.selectbox(t("with the value"), common, None, key=key, placeholder=t("Choose one"))
-    return () if value is None or f"{column}={value}" in conditions else (f"{column}={value}",)
+    where = state.preparation_slot("where")
+    add = Slot(f"{key}.value", None, lambda value: where.save([*where.value, f"{column}={value}"]))
+    with middle:
+        unused = {value: value for value in common if f"{column}={value}" not in where.value}
+        inputs.select(t("with the value"), none | unused, add)
+
+
+def _word_buttons(label: str, titles: Mapping[str, str], setting: str, adds: bool, **more: Any) -> None:
+    """A click adds a word to one of the preparation's lists, or takes it away."""
+    listed, key = state.preparation_slot(setting), f"{setting}.{adds}"
+
+    def change() -> None:
+        word, st.session_state[key] = st.session_state[key], None
+        others = [other for other in listed.value if other != word]
+        listed.save([*others, word] if adds and word else others)
+
+    if titles:
+        st.pills(label, list(titles), format_func=titles.__getitem__, key=key, on_change=change, **more)
 
 
 def _commonest_words(corpus: Corpus) -> None:
@@ -111,23 +118,21 @@ def _commonest_words(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = table[page_of(len(table), _WORDS_PER_PAGE, "commonest_words")]
         download_csv(table, "vocabulary", t("All words"))
-    posts = dict(zip(shown["word"], shown["posts"], strict=True))
-    if word := words.pills(
-        t("Commonest words"),
-        list(posts),
-        format_func=lambda word: f"{literal(word)} :gray[{posts[word]:,}]",
-        key=f"stop.{hash(stopped)}",
-        label_visibility="collapsed",
-    ):
-        _change({"stop_words": (*stopped, word)})
-    label = t("Stopped lately. Click a word to bring it back.")
-    if stopped and (word := st.pills(label, stopped[-20:], format_func=literal, key=f"restore.{hash(stopped)}")):
-        _change({"stop_words": tuple(other for other in stopped if other != word)})
+    with words:
+        titles = _with_counts(shown["word"], shown["posts"])
+        _word_buttons(t("Commonest words"), titles, "stop_words", adds=True, label_visibility="collapsed")
+    titles = {word: literal(word) for word in stopped[-20:]}
+    _word_buttons(t("Stopped lately. Click a word to bring it back."), titles, "stop_words", adds=False)
+
+
+def _with_counts(words: pd.Series, posts: pd.Series) -> dict[str, str]:
+    return {word: f"{literal(word)} :gray[{count:,}]" for word, count in zip(words, posts, strict=True)}
 
 
 def _before_and_after(dataset: Dataset, corpus: Corpus) -> None:
-    with st.container(horizontal=True):
-        rows = inspection.find_posts(dataset, st.text_input(t("Find posts that hold"), width=320).strip())
+    slot = kept(f"before_and_after.{state.dataset_id()}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        rows = inspection.find_posts(dataset, inputs.text(t("Find posts that hold"), slot, width=320))
         rows = rows[page_of(len(rows), _POSTS_PER_PAGE, "before_and_after")]
     if not len(rows):
         st.info(t("No post holds this text."))
@@ -144,31 +149,18 @@ def _phrases(corpus: Corpus) -> None:
     if found.empty and not struck:
         st.info(t("No phrases were found. Terms in your dictionary stay whole in any case."))
         return
-    table = pd.concat([found.assign(struck=False), pd.DataFrame({"phrase": struck, "struck": True})], ignore_index=True)
-    edited = st.data_editor(
-        table.astype({"struck": bool}),
-        key=f"phrases.{hash(state.preparation())}.{state.dataset_id()}",
-        hide_index=True,
-        disabled=list(found),
-        column_order=["struck", *found],
-        placeholder="",
-        column_config={
-            "struck": st.column_config.CheckboxColumn(t("Strike out"), pinned=True),
-            "phrase": t("Phrase"),
-            "parts": t("Parts"),
-            "posts": st.column_config.NumberColumn(t("Distinct posts"), format="localized"),
-            "confidence": st.column_config.NumberColumn(t("Confidence"), format="%.2f"),
-        },
+    st.caption(
+        t("Each phrase counts as one word. Click one to keep its parts apart. The number counts distinct posts.")
     )
-    with st.container(horizontal=True):
-        explain(
-            t(
-                "Each phrase counts as one word. At confidence 1 its parts never occur apart. Tick a phrase to keep "
-                "its parts apart; it then moves to the end of the table."
-            )
-        )
+    phrases = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        shown = found[page_of(len(found), _WORDS_PER_PAGE, "phrases")]
         download_csv(found, "phrases")
-    _change({"struck_phrases": tuple(sorted(set(edited["phrase"][edited["struck"]])))})
+    with phrases:
+        titles = _with_counts(shown["phrase"], shown["posts"])
+        _word_buttons(t("Phrases"), titles, "struck_phrases", adds=True, label_visibility="collapsed")
+    titles = {phrase: literal(phrase) for phrase in struck}
+    _word_buttons(t("Struck out. Click a phrase to bring it back."), titles, "struck_phrases", adds=False)
 
 
 def _duplicates(corpus: Corpus) -> None:
@@ -194,7 +186,7 @@ def _posts_per_period(corpus: Corpus) -> None:
     if np.isnat(corpus.times).all():
         st.info(t("These posts have no dates. If the file has a time column, choose it above."))
         return
-    periods = pick_periods(corpus.times, "prepared_period")
+    periods = pick_periods(corpus.times, f"prepared_period.{state.dataset_id()}")
     show_time_chart(
         posts_over_time(periods.table),
         "posts_per_period",
@@ -213,7 +205,8 @@ def _every_row(dataset: Dataset, corpus: Corpus) -> None:
     show_table(table.assign(fate=table["fate"].map(names)), columns, width="content")
     explain(t("Each of the {rows:,} rows that were read is counted once.", rows=table["rows"].sum()))
     if corpus.left_out:
-        rows = corpus.left_out[st.selectbox(t("Show posts"), list(corpus.left_out), format_func=_fate)]
+        fates = {fate: _fate(fate) for fate in corpus.left_out}
+        rows = corpus.left_out[inputs.select(t("Show posts"), fates, kept(f"left_out.{state.dataset_id()}"))]
         posts = inspection.before_and_after(dataset, corpus, rows[page_of(len(rows), _MOST_ROWS, "left_out")])
         show_table(posts, {"post": st.column_config.NumberColumn(t("Post"), pinned=True), "text": t("Text")})
 

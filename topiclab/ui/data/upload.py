@@ -1,191 +1,113 @@
 """The top half of the Data page: upload or paste posts, see how they were read, and correct the reading."""
 
-from __future__ import annotations
-
-import uuid
 import zoneinfo
-from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from topiclab.dataset import Dataset
-from topiclab.errors import InputError
 from topiclab.language.translate import t
 from topiclab.reading import ReadOptions, Upload, pasted
 from topiclab.reading.decoding import ENCODINGS
-from topiclab.reading.files import load_tables
 from topiclab.reading.options import ALL_SHEETS
-from topiclab.reading.posts import Reading, read_posts
-from topiclab.reading.table import Table
-from topiclab.ui.shell import state
-from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import Slot, kept
+from topiclab.ui.shell.inputs.files import uploads_in
+from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.forms import setting_widgets
+from topiclab.ui.widgets.forms import setting_fields
+from topiclab.workflow.upload import COLUMNS, LastUpload, forget_upload, read_again, read_upload, uploaded_tables
 
 _PREVIEW_ROWS = 200
-_SPLITTING = ("encoding", "separator", "sheet", "header_row")
-_COLUMNS = ("text_column", "time_column", "group_column")
 _OTHER_ENCODINGS = ("utf_16_le", "shift_jis", "euc_kr", "cp1251", "mac_roman")
 
 
-@dataclass
-class _Load:
-    """What was uploaded, and how it is being read. Unlike a widget's value, it outlives a visit to another page."""
-
-    sources: list[Upload]
-    options: ReadOptions = field(default_factory=ReadOptions)
-    key: str = field(default_factory=lambda: uuid.uuid4().hex)
-    done: bool = False
-    tables: list[Table] = field(default_factory=list)
-    sheets: tuple[str, ...] = ()
-    reading: Reading | None = None
-    error: str | None = None
-    item: str | None = None
-    """The saved dataset that the last good reading became."""
-    item_is_new: bool = False
-    current_then: str | None = None
-    """The current dataset after the last try. If another is current now, the user has moved on."""
-
-
 def upload_section() -> None:
-    _inputs()
-    load: _Load | None = st.session_state.get("upload.load")
-    if load and not load.done:
-        with st.spinner(t("Reading…")):
-            _read(load)
-    if load and load.current_then == state.dataset_id():
-        _show_load(load)
-    elif (dataset := state.dataset()) is not None:
+    _ask_posts()
+    last, dataset = LastUpload.of(workspace()), state.dataset()
+    if last and state.dataset_id() in (last.in_use, None):
+        _show_reading(last, dataset)
+    elif dataset is not None:
         _show_summary(dataset)
         _show_posts(dataset)
 
 
-def _inputs() -> None:
+def _ask_posts() -> None:
     files, paste = st.tabs([t("Upload files"), t("Paste text")])
-    files.file_uploader(
-        t("CSV, Excel, text, JSON, Parquet or a Twitter archive, zipped or not. Several files are read as one."),
-        accept_multiple_files=True,
-        key="upload.files",
-        on_change=_take_files,
-    )
-    with paste.form("upload.form", border=False):
-        st.text_area(t("One post on each line, or cells copied from a spreadsheet"), key="upload.text", height=160)
-        st.form_submit_button(t("Use this text"), on_click=_take_text)
+    with files:
+        label = t("CSV, Excel, text, JSON, Parquet or a Twitter archive, zipped or not. Several files are read as one.")
+        held = st.file_uploader(label, accept_multiple_files=True, key="upload.files", on_change=_take_files)
+        st.session_state["upload.held"] = {file.file_id for file in held}
+    with paste:
+        label, draft = t("One post on each line, or cells copied from a spreadsheet"), kept("pasted_posts", "")
+        inputs.long_text(label, draft, height=160)
+        if st.button(t("Use this text")):
+            _read([pasted(draft.value)])
+            draft.save("")
+            st.rerun()
 
 
 def _take_files() -> None:
-    sources = [Upload(file.name, file.getvalue()) for file in st.session_state["upload.files"]]
-    st.session_state["upload.load"] = _Load(sources) if sources else None
+    if files := st.session_state["upload.files"]:
+        with show_errors():
+            _read(uploads_in(files), any(file.file_id in st.session_state["upload.held"] for file in files))
 
 
-def _take_text() -> None:
-    st.session_state["upload.load"] = _Load([pasted(st.session_state["upload.text"])])
+def _read(files: list[Upload], amends: bool = False) -> None:
+    with st.spinner(t("Reading…")):
+        state.current("dataset").save(read_upload(workspace(), files, state.dataset_id(), amends))
 
 
-def _read(load: _Load) -> None:
-    load.reading = load.error = None
-    try:
-        load.tables = load.tables or load_tables(load.sources, load.options)
-        load.sheets = tuple(dict.fromkeys(sheet for table in load.tables for sheet in table.sheets))
-        load.reading = read_posts(load.tables, load.options)
-    except InputError as error:
-        load.error = str(error)
-    else:
-        _make_current(load, load.reading.dataset)
-    load.current_then, load.done = state.dataset_id(), True
+def _show_reading(last: LastUpload, in_use: Dataset | None) -> None:
+    own, use = workspace(), state.current("dataset").save
+    dataset = None if last.error else in_use
 
+    def option(name: str, default: Any = None) -> Slot:
+        value = default if last.options.get(name) is None else last.options[name]
+        return Slot(f"upload.{name}", value, lambda value: use(read_again(own, {name: value})))
 
-def _make_current(load: _Load, dataset: Dataset) -> None:
-    """A corrected reading takes the place of the one before, and keeps the preparation chosen for it."""
-    saved, preparation = workspace().items("datasets"), state.preparation()
-    state.use_dataset(dataset)
-    item = state.dataset_id()
-    if item == load.item:
-        return
-    if load.item and item not in saved:
-        state.use_preparation(preparation)
-    if load.item and load.item_is_new:
-        workspace().discard("datasets", load.item)
-    load.item, load.item_is_new = item, item not in saved
-
-
-def _show_load(load: _Load) -> None:
-    reading, chosen = load.reading, dict[str, Any]()
-    if reading:
-        _show_summary(reading.dataset)
-    else:
-        st.error(literal(t(str(load.error))))
-        if (earlier := state.dataset()) is not None:
-            st.text(t("The posts read before are still in use: {name}", name=earlier.name))
-    questions = reading.questions if reading else frozenset()
-    if questions:
+    if dataset is not None:
+        _show_summary(dataset)
+    elif last.error:
+        st.error(literal(t(last.error)))
+        if in_use is not None:
+            st.text(t("The posts read before are still in use: {name}", name=in_use.name))
+        st.button(t("Discard these files"), on_click=forget_upload, args=(own,), type="tertiary")
+    if last.questions:
         st.warning(t("The file does not settle all its dates. Answer below to see these posts over time."))
-        chosen |= setting_widgets(load.options, questions, load.key)
-    if load.tables:
-        chosen |= _column_choices(load)
-    with st.expander(t("Encoding, sheet, header row and dates"), expanded=reading is None):
-        chosen |= _file_choices(load)
-        others = {"separator", "header_row", "date_order", "year"} - questions
-        chosen |= setting_widgets(load.options, others, load.key, columns=4)
-    if reading:
-        _show_posts(reading.dataset)
-    elif load.tables:
-        st.dataframe(load.tables[0].cells.slice(0, _PREVIEW_ROWS), height=250)
-    _apply(load, chosen)
-
-
-def _apply(load: _Load, chosen: dict[str, Any]) -> None:
-    changes = {name: value for name, value in chosen.items() if value != getattr(load.options, name)}
-    if not changes:
-        return
-    if changes.keys() & set(_SPLITTING):
-        load.tables = []
-        changes |= dict.fromkeys(_COLUMNS)
-    load.options, load.done, load.key = load.options.changed(changes), False, uuid.uuid4().hex
-    st.rerun()
-
-
-def _column_choices(load: _Load) -> dict[str, str]:
-    """The roles that the user has just changed. Each box starts at the column in use."""
-    dataset = load.reading.dataset if load.reading else None
-    names = [name for table in load.tables for name in table.cells.column_names]
-    changed = {}
-    for place, setting in zip(st.columns(3), (s for s in ReadOptions.describe() if s.name in _COLUMNS), strict=True):
-        used = getattr(dataset or load.options, setting.name) or ""
-        optional = setting.name != "text_column"
-        extra = list(dataset.table) if dataset is not None and setting.name == "group_column" else []
-        options = list(dict.fromkeys([*[""] * (optional or not used), *names, *extra, used]))
-        picked = place.selectbox(
-            t(setting.label),
-            options,
-            options.index(used),
-            lambda name: name or t("(none)"),
-            f"{load.key}.{setting.name}",
-        )
-        if picked != used:
-            changed[setting.name] = picked
-    return changed
-
-
-def _file_choices(load: _Load) -> dict[str, str | None]:
-    def choose(name: str, label: str, names: dict[str, str], default: str) -> str | None:
-        options = [None, *names]
-        index = options.index(current) if (current := getattr(load.options, name)) in options else 0
-        return st.selectbox(label, options, index, lambda value: names.get(value) or default, f"{load.key}.{name}")
-
-    chosen = {}
-    encoding, sheet, zone = st.columns([1, 1, 2])
-    with encoding:
+        setting_fields(ReadOptions(), last.questions, option)
+    if last.columns:
+        roles = (setting for setting in ReadOptions.describe() if setting.name in COLUMNS)
+        for place, role in zip(st.columns(3), roles, strict=True):
+            slot = option(role.name)
+            with place:
+                _pick_column(role.name, t(role.label), slot, last, dataset)
+    with st.expander(t("Encoding, sheet, header row and dates"), expanded=dataset is None):
         encodings = ENCODINGS | {name: name for name in _OTHER_ENCODINGS}
-        chosen["encoding"] = choose("encoding", t("Encoding"), encodings, t("Automatic"))
-    with sheet:
-        sheets = {name: name for name in load.sheets} | ({ALL_SHEETS: t("All sheets")} if load.sheets else {})
-        chosen["sheet"] = choose("sheet", t("Sheet"), sheets, t("Automatic"))
-    with zone:
-        chosen["time_zone"] = choose("time_zone", t("Time zone"), _zones(), t("The clock in the file"))
-    return chosen
+        sheets = {name: name for name in last.sheets} | ({ALL_SHEETS: t("All sheets")} if last.sheets else {})
+        encoding, sheet, zone = st.columns([1, 1, 2])
+        with encoding:
+            inputs.select(t("Encoding"), {None: t("Automatic"), **encodings}, option("encoding"))
+        with sheet:
+            inputs.select(t("Sheet"), {None: t("Automatic"), **sheets}, option("sheet"))
+        with zone:
+            inputs.select(t("Time zone"), {None: t("The clock in the file"), **_zones()}, option("time_zone"))
+        others = {"separator", "header_row", "date_order", "year"} - set(last.questions)
+        setting_fields(ReadOptions(), others, option, columns=4)
+    if dataset is not None:
+        _show_posts(dataset)
+    elif last.columns:
+        st.dataframe(uploaded_tables(own, last.options)[0].cells.slice(0, _PREVIEW_ROWS), height=250)
+
+
+def _pick_column(role: str, label: str, slot: Slot, last: LastUpload, dataset: Dataset | None) -> None:
+    """The box shows the column in use, whoever chose it."""
+    used = (slot.value if dataset is None else getattr(dataset, role)) or ""
+    none = [""] if role != "text_column" or not used else []
+    made = list(dataset.table) if dataset is not None and role == "group_column" else []
+    names = [*none, *last.columns, *made, used]
+    inputs.select(label, {name: name or t("(none)") for name in names}, slot._replace(value=used))
 
 
 @st.cache_resource(show_spinner=False)

@@ -16,10 +16,11 @@ from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.ui.emotions import emotion_state
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.charts import show_table
-from topiclab.ui.widgets.controls import page_of, pick_many
+from topiclab.ui.widgets.controls import page_of
 from topiclab.ui.widgets.downloads import small_download
 
 CLICKABLE: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
@@ -36,21 +37,19 @@ def show_behind(
 ) -> None:
     """`event` is the answer of a chart whose posts are divided `by` periods, topics or groups, called `heading`."""
     st.subheader(t("The words and posts behind it"))
-    place, category, *_ = next((p["customdata"] for p in event.selection.points if _names_a_cell(p)), (None, None))
-    # The click is in the keys, so that a new click overrules an earlier choice here.
-    key, mark = f"{key}.behind", f"{place}.{category}"
+    key = f"{key}.{state.dataset_id()}.behind"
+    click = next((point["customdata"][:2] for point in event.selection.points if _names_a_cell(point)), None)
+    if click and click != st.session_state.get(key):
+        kept(f"{key}.place").save(click[0])
+        kept(f"{key}.category").save(click[1])
+    st.session_state[key] = click
     with st.container(horizontal=True):
-        at_first = categories.index(category) if category in categories else 0
-        category = st.selectbox(
-            t("Emotion"), categories, at_first, titles().__getitem__, key=f"{key}.{categories[0]}.{mark}", width=220
-        )
+        names = {name: titles()[name] for name in categories}
+        category = inputs.select(t("Emotion"), names, kept(f"{key}.category"), width=220)
         posts = (emotions.labels if category in emotions.labels.names else emotions.polarities).posts_in([category])
         if by is not None:
-            options = [None, *by.names]
-            at_first = options.index(place) if place in options else 0
-            place = st.selectbox(
-                heading, options, at_first, lambda name: name or t("All"), key=f"{key}.place.{mark}", width=360
-            )
+            places: dict[str | None, str] = {None: t("All"), **{name: name for name in by.names}}
+            place = inputs.select(heading, places, kept(f"{key}.place"), width=360)
             posts &= by.of_post >= 0 if place is None else by.of_post == by.names.index(place)
     words_column, posts_column = st.columns([2, 3], gap="large")
     with words_column:
@@ -114,11 +113,12 @@ def _show_words(words: pd.DataFrame, key: str) -> None:
     share = st.column_config.NumberColumn(t("Share of the score"), format="percent")
     show_table(shown, {"word": t("Word"), "emotion": t("Emotion"), "posts": t("Posts"), "share": share})
     st.caption(t("¬ marks a word that was negated, as in “not happy”."))
-    with st.form(f"{key}.mute", clear_on_submit=True, border=False):
-        chosen = pick_many(t("Words that are not to count"), words["word"].unique())
-        if st.form_submit_button(t("Mute")) and chosen:
-            emotion_state.mute(chosen)
-            st.rerun()
+    slot = kept(f"{key}.to_mute")
+    chosen = inputs.select_many(t("Words that are not to count"), words["word"].unique(), slot)
+    if st.button(t("Mute"), f"{key}.mute") and chosen:
+        emotion_state.mute(chosen)
+        slot.save([])
+        st.rerun()
 
 
 def _show_posts(emotions: Emotions, posts: np.ndarray, key: str) -> None:

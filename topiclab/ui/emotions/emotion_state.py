@@ -35,12 +35,8 @@ def lexicon() -> Lexicon:
     return _lexicon(workspace().root, item, json.dumps(saved.edits_of(workspace(), item)))
 
 
-def save_lexicon(edited: Lexicon) -> None:
-    saved.save_edits(workspace(), lexicon_id(), edited)
-
-
 def mute(words: list[str]) -> None:
-    save_lexicon(lexicon().muting(words))
+    saved.change_lexicon(workspace(), lexicon_id(), lambda lexicon: lexicon.muting(words))
 
 
 def reads_reposted_text() -> bool:

@@ -2,24 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from topiclab.features.emotions import saved_lexicons as saved
+from topiclab.features.emotions.charts import titles
 from topiclab.features.emotions.lexicon_files import (
+    COLUMNS,
     LONGEST_WORD,
-    editable_table,
+    changed_entry,
+    entry_of,
     lexicon_table,
     read_lexicon,
-    table_entries,
 )
 from topiclab.language.translate import t
-from topiclab.reading import Upload
-from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, USUAL_INTENSITY, Lexicon, with_built_in
+from topiclab.reading.kept import kept_upload
+from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, Entry, Lexicon, with_built_in
 from topiclab.ui.emotions import emotion_state
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.inputs import Slot, kept, shared
+from topiclab.ui.shell.inputs.files import kept_files
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.controls import ask_first, page_of
 from topiclab.ui.widgets.downloads import download_csv
+from topiclab.ui.widgets.saved import delete_button
+
+_FILE = "lexicon-file"
+_ENTRIES_A_PAGE = 10
+_WIDTHS = [3, 2, 1, 2, 1, 1]
 
 
 def show_lexicon() -> None:
@@ -36,77 +49,90 @@ def show_lexicon() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         download_csv(lexicon_table(lexicon.entries), "lexicon", t("The whole lexicon"))
         if edits := saved.edits_of(workspace(), item):
-            with st.popover(t("Undo my changes"), type="tertiary", icon=":material/undo:"):
-                label = t("Restore {count:,} changed or muted words", count=len(edits))
-                st.button(label, on_click=saved.undo_edits, args=(workspace(), item))
+            answer = t("Restore {count:,} changed or muted words", count=len(edits))
+            undo = partial(saved.undo_edits, workspace(), item)
+            ask_first(t("Undo my changes"), t("This cannot be undone."), answer, undo, "lexicon.undo", type="tertiary")
         if item != BUILT_IN:
-            with st.popover(t("Delete this lexicon"), type="tertiary", icon=":material/delete:"):
-                st.button(t("Delete it and my changes to it"), on_click=workspace().delete, args=(saved.KIND, item))
+            delete_button(saved.KIND, item, t("Delete this lexicon and your changes to it?"))
 
 
 def _choose() -> None:
     names = saved.lexicon_names(workspace()) | {BUILT_IN: t("Built-in: Chinese, English and emoji")}
-    chosen = state.pick_current(t("Lexicon"), names, "lexicon")
-    reposted_text = st.toggle(
-        t("Read reposted text"),
-        emotion_state.reads_reposted_text(),
-        help=t("Also read what a post passes on after //@ or RT @, not only its own comment."),
-    )
-    if reposted_text != emotion_state.reads_reposted_text():
-        workspace().remember(**{"emotions.reposted_text": reposted_text})
-        st.rerun()
+    chosen = inputs.select(t("Lexicon"), names, shared("lexicon"))
+    why = t("Also read what a post passes on after //@ or RT @, not only its own comment.")
+    inputs.toggle(t("Read reposted text"), shared("emotions.reposted_text"), help=why)
     if chosen == BUILT_IN:
         st.caption(
             t("The built-in lexicon is model-labelled: a language model wrote it, and people have not checked it.")
         )
     for note in st.session_state.get("lexicon_notes", {}).get(chosen, ()):
-        st.info(literal(note))
+        st.info(literal(t(note)))
 
 
 def _import() -> None:
-    with st.form("lexicon_import", clear_on_submit=True):
-        file = st.file_uploader(t("DUTIR's workbook, or a table with the columns word and emotion"))
-        extends = st.checkbox(t("Use the built-in entries for the words that it lacks"))
-        if not (st.form_submit_button(t("Import")) and file):
-            return
-    lexicon, notes = read_lexicon(Upload(file.name, file.getvalue()))
-    item = saved.add_lexicon(workspace(), with_built_in(lexicon) if extends else lexicon)
-    workspace().remember(lexicon=item)
-    st.session_state["lexicon_notes"] = {item: notes}
-    st.rerun()
+    items = kept_files(t("DUTIR's workbook, or a table with the columns word and emotion"), _FILE)
+    extends = inputs.checkbox(t("Use the built-in entries for the words that it lacks"), kept("lexicon.extends"))
+    if st.button(t("Import"), disabled=not items) and items:
+        lexicon, notes = read_lexicon(kept_upload(workspace(), _FILE, items[0]))
+        muted = emotion_state.lexicon().muted
+        item = saved.add_lexicon(workspace(), with_built_in(lexicon) if extends else lexicon)
+        saved.change_lexicon(workspace(), item, lambda new: new.muting(muted))
+        workspace().remember(lexicon=item)
+        workspace().delete(_FILE, items[0])
+        st.session_state["lexicon_notes"] = {item: notes}
+        st.rerun()
 
 
 def _edit(lexicon: Lexicon) -> None:
+    item = emotion_state.lexicon_id()
+    change = partial(saved.change_lexicon, workspace(), item)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        part = st.text_input(t("Find a word"), width=260).strip().casefold()
-        only_muted = st.toggle(t("Only muted words"))
-    muted = set(lexicon.muted)
-    shown = [e for e in lexicon.entries if part in e.word.casefold() and (e.word in muted or not only_muted)]
-    with st.form("lexicon_entries", border=False):
-        edited = st.data_editor(
-            editable_table(shown),
-            key=f"lexicon.{lexicon.digest}.{part}.{only_muted}",
-            num_rows="dynamic",
-            hide_index=True,
-            placeholder="",
-            column_config={
-                "word": st.column_config.TextColumn(t("Word"), max_chars=LONGEST_WORD, required=True),
-                "emotion": st.column_config.SelectboxColumn(t("Emotion"), options=[*EMOTIONS, NO_EMOTION]),
-                "intensity": st.column_config.NumberColumn(
-                    t("Intensity"), min_value=0, max_value=9, default=USUAL_INTENSITY
-                ),
-                "polarity": st.column_config.SelectboxColumn(
-                    t("Polarity, if not the usual"), options=["", *POLARITIES]
-                ),
-                "muted": st.column_config.CheckboxColumn(t("Muted"), default=False),
-            },
-        )
-        st.caption(
-            t(
-                "Double-click a cell to change it, and add words in the last row. A post's polarity follows its "
-                "emotion; the polarity here is for the sentiment of topics."
-            )
-        )
-        if st.form_submit_button(t("Save changes"), type="primary"):
-            emotion_state.save_lexicon(lexicon.replacing((entry.word for entry in shown), table_entries(edited)))
+        wanted = inputs.text(t("Find or add a word"), kept("lexicon.find"), width=260, max_chars=LONGEST_WORD)
+        only_muted = inputs.toggle(t("Only muted words"), kept("lexicon.only_muted"))
+        if st.button(t("Add this word"), disabled=not wanted) and wanted:
+            change(lambda now: now.replacing([], [*now.entries_of(wanted), entry_of(wanted, NO_EMOTION)]))
             st.rerun()
+    part = wanted.casefold()
+    found = [entry for entry in lexicon.entries if part in entry.word.casefold() and (entry.muted or not only_muted)]
+    found.sort(key=lambda entry: (entry.word.casefold() != part, entry.word))
+    rows = st.container(key="rows-lexicon", gap="xsmall")
+    for column, heading in zip(rows.columns(_WIDTHS), _headings().values(), strict=False):
+        column.caption(heading)
+    for entry in found[page_of(len(found), _ENTRIES_A_PAGE, "lexicon")]:
+        with rows:
+            _entry_row(entry, lexicon.entries_of(entry.word).index(entry), f"entry.{item}", change)
+    st.caption(t("A post's polarity follows its emotion; the polarity here is for the sentiment of topics."))
+
+
+def _headings() -> dict[str, str]:
+    return dict(zip(COLUMNS, (t("Word"), t("Emotion"), t("Intensity"), t("Polarity"), t("Muted")), strict=True))
+
+
+def _entry_row(entry: Entry, place: int, key: str, change: Callable[[Callable[[Lexicon], Lexicon]], None]) -> None:
+    """`place` is the entry's among those of its word."""
+    key = f"{key}.{entry.word}.{place}"
+
+    def save(part: str | None, value: object = None) -> None:
+        def changed(lexicon: Lexicon) -> Lexicon:
+            entries = lexicon.entries_of(entry.word)
+            now = next(iter(entries[place:]), entry)
+            entries[place : place + 1] = [changed_entry(now, part, value)] if part else []
+            return lexicon.replacing([entry.word], entries)
+
+        change(changed)
+
+    cells = lexicon_table([entry]).iloc[0]
+    controls: dict[str, Callable[..., object]] = {
+        "emotion": partial(inputs.select, options={name: titles()[name] for name in (*EMOTIONS, NO_EMOTION)}),
+        "intensity": partial(inputs.unchecked_number, kind=float),
+        "polarity": partial(inputs.select, options={name: titles()[name] for name in POLARITIES}),
+        "muted": inputs.checkbox,
+    }
+    word, *columns, last = st.columns(_WIDTHS, vertical_alignment="center")
+    word.text(entry.word)
+    for column, (part, control) in zip(columns, controls.items(), strict=True):
+        with column:
+            label = literal(f"{_headings()[part]}: {entry.word}")
+            control(label, slot=Slot(f"{key}.{part}", cells[part], partial(save, part)), label_visibility="collapsed")
+    with last:
+        ask_first(t("Delete"), t("Delete it for good?"), t("Yes, delete"), partial(save, None), key, type="tertiary")

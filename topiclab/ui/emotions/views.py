@@ -17,9 +17,10 @@ from topiclab.text.lexicon import NO_EMOTION
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept, kept_in
 from topiclab.ui.widgets.charts import show_chart
-from topiclab.ui.widgets.controls import pick_one, pick_periods, show_tabs
+from topiclab.ui.widgets.controls import pick_periods, show_tabs
 from topiclab.ui.widgets.timechart import show_time_chart
 
 _MOST_GROUPS = 30
@@ -38,8 +39,8 @@ def show_page() -> None:
 def over_time(emotions: Emotions) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         labels = _pick_labels(emotions, "emotion_trends")
-        periods = pick_periods(emotions.dataset.times, "emotion_period")
-        counts = st.toggle(t("Counts instead of shares"), key="emotion_trends.counts")
+        periods = pick_periods(emotions.dataset.times, f"emotion_period.{state.dataset_id()}")
+        counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_trends.counts"))
     table = labels.shares(periods)
     event = show_time_chart(
         shares_over_time(table, looks(name for name in labels.names if name != NO_EMOTION), counts=counts),
@@ -56,7 +57,7 @@ def over_time(emotions: Emotions) -> None:
 
 
 def day_by_day(emotions: Emotions) -> None:
-    counts = st.toggle(t("Counts instead of shares"), key="emotion_days.counts")
+    counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_days.counts"))
     days = split_periods(emotions.dataset.times, "day")
     table = emotions.polarities.shares(days)
     event = show_time_chart(
@@ -109,8 +110,8 @@ def _compare(emotions: Emotions, by: Labels, heading: str) -> None:
     key = f"emotions_by_{by.kind}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         labels = _pick_labels(emotions, key)
-        choose = partial(st.selectbox, key=f"{key}.{labels.kind}", placeholder=t("Choose one"), width=200)
-        alone = choose(t("With intervals"), labels.names, None, titles().__getitem__)
+        names = {None: t("Choose one")} | {name: titles()[name] for name in labels.names}
+        alone = inputs.select(t("With intervals"), names, kept(f"{key}.{labels.kind}"), width=200)
     table = labels.shares(by)
     if alone is None:
         figure = stacked_shares(table, looks(labels.names), by.kind)
@@ -127,8 +128,11 @@ def _compare(emotions: Emotions, by: Labels, heading: str) -> None:
 
 def _show_difference(labels: Labels, by: Labels, key: str) -> None:
     left, right = st.columns(2)
-    first = left.selectbox(t("First"), by.names, 0, key=f"{key}.first")
-    second = right.selectbox(t("Second"), [name for name in by.names if name != first], key=f"{key}.second")
+    slot = partial(kept_in, f"{key}.{state.dataset_id()}.two")
+    with left:
+        first = inputs.select(t("First"), by.names, slot("first"))
+    with right:
+        second = inputs.select(t("Second"), [name for name in by.names if name != first], slot("second"))
     gaps = labels.difference(by, first, second)
     show_chart(
         differences(gaps, looks(labels.names)),
@@ -142,5 +146,5 @@ def _show_difference(labels: Labels, by: Labels, key: str) -> None:
 
 
 def _pick_labels(emotions: Emotions, key: str) -> Labels:
-    by_polarity = pick_one(t("Show"), {False: t("Seven emotions"), True: t("Polarity")}, False, f"{key}.kind")
+    by_polarity = inputs.buttons(t("Show"), {False: t("Seven emotions"), True: t("Polarity")}, kept(f"{key}.kind"))
     return emotions.polarities if by_polarity else emotions.labels

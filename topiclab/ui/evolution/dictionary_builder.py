@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,20 @@ from topiclab.features.evolution import charts, dictionary
 from topiclab.features.evolution.tables import saved_evidence
 from topiclab.features.experiments.windows import online_variant
 from topiclab.language.translate import t
-from topiclab.reading import Upload
 from topiclab.reading.marks import read_marks
 from topiclab.run import Run
-from topiclab.ui.shell import state, work
-from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import Slot, kept, kept_in
+from topiclab.ui.shell.inputs.files import take_files
+from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import show_chart
+from topiclab.ui.widgets.controls import page_of
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.fit import fit_task
 
 _FEWEST_LABELS = 5
+_ROWS_A_PAGE = 15
 
 
 def dictionary_builder(run: Run) -> None:
@@ -61,80 +65,49 @@ def _mark_words(run: Run, key: str, marks: dict[str, int], polarity: np.ndarray)
         )
     )
     table = _proposed(state.run_id(), run)
-    table = table.assign(mark=pd.Series(polarity[table.index], table.index).map(_sign_names()))
-    _choice_editor(
-        table[["word", "mark", "topics", "near"]],
-        table["word"].tolist(),
-        key,
-        marks,
-        {
-            "word": t("Word"),
-            "mark": st.column_config.SelectboxColumn(t("Mark"), options=list(_sign_names().values()), required=True),
-            "topics": t("Top word of topics"),
-            "near": t("Or near to"),
-        },
-    )
+    wanted = inputs.text(t("Find a word"), kept(f"{key}.find"), width=260).lower()
+    table = table[table["word"].str.lower().str.contains(wanted, regex=False)]
+    own, rows = workspace(), st.container(gap="xsmall")
+
+    def mark(new: Mapping[str, int]) -> None:
+        own.revise(key, lambda saved: {**(marks if saved is None else saved), **new})
+
+    def mark_one(word: str, sign: int) -> None:
+        mark({word: sign})
+
+    for row in table[page_of(len(table), _ROWS_A_PAGE, "marks")].itertuples():
+        about = t("near to {word}", word=row.near) if row.near else t("a top word of {count} topics", count=row.topics)
+        slot = Slot(f"{key}.word.{row.word}", int(polarity[row.Index]), partial(mark_one, row.word))
+        with rows:
+            _sign_row(f"{row.word} · {about}", slot)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Words with your mark: {count:,}", count=len(marks)), width="content")
         download_csv(dictionary.marks_table(marks), "domain_dictionary", t("Your marks"))
         with st.popover(t("Add marks from a file"), icon=":material/upload:", type="tertiary"), show_errors():
-            file = st.file_uploader(t("A table with the columns word and polarity"), key=f"{key}.file")
-            if file and st.button(t("Add these marks")):
-                _save(key, {**marks, **read_marks(Upload(file.name, file.getvalue()))})
-                st.session_state[f"{key}.version"] = st.session_state.get(f"{key}.version", 0) + 1
-                st.rerun()
+            label = t("A table with the columns word and polarity")
+            take_files(label, key, lambda file: mark(read_marks(file)))
 
 
 def _label_topics(run: Run, key: str, labels: dict[int, int]) -> None:
     st.caption(t("Optional. Label topics that are clearly positive or negative, in any window, and leave the rest."))
     topics = run.result.tables["window_topics"]
     # Shuffled, so that whoever labels from the top covers all windows. S is not shown, as it would sway them.
-    table = topics.assign(mark=topics.index.map(labels).map(_sign_names()).astype("str")).sample(frac=1, random_state=0)
-    _choice_editor(
-        table[["mark", "words", "window", "topic"]],
-        table.index.tolist(),
-        key,
-        labels,
-        {
-            "mark": st.column_config.SelectboxColumn(t("Label"), options=list(_sign_names().values()), width=90),
-            "words": st.column_config.TextColumn(t("Words"), width=700),
-            "window": t("Window"),
-            "topic": t("Topic"),
-        },
-    )
+    table = topics.sample(frac=1, random_state=0)
+    own, rows = workspace(), st.container(gap="xsmall")
+
+    def label(row: int, sign: int) -> None:
+        own.revise(key, lambda saved: {**(saved or {}), str(row): sign})
+
+    for row in table[page_of(len(table), _ROWS_A_PAGE, "topic_labels")].itertuples():
+        with rows:
+            text = t("Window {window}, topic {topic}: {words}", window=row.window, topic=row.topic, words=row.words)
+            _sign_row(text, Slot(f"{key}.{row.Index}", labels.get(row.Index, 0), partial(label, row.Index)))
 
 
-def _choice_editor(
-    table: pd.DataFrame, names: list[Any], key: str, saved: Mapping[Any, int], columns: dict[str, Any]
-) -> None:
-    """A table whose column `mark` is saved under `key`, by each row's name, whenever it is changed."""
-    widget = f"{key}.editor.{st.session_state.get(f'{key}.version', 0)}"
-    if widget not in st.session_state:
-        # The editor keeps its place only while it is given the same table, on top of which it holds its edits.
-        st.session_state[f"{key}.start"] = table, saved
-    table, saved = st.session_state[f"{key}.start"]
-
-    def save() -> None:
-        signs = {name: sign for sign, name in _sign_names().items()}
-        edits = st.session_state[widget]["edited_rows"].items()
-        changed = {**saved, **{names[int(row)]: signs.get(edit.get("mark")) for row, edit in edits}}
-        _save(key, {name: sign for name, sign in changed.items() if sign is not None})
-
-    disabled = [name for name in table if name != "mark"]
-    st.data_editor(
-        table,
-        key=widget,
-        on_change=save,
-        hide_index=True,
-        height=320,
-        disabled=disabled,
-        column_config=columns,
-        placeholder="",
-    )
-
-
-def _save(key: str, signs: Mapping[Any, int]) -> None:
-    workspace().remember(**{key: signs})
+def _sign_row(text: str, slot: Slot) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        inputs.buttons(literal(text), _sign_names(), slot, label_visibility="collapsed")
+        st.text(text, width="stretch")
 
 
 def _tune(run: Run, polarity: np.ndarray, labels: dict[int, int]) -> dict[str, Any]:
@@ -149,8 +122,15 @@ def _tune(run: Run, polarity: np.ndarray, labels: dict[int, int]) -> dict[str, A
     table, settings = dictionary.accuracy_table(evidence, polarity, labels), run.info.settings
     best = dictionary.best_setting(table, settings["dictionary_weight"], settings["nearest_for_sentiment"])
     left, right = st.columns(2, gap="large")
-    weight = left.select_slider(t("Dictionary weight (w_h)"), dictionary.DICTIONARY_WEIGHTS.tolist(), best[0])
-    nearest = right.slider(t("Nearest words (n_w)"), 1, evidence.nearest.shape[2], best[1])
+    slot = partial(kept_in, f"tuned.{state.run_id()}")
+    with left:
+        weight = inputs.slider(
+            t("Dictionary weight (w_h)"), dictionary.DICTIONARY_WEIGHTS.tolist(), slot("weight", best[0])
+        )
+    with right:
+        nearest = inputs.slider(
+            t("Nearest words (n_w)"), range(1, evidence.nearest.shape[2] + 1), slot("nearest", best[1])
+        )
     positive = sum(sign > 0 for sign in labels.values())
     with left:
         show_chart(

@@ -18,13 +18,13 @@ from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
-from topiclab.ui.shell import state, work
-from topiclab.ui.shell.frame import page
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import kept, shared
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.topics.views import show_map
 from topiclab.ui.widgets.charts import explain, show_chart
-from topiclab.ui.widgets.controls import pick_period
+from topiclab.ui.widgets.controls import pick_model, pick_period
 from topiclab.ui.widgets.downloads import download_csv, download_map
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.saved import delete_button, show_unreadable
@@ -34,7 +34,8 @@ from topiclab.workflow.periods import periods_task
 
 
 def period_fits() -> None:
-    work.follow_job("periods")
+    if done := work.follow_job("periods"):
+        workspace().remember(period_fit=done)
     saved = periods.saved_periods(workspace())
     show_unreadable(periods.KIND, saved)
     with st.expander(t("Fit each period"), expanded=not saved), show_errors():
@@ -50,32 +51,35 @@ def period_fits() -> None:
             )
             for place, (item, facts) in enumerate(saved.items())
         }
-        item = st.selectbox(t("Saved fits"), list(saved), format_func=titles.__getitem__)
+        item = inputs.select(t("Saved fits"), titles, shared("period_fit"))
         delete_button(periods.KIND, item, t("Delete it for good?"))
     table = periods.summary_table(saved[item]["periods"])
     _summary(table, [t(row["note"]) for row in saved[item]["periods"]], saved[item]["undated"])
     fitted = table[table["folder"] != ""].set_index("period")
-    period = st.selectbox(t("Period"), fitted.index, key=f"period.{item}")
+    period = inputs.select(t("Period"), fitted.index, kept(f"period.{item}"))
     choices = pd.DataFrame([row for row in saved[item]["choices"] if row["period"] == period])
     _one_period(item, fitted.loc[period, "folder"], choices)
 
 
 def _form() -> None:
-    dataset = state.require_dataset()
+    if (dataset := state.dataset()) is None:
+        state.show_first_step()
+        return
     if not dataset.is_dated:
         st.info(t("These posts have no dates. If the file has them, choose its time column on the Data page."))
         return
     st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
-    period = pick_period(dataset.times, "own_period")
+    key = f"periods.{state.dataset_id()}"
+    period = pick_period(dataset.times, f"{key}.period")
     left, right = st.columns(2)
-    name = left.selectbox(t("Model"), list(registry()), key="own_model")
-    typed = right.text_input(
-        t("Numbers of topics to try"),
-        ", ".join(map(str, periods.TOPIC_COUNTS)),
-        help=t("Each period gets the one with the least held-out perplexity. Leave empty for the model's own default."),
-    )
+    with left:
+        name = pick_model(registry(), kept(f"{key}.model"))
+    how = t("Each period gets the one with the least held-out perplexity. Leave empty for the model's own default.")
+    with right:
+        usual = ", ".join(map(str, periods.TOPIC_COUNTS))
+        typed = inputs.text(t("Numbers of topics to try"), kept(f"{key}.topics", usual), help=how)
     counts = parse_topic_counts(typed)
-    model = settings_form(registry()[name].defaults, f"periods.{name}", without=["topics"])
+    model = settings_form(registry()[name].defaults, f"{key}.{name}", without=["topics"])
     with st.container(horizontal=True, vertical_alignment="center"):
         fit = st.button(t("Fit each period"), type="primary", disabled=work.is_busy("periods"))
         seconds = 4 + model.rough_seconds(*rough_size(dataset)) * (len(counts) + 1)
@@ -126,8 +130,7 @@ def _one_period(item: str, folder: str, choices: pd.DataFrame) -> None:
         names = {"topic": t("Topic"), "posts": t("Posts"), "words": t("Words")}
         st.dataframe(topic_table(run), hide_index=True, height=320, column_order=list(names), column_config=names)
         if st.button(t("Open as a run"), help=t("Add this period's fit to the saved runs, with all their views.")):
-            workspace().remember(run=workspace().add_run(run.fitted))
-            st.switch_page(page("topics"))
+            state.open_run(workspace().add_run(run.fitted))
     if len(choices):
         with choice:
             chosen = run.info.settings["topics"]

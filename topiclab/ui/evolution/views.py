@@ -21,11 +21,12 @@ from topiclab.models.online.sliding import window_names
 from topiclab.run import Run
 from topiclab.ui.evolution.dictionary_builder import dictionary_builder
 from topiclab.ui.evolution.period_fits import period_fits
-from topiclab.ui.shell import state, work
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import explain, show_chart
-from topiclab.ui.widgets.controls import show_tabs
+from topiclab.ui.widgets.controls import pick_model, pick_topic, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.timechart import show_time_chart
@@ -34,7 +35,8 @@ from topiclab.workflow.online import window_scores_task
 
 
 def show_page() -> None:
-    work.follow_job("fit")
+    with st.container():
+        work.follow_fit(then_topics=False)
     run = state.require_run() if state.run_id() else None
     if run and run.edits:
         st.caption(
@@ -42,7 +44,7 @@ def show_page() -> None:
         )
         run = unregrouped(run)
 
-    views: dict[str, Callable[[], None]] = {t("Sliding windows"): first_fit}
+    views: dict[str, Callable[[], None]] = {}
     if run and has_windows(run.result):
         views = {
             t("Sentiment"): partial(sentiment, run),
@@ -51,21 +53,18 @@ def show_page() -> None:
             t("Three models"): partial(window_scores, run),
             t("Domain dictionary"): partial(dictionary_builder, run),
         }
-    show_tabs({**views, t("Each period on its own"): period_fits}, "evolution_tab")
+    show_tabs({**views, t("Sliding windows"): fit_form, t("Each period on its own"): period_fits}, "evolution_tab")
 
 
-def first_fit() -> None:
-    """For a visitor whose run has no windows."""
+def fit_form() -> None:
     dataset = state.require_dataset()
     if not dataset.is_dated:
         st.info(t("These posts have no dates. If the file has them, choose its time column on the Data page."))
         return
     st.write(t("These models find topics in a window that slides through time, and follow them as they change."))
     st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
-    name = st.selectbox(
-        t("Model"), ONLINE_MODELS[::-1], format_func=lambda name: f"{name}: {t(registry()[name].good_for)}"
-    )
-    model = settings_form(registry()[name].defaults, f"evolution.{name}")
+    name = pick_model(ONLINE_MODELS[::-1], kept("online_model"))
+    model = settings_form(registry()[name].defaults, f"settings.{state.dataset_id()}.{name}")
     if st.button(t("Fit"), type="primary", disabled=work.is_busy("fit"), width=120):
         work.start_fit(name, model.as_dict())
 
@@ -99,13 +98,13 @@ def sentiment(run: Run) -> None:
     st.subheader(t("The topics of one window"))
     topics = run.result.tables["window_topics"]
     names = window_names(windows)
-    window = st.selectbox(t("Window"), range(len(names)), len(names) - 1, names.__getitem__)
+    window = inputs.select(t("Window"), dict(enumerate(names)), kept(f"window.{state.run_id()}", len(names) - 1))
     _show_topics(topics[topics["window"] == window + 1].sort_values("posts", ascending=False), ["window"])
     download_csv(topics, "window_topics", t("The topics of all windows"))
 
 
 def one_topic(run: Run) -> None:
-    topic = st.selectbox(t("Topic"), range(run.result.n_topics), format_func=run.topic_name)
+    topic = pick_topic(run, f"evolving_topic.{state.run_id()}")
     table = topic_through_windows(run, topic)
     show_time_chart(
         charts.topic_share(table, color(topic)),
@@ -130,7 +129,8 @@ def one_topic(run: Run) -> None:
 
 def new_topics(run: Run) -> None:
     windows, topics = run.result.tables["windows"], run.result.tables["window_topics"]
-    shown = ["new", "surges", "regrouped", "returns"] if st.toggle(t("Also lesser changes")) else ["new"]
+    lesser = inputs.toggle(t("Also lesser changes"), kept("lesser_changes"))
+    shown = ["new", "surges", "regrouped", "returns"] if lesser else ["new"]
     table = topics[topics["status"].isin(shown)].merge(windows[["window", "start", "end"]])
     table = table.sort_values(["window", "growth"], ascending=[True, False])
     if len(table):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from functools import partial
 
 import streamlit as st
@@ -9,11 +10,12 @@ import streamlit as st
 from topiclab.export.sharing import Sharing
 from topiclab.export.tables import check_fits_excel, xlsx_bytes
 from topiclab.language.translate import t
-from topiclab.periods import split_periods
+from topiclab.reading.kept import kept_upload
 from topiclab.run import Run
 from topiclab.ui.emotions import emotion_state
-from topiclab.ui.shell import state
-from topiclab.ui.shell.frame import page
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept, kept_in
+from topiclab.ui.shell.inputs.files import kept_files
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import may_name_sources, workspace
 from topiclab.ui.widgets.controls import pick_period, show_tabs
@@ -22,6 +24,7 @@ from topiclab.workflow import bundle
 from topiclab.workflow.report import REPORT_SHARING, labelled_table, make_report
 
 _PREVIEW_ROWS = 100
+_BUNDLE = "bundle-file"
 _download = partial(download, icon=":material/download:")
 
 
@@ -71,16 +74,14 @@ def report(run: Run) -> None:
             "judges' results, and a methods section with references."
         )
     )
-    title = st.text_input(t("Title"), placeholder=t("Optional"), width=520)
+    title = inputs.text(t("Title"), kept(f"report.{state.run_id()}.title"), placeholder=t("Optional"), width=520)
     sharing = _sharing(run, REPORT_SHARING, "report")
-    period = pick_period(run.dataset.times, "report_period") if run.dataset.is_dated else None
-    if period is not None:
-        split_periods(run.dataset.times, period)  # A download has no way to show a mistake in it.
+    period = pick_period(run.dataset.times, f"report.{state.run_id()}.period") if run.dataset.is_dated else None
     make = partial(
         make_report,
         run,
         sharing,
-        title=title.strip(),
+        title=title,
         period=period,
         lexicon=emotion_state.lexicon(),
         reposted_text=emotion_state.reads_reposted_text(),
@@ -98,20 +99,26 @@ def make_bundle(run: Run) -> None:
 
 
 def open_bundle() -> None:
-    file = st.file_uploader(t("A bundle that a colleague made with topiclab"), ["zip"], key="bundle_file")
-    if file is None:
-        return
-    with show_errors():
-        if st.session_state.get("bundle", ("",))[0] != file.file_id:
-            st.session_state["bundle"] = file.file_id, bundle.read_bundle(file, workspace())
-        run = st.session_state["bundle"][1]
-        facts = {"name": run.info.dataset, "model": run.info.model, "posts": len(run.dataset)}
-        st.text(t("{name}: {topics:,} topics of {model} in {posts:,} posts", topics=run.result.n_topics, **facts))
-        allowed = _allowed_sources(run, file.file_id)
-        if st.button(t("Open this run"), type="primary", disabled=allowed is None) and allowed is not None:
-            bundle.keep_run(bundle.with_sources(run, allowed), workspace())
-            del st.session_state["bundle"]
-            st.switch_page(page("topics"))
+    for item in kept_files(t("A bundle that a colleague made with topiclab"), _BUNDLE, type=["zip"]):
+        with show_errors():
+            _offer_bundle(item)
+
+
+def _offer_bundle(item: str) -> None:
+    if st.session_state.get("bundle", ("",))[0] != item:
+        file = io.BytesIO(kept_upload(workspace(), _BUNDLE, item).data)
+        st.session_state["bundle"] = item, bundle.read_bundle(file, workspace())
+    run = st.session_state["bundle"][1]
+    facts = {"name": run.info.dataset, "model": run.info.model, "posts": len(run.dataset)}
+    st.text(t("{name}: {topics:,} topics of {model} in {posts:,} posts", topics=run.result.n_topics, **facts))
+    allowed = _allowed_sources(run, f"bundle.{item}")
+    if st.button(t("Open this run"), type="primary", disabled=allowed is None) and allowed is not None:
+        saved = bundle.keep_run(bundle.with_sources(run, allowed), workspace())
+        if run.info.has_text:
+            state.use_dataset(run.dataset)
+        workspace().delete(_BUNDLE, item)
+        del st.session_state["bundle"]
+        state.open_run(saved)
 
 
 def _allowed_sources(run: Run, key: str) -> dict[str, str] | None:
@@ -122,25 +129,24 @@ def _allowed_sources(run: Run, key: str) -> dict[str, str] | None:
         st.info(t("This run names a file or an encoder. In a classroom only the teacher can open it."))
         return None
     st.warning(t("Labelling new posts with this run would read or download the following. Check that you trust it."))
-    allowed = {s.name: st.text_input(literal(t(s.label)), value, key=f"{key}.{s.name}") for s, value in named.items()}
-    return allowed if st.checkbox(t("Allow this"), key=f"{key}.allow") and all(allowed.values()) else None
+    allowed = {s.name: inputs.text(literal(t(s.label)), kept_in(key, s.name, value)) for s, value in named.items()}
+    return allowed if inputs.checkbox(t("Allow this"), kept(f"{key}.allow")) and all(allowed.values()) else None
 
 
-def _sharing(run: Run, usual: Sharing, key: str) -> Sharing:
-    about = {setting.name: setting for setting in Sharing.describe()}
+def _sharing(run: Run, usual: Sharing, purpose: str) -> Sharing:
+    about, key = {setting.name: setting for setting in Sharing.describe()}, f"{purpose}.{state.run_id()}.sharing"
 
     def toggle(name: str, possible: bool = True) -> bool:
-        label, help = t(about[name].label), t(about[name].help)
-        value = getattr(usual, name) and possible
-        return st.toggle(label, value, key=f"{key}.{name}.{possible}", help=help, disabled=not possible)
+        slot = kept_in(key, name, getattr(usual, name) and possible)
+        return inputs.toggle(t(about[name].label), slot, help=t(about[name].help), disabled=not possible)
 
     with st.container(horizontal=True, gap="large"):
         sharing = Sharing(mask_handles=toggle("mask_handles"), text=toggle("text", run.info.has_text))
-    dataset, kept = run.dataset, []
+    dataset, columns = run.dataset, []
     group = dataset.group_column if dataset.group_column != dataset.text_column else None
-    if group and sharing.mask_handles and st.toggle(t("Keep the groups' names"), key=f"{key}.groups"):
-        kept.append(group)
+    if group and sharing.mask_handles and inputs.toggle(t("Keep the groups' names"), kept_in(key, "groups")):
+        columns.append(group)
     others = [name for name in dataset.table if name not in (dataset.text_column, dataset.time_column, group)]
-    if key == "bundle" and others and sharing != bundle.WHOLE:
-        kept += st.multiselect(t("Other columns to keep"), others, placeholder=t("None"))
-    return sharing.changed({"keep_columns": kept})
+    if purpose == "bundle" and others and sharing != bundle.WHOLE:
+        columns += inputs.select_many(t("Other columns to keep"), others, kept_in(key, "columns"))
+    return sharing.changed({"keep_columns": columns})

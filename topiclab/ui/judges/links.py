@@ -13,7 +13,9 @@ from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
 from topiclab.features.judging.web.cards import cards_page, qr_image
 from topiclab.language.translate import LANGUAGES, t
-from topiclab.reading import Upload
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.inputs import Slot, kept
+from topiclab.ui.shell.inputs.files import take_files
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.controls import page_of
@@ -41,16 +43,14 @@ def spreadsheets(study: Study) -> None:
     st.write(t("For judges who cannot reach the server. Each form belongs to one judge, so send each their own."))
     judges = {judge.id: judge for judge in study.judges()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = st.selectbox(t("Judge"), list(judges), format_func=lambda number: judges[number].name)
-        language = st.selectbox(t("Language of the form"), list(LANGUAGES), format_func=LANGUAGES.__getitem__)
+        names = {number: judge.name for number, judge in judges.items()}
+        number = inputs.select(t("Judge"), names, kept(f"form.{study.folder.name}.judge"))
+        language = inputs.select(t("Language of the form"), LANGUAGES, kept("form.language"))
         form = partial(sheet_form, study, judges[number], language)
         download(t("Download the form"), form, f"judge-{number}.xlsx")
-    with st.form("filled_forms", clear_on_submit=True):
-        files = st.file_uploader(t("Filled forms"), accept_multiple_files=True)
-        is_sent = st.form_submit_button(t("Import"))
-    for file in files if is_sent else ():
-        with show_errors():
-            st.success(literal(t(IMPORTED, **import_form(study, Upload(file.name, file.getvalue())))))
+    take_files(
+        t("Filled forms"), "forms", lambda file: IMPORTED.format(**import_form(study, file)), accept_multiple_files=True
+    )
 
 
 def _describe(study: Study) -> None:
@@ -73,8 +73,9 @@ def _server() -> str | None:
         st.write(t("Start the judges' server to get their links. It shows each judge their own form and nothing else."))
         reach = {LOOPBACK: t("This machine only"), EVERYWHERE: t("Phones and laptops on this network")}
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            host = st.radio(t("Open to"), list(reach), int(not is_loopback(host)), reach.__getitem__, horizontal=True)
-            port = st.number_input(t("Port"), 1024, 65535, max(port, 1024), width=130)
+            usual = LOOPBACK if is_loopback(host) else EVERYWHERE
+            host = inputs.buttons(t("Open to"), reach, kept("judges.host", usual))
+            port = inputs.whole_number(t("Port"), kept("judges.port", max(port, 1024)), 1024, 65535, width=130)
             if st.button(t("Start the server"), type="primary"):
                 with st.spinner(t("Starting…")):
                     SERVER.start(workspace(), host, port)
@@ -82,12 +83,10 @@ def _server() -> str | None:
         return None
     addresses = serving.addresses(workspace())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        address = st.selectbox(
-            t("The server is open to this machine only") if is_loopback(host) else t("The server is open at"),
-            addresses,
-            accept_new_options=True,
-            help=t("The links begin with this. Choose or type another if judges cannot reach it."),
-        )
+        label = t("The server is open to this machine only") if is_loopback(host) else t("The server is open at")
+        address = inputs.select(label, addresses, kept("judges.address"))
+        why = t("The links begin with this. Choose or type another if judges cannot reach it.")
+        address = inputs.text(t("Another address"), kept("judges.other_address"), help=why) or address
         if SERVER.is_running:
             st.button(t("Stop the server"), on_click=SERVER.stop)
     return address
@@ -104,11 +103,8 @@ def _judge_row(study: Study, judge: Judge, link: str) -> None:
         else:
             st.caption(t("The link is revoked."), width="stretch")
         with st.popover(t("Manage"), key=f"manage.{key}"), show_errors():
-            name = st.text_input(t("Name"), judge.name, key=f"name.{key}.{judge.name}")
-            counted = st.checkbox(t("Count their answers"), judge.counted, key=f"counted.{key}.{judge.counted}")
+            inputs.text(t("Name"), Slot(f"name.{key}", judge.name, partial(study.rename, judge)))
+            counted = Slot(f"counted.{key}", judge.counted, partial(study.set_counted, judge))
+            inputs.checkbox(t("Count their answers"), counted)
             st.button(t("Revoke the link"), f"revoke.{key}", on_click=study.revoke, args=(judge,), disabled=not link)
             st.button(t("Make a new link"), f"renew.{key}", on_click=study.renew, args=(judge,))
-            if (name.strip(), counted) != (judge.name, judge.counted):
-                study.set_counted(judge, counted)
-                study.rename(judge, name)
-                st.rerun()

@@ -16,10 +16,10 @@ from topiclab.features.judging.results import raw_answers, study_results
 from topiclab.features.judging.study import Study
 from topiclab.language.translate import t
 from topiclab.ui.emotions.emotion_state import lexicon_title
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.charts import explain, show_chart
-from topiclab.ui.widgets.controls import pick_one
 from topiclab.ui.widgets.downloads import download, download_csv
 
 Tables = Mapping[str, pd.DataFrame]
@@ -74,7 +74,7 @@ def _precision(tables: Tables) -> None:
     )
     _show(columns, summary, "summary", how)
     ways = {"all": t("All topics, bad ones as 0"), "good": t("Good topics only")}
-    chosen = precision[precision["over"] == pick_one(t("Count"), ways, "all")]
+    chosen = precision[precision["over"] == inputs.buttons(t("Count"), ways, kept("precision.over"))]
     how = t(
         "The taller the bar, the more of a topic's words belong to it; the whiskers are 95% intervals. Counting good "
         "topics only flatters a model that has many bad ones."
@@ -99,9 +99,8 @@ def _precision(tables: Tables) -> None:
 
 def _comparison(table: pd.DataFrame) -> None:
     st.subheader(t("Model against model"))
-    measures = list(table["measure"].unique())
-    first = measures.index("precision@10") if "precision@10" in measures else 0
-    measure = st.selectbox(t("Measure"), measures, first, _question, width=260)
+    measures = {measure: _question(measure) for measure in table["measure"].unique()}
+    measure = inputs.select(t("Measure"), measures, kept("judged_measure", "precision@10"), width=260)
     rows = table[table["measure"] == measure]
     columns = {
         t("First"): rows["first"],

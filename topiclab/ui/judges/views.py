@@ -9,10 +9,11 @@ from topiclab.language.translate import t
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.judges.links import invite, spreadsheets
 from topiclab.ui.judges.results import results
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept, shared
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import is_owner, workspace
-from topiclab.ui.widgets.controls import pick_many, show_tabs
+from topiclab.ui.widgets.controls import show_tabs
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.saved import delete_button
 from topiclab.workflow.judging import StudyDesign, create_study
@@ -37,7 +38,7 @@ def pick_study() -> Study | None:
         return None
     titles = {item: f"{s.facts['name']} · {s.facts['created'][:19].replace('T', ' ')}" for item, s in studies.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if (chosen := state.pick_current(t("Study"), titles | {_NEW: t("New study…")}, "study")) == _NEW:
+        if (chosen := inputs.select(t("Study"), titles | {_NEW: t("New study…")}, shared("study"))) == _NEW:
             return None
         st.button(t("New study"), on_click=workspace().remember, kwargs={"study": _NEW})
         delete_button(KIND, chosen, t("Delete this study and all its answers for good?"))
@@ -53,8 +54,8 @@ def new_study() -> None:
     )
     if not (titles := state.run_titles(workspace())):
         state.require_dataset()
-    chosen = pick_many(t("Runs to judge"), titles, list(titles)[:2], titles.__getitem__)
-    design = settings_form(StudyDesign(), "study")
+    chosen = inputs.select_many(t("Runs to judge"), titles, kept("runs_to_judge", list(titles)[:2]))
+    design = settings_form(StudyDesign(), "study_design")
     posts = state.dataset() if design.emotion_posts else None
     if posts is not None:
         names = {"lexicon": emotion_state.lexicon_title(emotion_state.lexicon().name), "posts": posts.name}

@@ -1,35 +1,38 @@
 """The form for new posts, and their labels."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
+from topiclab.dataset import Dataset
+from topiclab.errors import InputError
 from topiclab.language.translate import t
-from topiclab.reading import ReadOptions, Upload, read_files, read_pasted
-from topiclab.ui.shell import state, work
+from topiclab.reading import ReadOptions, read_files, read_pasted
+from topiclab.reading.kept import kept_upload
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import kept, kept_in
+from topiclab.ui.shell.inputs.files import kept_files
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.downloads import download
-from topiclab.ui.widgets.forms import setting_widgets
-from topiclab.workflow.label import label_task, leave_new_posts, saved_labels
+from topiclab.ui.widgets.forms import setting_fields
+from topiclab.workflow.label import forget_new_posts, label_task, leave_new_posts, saved_labels
+
+_FILES = "label-files"
 
 
 def show_page() -> None:
     state.require_run()
     st.caption(t("New posts go through this run's own text preparation and your edits. Its topics do not change."))
 
-    with st.form("new_posts", border=False):
-        left, right = st.columns(2)
-        files = left.file_uploader(t("Upload files"), accept_multiple_files=True)
-        text = right.text_area(t("Or paste posts, one on each line"))
-        with st.expander(t("If the file is misread")):
-            names = "text_column", "encoding", "sheet", "header_row"
-            options = setting_widgets(ReadOptions(), names, "label", columns=4)
-        clicked = st.form_submit_button(t("Label"), type="primary", disabled=work.is_busy("label"), width=120)
-    if clicked and not (files or text.strip()):
-        st.info(t("Upload a file, or paste some posts."))
-    elif clicked:
-        with show_errors():
-            uploads = [Upload(file.name, file.getvalue()) for file in files]
-            leave_new_posts(workspace(), read_files(uploads, ReadOptions(**options)) if files else read_pasted(text))
+    sources = {"files": t("Upload files"), "text": t("Paste text")}
+    source = inputs.buttons(t("New posts"), sources, kept("label.source"))
+    with show_errors():
+        read = _ask_files() if source == "files" else _ask_text()
+        if st.button(t("Label"), type="primary", disabled=work.is_busy("label"), width=120):
+            forget_new_posts(workspace())
+            leave_new_posts(workspace(), read())
             work.start_job("label", label_task, run=state.run_id(), key=state.run_key())
     work.follow_job("label")
 
@@ -39,3 +42,21 @@ def show_page() -> None:
         st.text("\n".join(map(t, notes)))
         st.dataframe(labelled.head(1000), hide_index=True, placeholder="")
         download(t("Download as CSV"), lambda: labelled, "labelled.csv", type="primary")
+
+
+def _ask_files() -> Callable[[], Dataset]:
+    items = kept_files(t("Upload files"), _FILES, several=True, label_visibility="collapsed")
+    with st.expander(t("If the file is misread")):
+        names = "text_column", "encoding", "sheet", "header_row"
+        options = setting_fields(ReadOptions(), names, partial(kept_in, f"label.{''.join(items[:1])}"), columns=4)
+
+    def read() -> Dataset:
+        if not items:
+            raise InputError("Upload a file, or paste some posts.")
+        return read_files([kept_upload(workspace(), _FILES, item) for item in items], ReadOptions(**options))
+
+    return read
+
+
+def _ask_text() -> Callable[[], Dataset]:
+    return partial(read_pasted, inputs.long_text(t("Posts, one on each line"), kept("label.text"), height=160))

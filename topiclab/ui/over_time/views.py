@@ -19,16 +19,18 @@ from topiclab.features.trends.words import words_of_posts
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept
+from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
-from topiclab.ui.widgets.controls import page_of, pick_many, pick_one, pick_periods, show_tabs
+from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import through_glossary
 
 
 def show_page() -> None:
-    run = state.require_run() if state.run_id() else None
+    run = _pick_run()
     dataset = run.dataset if run else state.require_dataset()
     corpus = run.corpus if run else through_glossary(state.corpus(), state.glossary())
     views = {}
@@ -48,8 +50,19 @@ def show_page() -> None:
     show_tabs(views, "time_tab")
 
 
+def _pick_run() -> Run | None:
+    """None if the posts of the Data page are to be shown. Their clouds need no fit."""
+    run, posts = state.run(), state.dataset()
+    if run and posts is not None and not run.dataset.texts.equals(posts.texts):
+        sources = {True: t("A run"), False: t("The posts on the Data page")}
+        if not inputs.buttons(t("Show"), sources, kept(f"over_time.{state.dataset_id()}.{state.run_id()}")):
+            st.caption(literal(t("{name}: {posts:,} posts", name=posts.name, posts=len(posts))))
+            return None
+    return run and state.require_run()
+
+
 def topic_trends(run: Run) -> None:
-    periods = pick_periods(run.dataset.times, "trend_period")
+    periods = pick_periods(run.dataset.times, f"trend_period.{state.run_id()}")
     _trends(topic_labels(run).shares(periods), _pick_topics(run, 6, "trend_topics"), "topic_trends")
 
 
@@ -59,7 +72,7 @@ def themes(run: Run) -> None:
     if not all(run.themes):
         looks[labels.names[-1]] = Look(labels.names[-1], GREY)
     if run.dataset.is_dated:
-        _trends(labels.shares(pick_periods(run.dataset.times, "theme_period")), looks, "theme_trends")
+        _trends(labels.shares(pick_periods(run.dataset.times, f"theme_period.{state.run_id()}")), looks, "theme_trends")
     totals = labels.shares()
     for row, words, card in zip(totals.to_dict("records"), theme_words(run, labels, 40), _cards(), strict=False):
         with card:
@@ -76,8 +89,8 @@ def _cards() -> Iterator[DeltaGenerator]:
 
 def _trends(table: pd.DataFrame, looks: Looks, key: str) -> None:
     with st.container(horizontal=True):
-        counts = st.toggle(t("Counts instead of shares"), key=f"{key}.counts")
-        intervals = st.toggle(t("95% intervals"), True, disabled=counts, key=f"{key}.intervals")
+        counts = inputs.toggle(t("Counts instead of shares"), kept(f"{key}.counts"))
+        intervals = inputs.toggle(t("95% intervals"), kept(f"{key}.intervals", True), disabled=counts)
     show_time_chart(
         charts.shares_over_time(table, looks, counts=counts, intervals=intervals),
         key,
@@ -106,10 +119,10 @@ def topics_by_group(run: Run) -> None:
 
 
 def period_clouds(dataset: Dataset, corpus: Corpus) -> None:
-    periods = pick_periods(dataset.times, "cloud_period")
+    periods = pick_periods(dataset.times, f"cloud_period.{state.run_id() or state.dataset_id()}")
     ways = {False: t("Most frequent"), True: t("Distinctive of the period")}
     with st.container(horizontal=True, gap="large"):
-        distinctive = pick_one(t("Words"), ways, False)
+        distinctive = inputs.buttons(t("Words"), ways, kept("distinctive_words"))
         shown = periods.table[page_of(len(periods), 12, "period_clouds")]
     explain(
         t("The larger the word, the more surely it is commoner in this period than in the others.")
@@ -134,6 +147,6 @@ def whole_cloud(corpus: Corpus) -> None:
 
 
 def _pick_topics(run: Run, at_first: int, key: str) -> Looks:
-    topics = range(run.result.n_topics)
-    chosen = pick_many(t("Topics"), topics, topics[:at_first], run.topic_name, key=f"{key}.{state.run_key()}")
-    return topic_looks(run, chosen)
+    names = dict(zip(run.numbers, run.topic_names, strict=True))
+    chosen = inputs.select_many(t("Topics"), names, kept(f"{key}.{state.run_id()}", run.numbers[:at_first]))
+    return topic_looks(run, [run.position(number) for number in chosen])

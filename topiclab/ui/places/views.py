@@ -11,11 +11,14 @@ import streamlit as st
 from topiclab.features.places.charts import Outline, Scale, class_breaks, outlines_of, suitable_scale, value_map
 from topiclab.features.places.geojson import Areas, read_geojson
 from topiclab.features.places.joining import PlacedValues, likeliest_join, place_values
-from topiclab.features.places.uploads import Kind, keep_upload, kept_upload, upload_id
 from topiclab.language.translate import t
 from topiclab.reading import ReadOptions, read_table
+from topiclab.reading.kept import kept_upload
 from topiclab.reading.values import ValueOptions, with_dates_in_rows
 from topiclab.store.workspace import Workspace
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.inputs import kept
+from topiclab.ui.shell.inputs.files import kept_files
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import show_chart
@@ -33,25 +36,13 @@ def show_page() -> None:
 
 def _ask_files() -> tuple[str | None, str | None]:
     """The ids of the saved map and table."""
-    parts: dict[Kind, str] = {
-        "map-areas": t("A map, as GeoJSON"),
-        "map-values": t("A table of places and values, with or without dates"),
-    }
-    ids = [upload_id(workspace(), part) for part in parts]
-    with st.expander(t("Files"), expanded=not all(ids)):
-        for column, (part, label), item in zip(st.columns(2), parts.items(), ids, strict=True):
-            key = f"{part}.{item}"  # so that the field is empty again once its file is kept
-            column.file_uploader(label, key=key, on_change=_keep, args=(part, key))
-            if item:
-                with column.container(horizontal=True, vertical_alignment="center"):
-                    st.text(kept_upload(workspace(), part, item).name)
-                    st.button(t("Remove"), f"remove.{part}", on_click=workspace().delete, args=(part, item))
-    return ids[0], ids[1]
-
-
-def _keep(part: Kind, key: str) -> None:
-    if file := st.session_state[key]:
-        keep_upload(workspace(), part, file.name, file.getvalue())
+    with st.expander(t("Files"), expanded=not all(map(workspace().items, ("map-areas", "map-values")))):
+        left, right = st.columns(2)
+        with left:
+            areas = kept_files(t("A map, as GeoJSON"), "map-areas", read_geojson)
+        with right:
+            table = kept_files(t("A table of places and values, with or without dates"), "map-values", read_table)
+    return next(iter(areas), None), next(iter(table), None)
 
 
 def _show_places(areas_id: str, table_id: str) -> None:
@@ -62,9 +53,10 @@ def _show_places(areas_id: str, table_id: str) -> None:
     table, (place, name) = _table(root, areas_id, table_id, reading.as_dict())
     with columns:
         left, middle, right = st.columns([1, 1, 2])
-        place = left.selectbox(t("Place column"), table.columns, table.columns.get_loc(place), key=f"{key}.place")
-        known = areas.properties.columns
-        name = middle.selectbox(t("Its names on the map"), known, known.get_loc(name), key=f"{key}.name")
+        with left:
+            place = inputs.select(t("Place column"), table.columns, kept(f"{key}.place", place))
+        with middle:
+            name = inputs.select(t("Its names on the map"), areas.properties.columns, kept(f"{key}.name", name))
         with right:
             value, date = pick_columns(table, key, place)
     names = areas.properties[name]
@@ -94,16 +86,19 @@ def _unmatched(unmatched: pd.DataFrame, unused: pd.Series) -> None:
 
 
 def _map(values: pd.DataFrame, outlines: list[Outline], names: list[str], title: str, key: str) -> None:
-    every, dates = values["value"].to_numpy(), sorted(values["date"].dropna().dt.date.unique())
+    every, dates = values["value"].to_numpy(), sorted(values["date"].dropna().dt.strftime("%Y-%m-%d").unique())
     scales: dict[Scale, str] = {
         "equal steps": t("Equal steps"),
         "equal counts": t("Equal counts"),
         "powers of ten": t("Powers of ten"),
     }
     left, middle, right = st.columns([4, 2, 1], gap="large", vertical_alignment="bottom")
-    day = left.select_slider(t("Date"), dates, dates[-1]) if len(dates) > 1 else next(iter(dates), None)
-    scale = middle.selectbox(t("Colour classes"), scales, list(scales).index(suitable_scale(every)), scales.__getitem__)
-    show_names = right.toggle(t("Names"), len(names) <= 60, key=f"{key}.names")
+    with left:
+        day = inputs.slider(t("Date"), dates, kept(f"{key}.day", dates[-1])) if dates[1:] else next(iter(dates), None)
+    with middle:
+        scale = inputs.select(t("Colour classes"), scales, kept(f"{key}.scale", suitable_scale(every)))
+    with right:
+        show_names = inputs.toggle(t("Names"), kept(f"{key}.names", len(names) <= 60))
     shown = values[values["date"] == pd.Timestamp(day)] if day else values
     by_name = dict(zip(shown["place"], shown["value"], strict=True))
     title = f"{title}, {day}" if day else title

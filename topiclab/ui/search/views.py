@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
+from topiclab import typed
 from topiclab.features.emotions.charts import titles
 from topiclab.features.emotions.scoring import LABELS
 from topiclab.language.translate import t
 from topiclab.result import NO_TOPIC
 from topiclab.run import Run
 from topiclab.ui.emotions import emotion_state
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept_in
 from topiclab.ui.shell.plain import literal
-from topiclab.ui.widgets.controls import page_of, pick_many
+from topiclab.ui.widgets.controls import day_range, page_of
 from topiclab.ui.widgets.downloads import download
 from topiclab.workflow.search import find_posts
 
@@ -25,24 +29,27 @@ def show_page() -> None:
 
 
 def _search(run: Run, names: list[str]) -> np.ndarray:
-    dataset = run.dataset
-    query = st.text_input(
-        t("Words"), placeholder=t('Every word must occur. Use "two words" for a phrase, vaccin* for any ending.')
-    )
-    boxes = st.columns([3, 2, 2, 1.3, 1.3])
+    dataset, slot = run.dataset, partial(kept_in, f"search.{state.run_id()}")
+    hint = t('Every word must occur. Use "two words" for a phrase, vaccin* for any ending.')
+    query = inputs.text(t("Words"), slot("words"), placeholder=hint)
+    boxes = st.columns([3, 2, 2, 1.5, 1.5])
     largest = [] if dataset.groups is None else list(dataset.groups.value_counts().index[:1000])
     with boxes[0]:
-        topics = pick_many(t("Topic"), [*range(len(names) - 1), NO_TOPIC], format_func=names.__getitem__)
+        numbers = inputs.select_many(t("Topic"), dict(zip([*run.numbers, 0], names, strict=True)), slot("topics"))
+        topics = [run.position(number) if number else NO_TOPIC for number in numbers]
     with boxes[1]:
-        feelings = pick_many(t("Emotion"), LABELS, format_func=titles().__getitem__)
+        feelings = inputs.select_many(t("Emotion"), {name: titles()[name] for name in LABELS}, slot("emotions"))
     with boxes[2]:
-        groups = pick_many(t("Group"), largest, disabled=not largest)
+        groups = inputs.select_many(t("Group"), largest, slot("groups"), disabled=not largest)
     first = last = None
     if dataset.is_dated:
-        span = [limit(dataset.times).astype("datetime64[D]").item() for limit in (np.nanmin, np.nanmax)]
-        first, last = (
-            box.date_input(label, None, *span) for box, label in zip(boxes[3:], (t("From"), t("To")), strict=True)
-        )
+        earliest, latest = day_range(dataset)
+        with boxes[3]:
+            inputs.text(t("From"), start := slot("from"), placeholder=earliest)
+        with boxes[4]:
+            inputs.text(t("To"), end := slot("to"), placeholder=latest)
+        first = typed.span(start.value, f"'{t('From')}'").astype("datetime64[D]").item() if start.value else None
+        last = ((typed.span(end.value, f"'{t('To')}'") + 1).astype("datetime64[D]") - 1).item() if end.value else None
 
     scored = emotion_state.emotions(dataset, str(state.run_id())) if feelings else None
     return find_posts(

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import sys
+
 import streamlit as st
 
 from topiclab.bundled import APP_FOLDER, ASSETS
 from topiclab.language.translate import t
 from topiclab.serving import access
-from topiclab.ui.shell.choices import show_lost_choices
+from topiclab.store.choices import DAMAGED_COPY, change_choices
+from topiclab.ui.shell.browser import pressed_at_once, show_address
 from topiclab.ui.shell.language import show_language_control, take_up_language
-from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell.plain import literal, show_errors
+from topiclab.ui.shell.tab import own_root, saved_choices, this_tab
 
 # A table's own CSV button saves only the rows that are shown, and leaves formulas live.
 _STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding: 3.5rem min(3rem, 4vw); max-width: 1500px }
 [data-testid=stElementToolbarButton]:has(button[aria-label="Download as CSV"]) { display: none }
+[data-testid=stLayoutWrapper]:has(> [class*=st-key-unseen-]) { display: none }
 </style>"""
 
 
@@ -44,21 +49,44 @@ def page(name: str) -> st.Page:
     return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "home")
 
 
+def go_to(name: str) -> None:
+    """By a link, since `st.switch_page` leaves the page blank if a progress bar of the old one asks to be redrawn."""
+    with pressed_at_once():
+        st.page_link(page(name))
+
+
 def show_app() -> None:
     st.set_page_config(page_title="topiclab", page_icon=str(ASSETS / "icon.svg"), layout="wide")
     take_up_language()
     is_teacher = access.is_teacher(st.context.cookies)
     names = [name for name in page_titles() if name != "classroom" or is_teacher]
     current = st.navigation([page(name) for name in names], expanded=True)
+    if this_tab().turn_to(current.url_path) and (work := sys.modules.get("topiclab.ui.shell.work")):
+        work.take_up_fit()
+    show_address()
     show_language_control()
     # Tables are drawn on a canvas, which does not wait for a font: this unseen character loads it beforehand.
     st.sidebar.html('<span aria-hidden="true" style="opacity:0;position:absolute">中</span>')
     st.html(_STYLE)
     with show_errors():
-        show_lost_choices()
+        _show_lost_choices()
         if access.is_classroom() and not is_teacher:
             from topiclab.ui.shell.visitor import receive_shared
 
             st.sidebar.caption(t("Your work is kept for this browser, on the teacher's machine. Others cannot see it."))
             receive_shared()
         current.run()
+
+
+def _show_lost_choices() -> None:
+    if (root := own_root()) and (copy := saved_choices().get(DAMAGED_COPY)):
+        text = t(
+            "The file of your choices was damaged, so your text preparation, model settings and events are back at "
+            "their defaults. Posts, runs and edits are whole. What was left of it is in '{file}'.",
+            file=copy,
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(literal(text))
+            if st.button(t("Understood")):
+                change_choices(root, lambda old: old | {DAMAGED_COPY: None})
+                st.rerun()

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import date
 from weakref import WeakValueDictionary
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from topiclab.language.translate import LANGUAGES, browser_language, follow_visitors, language
-from topiclab.ui.shell.choices import own_choices
 from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell.tab import this_tab
 
 _CONTROL, _CHOICE = "language", "language_choice"
 
@@ -37,7 +36,7 @@ follow_visitors(_visitors_language)
 def take_up_language() -> None:
     """Call before any text is made."""
     if _CHOICE not in st.session_state:
-        remembered = own_choices().get("language")
+        remembered = this_tab().choices.get("language")
         st.session_state[_CHOICE] = _Choice(
             remembered if remembered in LANGUAGES else browser_language(st.context.locale)
         )
@@ -62,15 +61,5 @@ def _change() -> None:
     from topiclab.ui.shell.visitor import workspace
 
     st.session_state[_CHOICE].language = st.session_state[_CONTROL]
-    # The browser knows a choice by its label. Setting a widget's value makes Streamlit send it the new one.
-    for key, value in st.session_state.to_dict().items():
-        if _can_be_set(value):
-            st.session_state[key] = value
     with show_errors():
         workspace().remember(language=st.session_state[_CONTROL])
-
-
-def _can_be_set(value: object) -> bool:
-    """Buttons (False), uploaders (None or []) and tables refuse a value."""
-    items = value if isinstance(value, list | tuple) else [value]
-    return bool(items) and all(isinstance(item, str | int | float | date) and item is not False for item in items)

@@ -8,9 +8,10 @@ from contextlib import asynccontextmanager
 
 import click
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from topiclab.addresses import web_addresses
@@ -19,6 +20,9 @@ from topiclab.export.pages import PLOTLY_URL, plotly_script
 from topiclab.limits import impose
 from topiclab.serving import access, policy
 from topiclab.serving.gate import Gate
+from topiclab.ui.shell.in_turn import InTurn
+
+_MOST_TYPED_BYTES = 20 * 2**20
 
 
 def _font(request: Request) -> FileResponse:
@@ -29,8 +33,17 @@ def _plotly(request: Request) -> FileResponse:
     return FileResponse(plotly_script(), media_type="text/javascript")
 
 
-ROUTES = [Route(FONT_URL, _font), Route(PLOTLY_URL, _plotly)]
-MIDDLEWARE = [Middleware(Gate, listening=lambda: st.get_option("server.address"))]
+async def _typed(request: Request) -> Response:
+    from topiclab.ui.shell.inputs.binding import take_typed
+
+    if not 0 <= int(request.headers.get("content-length", -1)) <= _MOST_TYPED_BYTES:
+        return Response(status_code=413)
+    await run_in_threadpool(take_typed, request.path_params["token"], (await request.body()).decode(errors="replace"))
+    return Response(status_code=204)
+
+
+ROUTES = [Route("/typed/{token}", _typed, methods=["POST"]), Route(FONT_URL, _font), Route(PLOTLY_URL, _plotly)]
+MIDDLEWARE = [Middleware(Gate, listening=lambda: st.get_option("server.address")), Middleware(InTurn)]
 
 
 def app_addresses() -> list[str]:

@@ -2,36 +2,56 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn
 
 import pandas as pd
 import streamlit as st
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
+from topiclab.edits import topics_left
 from topiclab.errors import InputError
 from topiclab.glossary import Glossary
 from topiclab.language.translate import t
 from topiclab.progress import SILENT
 from topiclab.run import Run, RunInfo
+from topiclab.store.choices import change_choices
 from topiclab.store.edits import EDITS, GLOSSARY, load_edits, load_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
-from topiclab.ui.shell.frame import page
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.frame import go_to, page
+from topiclab.ui.shell.inputs import Slot
+from topiclab.ui.shell.tab import this_tab
 from topiclab.ui.shell.visitor import workspace
 from topiclab.workflow.edits import edited_run
 
-Item = TypeVar("Item")
+
+def current(kind: Literal["dataset", "run"]) -> Slot:
+    """The posts or the run of this tab. A new tab starts with those that were chosen last in any."""
+    tab, own = this_tab(), workspace()
+
+    def save(item: str | None) -> None:
+        tab.current[kind] = item
+        tab.choices = change_choices(own.root, lambda choices: tab.with_current(choices) | {kind: item})
+
+    saved = own.items(f"{kind}s")
+    if tab.current[kind] not in saved:
+        tab.current[kind] = last if (last := own.recall(kind)) in saved else None
+    if tab.choices.get("tabs", {}).get(tab.name) != tab.current:
+        with contextlib.suppress(OSError):  # looking must work on a full disk
+            tab.choices["tabs"] = change_choices(own.root, tab.with_current)["tabs"]
+    return Slot(kind, tab.current[kind], save)
 
 
 def dataset_id() -> str | None:
     """Made from the dataset's content, so it serves as a cache key."""
-    item = workspace().recall("dataset")
-    return item if item and workspace().folder("datasets", item).exists() else None
+    return current("dataset").value
 
 
 def dataset() -> Dataset | None:
@@ -40,16 +60,32 @@ def dataset() -> Dataset | None:
 
 
 def use_dataset(new: Dataset) -> None:
-    workspace().remember(dataset=workspace().add_dataset(new))
+    current("dataset").save(workspace().add_dataset(new))
 
 
 def preparation() -> Preparation:
     """Each dataset has its own, since a subset or a stop word seldom suits the next corpus."""
-    return Preparation().changed(workspace().recall(f"preparation.{dataset_id()}", {}))
+    saved = workspace().recall(f"preparation.{dataset_id()}", {})
+    return Preparation().changed({name: value for name, value in saved.items() if value not in (None, "")})
 
 
-def use_preparation(new: Preparation) -> None:
-    workspace().remember(**{f"preparation.{dataset_id()}": new.as_dict()})
+def preparation_slot(name: str, default: Any = ()) -> Slot:
+    """A list is changed by what was added and taken away, so that a tab that shows an older one erases nothing."""
+    own, key = workspace(), f"preparation.{dataset_id()}"
+    shown = own.recall(key, {}).get(name, default)
+
+    def changed(saved: dict[str, Any], value: Any) -> dict[str, Any]:
+        if isinstance(value, list):
+            seen = set(shown) | set(value)
+            value = [*value, *(word for word in saved.get(name, ()) if word not in seen)]
+        return saved | {name: value}
+
+    def save(value: Any) -> None:
+        nonlocal shown
+        own.revise(key, lambda saved: changed(saved or {}, value))
+        shown = value
+
+    return Slot(f"{key}.{name}", shown, save)
 
 
 def corpus() -> Corpus:
@@ -60,8 +96,13 @@ def corpus() -> Corpus:
 
 
 def run_id() -> str | None:
-    item = workspace().recall("run")
-    return item if item in workspace().items("runs") else next(iter(workspace().runs()), None)
+    return current("run").value or next(iter(workspace().runs()), None)
+
+
+def open_run(item: str) -> None:
+    """Make it this tab's run, and go to its topics."""
+    current("run").save(item)
+    go_to("topics")
 
 
 def run(item: str | None = None) -> Run | None:
@@ -88,43 +129,34 @@ def displayed(words: pd.Series) -> pd.Series:
     return words.map(lambda cell: ", ".join(shown[word] for word in cell.split(", ")))
 
 
-def run_title(info: RunInfo) -> str:
+def run_titles(own: Workspace) -> dict[str, str]:
+    return {item: _run_title(info, own.folder("runs", item)) for item, info in own.runs().items()}
+
+
+def _run_title(info: RunInfo, folder: Path) -> str:
+    topics = info.topics
+    with contextlib.suppress(InputError):  # damaged edits are named when the run is opened
+        topics = topics_left(topics, load_edits(folder))
     return t(
         "{model}, {topics} topics, seed {seed} · {dataset} · {created:%Y-%m-%d %H:%M:%S}",
         model=info.model,
-        topics=info.topics,
+        topics=topics,
         seed=info.settings["seed"],
         dataset=info.dataset,
         created=datetime.fromisoformat(info.created),
     )
 
 
-def run_titles(own: Workspace) -> dict[str, str]:
-    return {item: run_title(info) for item, info in own.runs().items()}
-
-
-def pick_current(label: str, titles: Mapping[Item, str], choice: str) -> Item:
-    """A control for what the workspace remembers as `choice`. If that is not among `titles`, it starts at the first."""
-    items, current = list(titles), workspace().recall(choice)
-    place = items.index(current) if current in items else 0
-    if (chosen := st.selectbox(label, items, place, titles.__getitem__)) != items[place]:
-        workspace().remember(**{choice: chosen})
-        st.rerun()
-    return chosen
-
-
 def require_dataset() -> Dataset:
-    current = dataset()
-    return current if current is not None else _first_step()
+    posts = dataset()
+    return posts if posts is not None else _first_step()
 
 
 def require_run(*, with_text: bool = False) -> Run:
     """The current run, with a control to pick another; or a link to the step that comes first."""
     if not (titles := run_titles(workspace())):
         _first_step()
-    chosen = pick_current(t("Run"), titles, "run")
-    if chosen != run_id():  # the remembered one is there, but cannot be read
-        workspace().remember(run=chosen)
+    chosen = this_tab().current["run"] = inputs.select(t("Run"), titles, current("run"))
     shown = _edited(workspace().root, chosen, run_key(chosen))
     if with_text and not shown.info.has_text:
         raise InputError("This run came in a bundle without the posts' text, which this view needs.")
@@ -132,13 +164,17 @@ def require_run(*, with_text: bool = False) -> Run:
 
 
 def _first_step() -> NoReturn:
+    show_first_step()
+    st.stop()
+
+
+def show_first_step() -> None:
     if dataset_id() is None:
         st.info(t("There is nothing to show yet. Load some posts first, or try a demo on the home page."))
         st.page_link(page("data"), label=t("Load posts"))
     else:
         st.info(t("There are no topics yet. Fit a model first."))
         st.page_link(page("model"), label=t("Fit a model"))
-    st.stop()
 
 
 @st.cache_resource(max_entries=3, show_spinner=False)

@@ -13,7 +13,6 @@ from topiclab.language.translate import t
 from topiclab.serving import access
 from topiclab.serving.jobs import Job, JobQueue
 from topiclab.ui.shell import state
-from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
 
@@ -22,7 +21,7 @@ Preview = Callable[[str, pd.DataFrame], None]
 
 
 def start_job(kind: str, task: Callable[..., Any], **arguments: Any) -> None:
-    QUEUE.start(workspace(), kind, task, **arguments)
+    _followed()[kind] = QUEUE.start(workspace(), kind, task, **arguments)
     st.rerun()
 
 
@@ -32,25 +31,38 @@ def is_busy(kind: str) -> bool:
 
 
 def follow_job(kind: str, preview: Preview | None = None) -> Any:
-    """Show this kind of job's progress, or how it failed. Returns its result once, when it is done; else None."""
-    job = QUEUE.find(workspace(), kind)
+    """Show this kind of job's progress, or how it failed. Returns its result once in each tab that followed it."""
+    job = _followed().get(kind) or QUEUE.find(workspace(), kind)
     if job is None:
         return None
     if job.is_active:
+        _followed()[kind] = job
         _progress(job, preview)
         return None
-    QUEUE.forget(workspace(), kind)
+    if job is QUEUE.find(workspace(), kind):
+        QUEUE.forget(workspace(), kind)
     if job.state == "failed":
         st.error(literal(t(job.error)))
     elif job.state == "cancelled":
         st.info(t("Cancelled."))
-    return job.result
+    return job.result if _followed().pop(kind, None) else None
+
+
+def show_progress(kind: str) -> None:
+    """A second bar, beside a button that is far down a page whose top follows the job."""
+    if (job := QUEUE.find(workspace(), kind)) and job.is_active:
+        _progress(job, None, can_cancel=False)
+
+
+def _followed() -> dict[str, Job]:
+    return st.session_state.setdefault("followed_jobs", {})
 
 
 def start_fit(
     model: str,
     settings: Mapping[str, Any],
     scoring: Mapping[str, Any] | None = None,
+    follows: str | None = None,
 ) -> None:
     """Fit the current dataset under its current preparation."""
     from topiclab.workflow.fit import fit_task
@@ -63,15 +75,24 @@ def start_fit(
         settings=settings,
         preparation=state.preparation().as_dict(),
         scoring=scoring,
+        follows=follows,
     )
 
 
-def follow_fit(preview: Preview | None = None) -> None:
-    """Show a fit's progress, and go to its topics if it ends while the user is watching."""
-    watching = st.session_state.pop("watching_fit", False)
-    if follow_job("fit", preview) and watching:
-        st.switch_page(page("topics"))
-    st.session_state["watching_fit"] = is_busy("fit")
+def follow_fit(preview: Preview | None = None, then_topics: bool = True) -> None:
+    """Show a fit's progress. If it ends while the user is watching, its run becomes the tab's."""
+    if run := follow_job("fit", preview):
+        if then_topics:
+            state.open_run(run)
+        else:
+            state.current("run").save(run)
+            st.rerun()
+
+
+def take_up_fit() -> None:
+    """On coming to a page: a fit that this tab followed has perhaps ended while the user was elsewhere."""
+    if (job := _followed().get("fit")) and job.state == "done":
+        state.current("run").save(_followed().pop("fit").result)
 
 
 def duration(seconds: float) -> str:
@@ -82,7 +103,7 @@ def duration(seconds: float) -> str:
 
 # A whole class asks at once, and the time spent on answering is taken from its fits.
 @st.fragment(run_every=1.5 if access.is_classroom() else 0.4)
-def _progress(job: Job, preview: Preview | None) -> None:
+def _progress(job: Job, preview: Preview | None, can_cancel: bool = True) -> None:
     if not job.is_active:
         st.rerun()
     if job.state == "waiting":
@@ -93,7 +114,8 @@ def _progress(job: Job, preview: Preview | None) -> None:
         text = t("{stage}: about {left} left", stage=t(job.stage), left=duration(left))
     bar, button = st.columns([5, 1], vertical_alignment="bottom")
     bar.progress(job.done, literal(text))
-    button.button(t("Cancel"), key=f"cancel.{job.kind}", on_click=job.cancel)
+    if can_cancel:
+        button.button(t("Cancel"), key=f"cancel.{job.kind}", on_click=job.cancel)
     for name, table in job.previews.items() if preview else ():
         assert preview
         preview(name, table)

@@ -14,7 +14,8 @@ from topiclab.language.translate import t
 from topiclab.models import diagnostics as parts
 from topiclab.models import model_of, registry
 from topiclab.run import Run
-from topiclab.ui.shell import state, work
+from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.topics.extension import show_extension
@@ -27,8 +28,6 @@ from topiclab.workflow.fit import refit_task
 
 
 def show_diagnostics(run: Run) -> None:
-    if work.follow_job("refit", show_preview):
-        st.rerun()
     with show_errors():
         _show(run, model_of(run.info).diagnostics(run))
 
@@ -105,9 +104,11 @@ def _refit(run: Run, offer: parts.Refit) -> None:
     setting = next(setting for setting in model_of(run.info).describe() if setting.name == offer.setting)
     (least, most), key = map(int, setting.range or ()), f"refit.{setting.name}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = st.number_input(t(setting.label), least, most, offer.value, key=f"{key}.{state.run_id()}", width=220)
-        if st.button(t("Fit again with this"), key=key, disabled=work.is_busy("refit")):
-            work.start_job("refit", refit_task, run=state.run_id(), changes={**offer.also, setting.name: wanted})
+        slot = kept(f"{key}.{state.run_id()}", offer.value)
+        wanted = inputs.whole_number(t(setting.label), slot, least, most, width=220)
+        if st.button(t("Fit again with this"), key=key, disabled=work.is_busy("fit")):
+            work.start_job("fit", refit_task, run=state.run_id(), changes={**offer.also, setting.name: wanted})
+    work.show_progress("fit")
 
 
 def _ablation(run: Run) -> None:

@@ -9,7 +9,8 @@ from topiclab.models.diagnostics import (
 )
 from topiclab.models.extension import Extension
 from topiclab.run import Run
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.widgets.charts import explain, show_chart
 from topiclab.ui.widgets.controls import show_tabs
 from topiclab.ui.widgets.post_picker import pick_post
@@ -36,7 +37,7 @@ def _post(run: Run) -> None:
 def _word(run: Run) -> None:
     table = run.result.tables["extension"]
     first = table["word"].iloc[0] if len(table) else ""
-    word = st.text_input(t("Word, as in the posts"), first, key=f"extension.word.{state.run_id()}", width=300).strip()
+    word = inputs.text(t("Word, as in the posts"), kept(f"extension.word.{state.run_id()}", first), width=300)
     rows = table[table["word"].isin([word, word.lower()])]
     if rows.empty:
         st.caption(t("That word brings no others: it is not among the prepared words, or none is near enough."))

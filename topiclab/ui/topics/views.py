@@ -14,11 +14,11 @@ from topiclab.language.translate import t
 from topiclab.result import RANKED_WORDS
 from topiclab.run import Run
 from topiclab.ui.data.preload import preload
-from topiclab.ui.shell import state
+from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal, show_posts
-from topiclab.ui.topics.diagnostics import show_diagnostics
+from topiclab.ui.topics.diagnostics import show_diagnostics, show_preview
 from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
-from topiclab.ui.widgets.controls import page_of, show_tabs
+from topiclab.ui.widgets.controls import page_of, pick_topic, show_tabs
 from topiclab.ui.widgets.downloads import download_csv, download_map
 from topiclab.ui.widgets.stability import show_stability
 from topiclab.workflow.edits import unregrouped
@@ -26,6 +26,8 @@ from topiclab.workflow.edits import unregrouped
 
 def show_page() -> None:
     run = state.require_run()
+    with st.container():
+        work.follow_fit(show_preview, then_topics=False)
     views = {
         t("All topics"): overview,
         t("One topic"): one_topic,
@@ -70,7 +72,7 @@ def overview(run: Run) -> None:
 
 
 def one_topic(run: Run) -> None:
-    topic = st.selectbox(t("Topic"), range(run.result.n_topics), format_func=run.topic_name)
+    topic = pick_topic(run, f"topic.{state.run_id()}")
     words, posts = st.columns([2, 3], gap="large")
     with words:
         show_cloud(run.topic_words(topic, RANKED_WORDS))

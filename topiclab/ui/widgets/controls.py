@@ -1,18 +1,19 @@
-"""Tabs and choices that several pages have."""
-
-from __future__ import annotations
+"""Tabs, pages and choices that several pages have."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from topiclab.dataset import Dataset
 from topiclab.language.translate import t
+from topiclab.models import registry
 from topiclab.periods import PERIODS, Periods, split_periods, suitable_period
+from topiclab.run import Run
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.plain import show_errors
-
-Option = TypeVar("Option")
 
 
 def show_tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
@@ -23,37 +24,56 @@ def show_tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: An
                 view(*arguments)
 
 
-def pick_one(label: str, titles: Mapping[Option, str], default: Option, key: str | None = None) -> Option:
-    """A row of buttons, of which one is always pressed."""
-    return st.segmented_control(
-        label, list(titles), default=default, required=True, format_func=titles.__getitem__, key=key
-    )
-
-
-def pick_many(label: str, options: Iterable[Option], *arguments: Any, **more: Any) -> list[Option]:
-    """`st.multiselect`, whose own placeholder is always English."""
-    return st.multiselect(label, list(options), *arguments, placeholder=t("Choose options"), **more)
-
-
 def page_of(length: int, size: int, key: str) -> slice:
     """A control to page through a long list, if it needs one."""
     starts = range(0, length, size)
-    if len(starts) < 2:
-        return slice(0, size)
-    label = t("Page, of {pages:,}", pages=len(starts))
-    start = starts[st.number_input(label, 1, len(starts), key=f"{key}.{length}", width=180) - 1]
+    start = starts[st.pagination(len(starts), key=f"{key}.{len(starts)}") - 1] if len(starts) > 1 else 0
     return slice(start, start + size)
+
+
+def ask_first(label: str, question: str, answer: str, action: Callable[[], object], key: str, **more: Any) -> None:
+    """A button for what cannot be undone."""
+
+    def act() -> None:
+        st.session_state[f"ask.{key}"] = False
+        with show_errors():
+            action()
+
+    with st.popover(label, key=f"ask.{key}", on_change="rerun", **more):
+        st.write(question)
+        st.button(answer, key=f"yes.{key}", on_click=act)
+
+
+def day_range(dataset: Dataset) -> list[str]:
+    """The first and the last day, to show in empty fields."""
+    ends = (np.nanmin, np.nanmax) if dataset.is_dated else ()
+    return [str(end(dataset.times).astype("datetime64[D]")) for end in ends] or ["", ""]
+
+
+def pick_model(names: Iterable[str], slot: Slot) -> str:
+    return inputs.select(t("Model"), {name: f"{name}: {t(registry()[name].good_for)}" for name in names}, slot)
+
+
+def pick_topic(run: Run, key: str) -> int:
+    """Its position in the run's result."""
+    return run.position(inputs.select(t("Topic"), dict(zip(run.numbers, run.topic_names, strict=True)), kept(key)))
+
+
+def pick_known_categories(dataset: Dataset, slot: Slot) -> str | None:
+    columns = {None: t("None"), **{column: column for column in dataset.table if column != dataset.text_column}}
+    why = t("Score how well the topics agree with this column (NMI).")
+    return inputs.select(t("Column of known categories"), columns, slot, help=why)
 
 
 def pick_period(times: np.ndarray, key: str) -> str:
     """A control for the kind of period, whose answer `split_periods` takes."""
     names = [t("Day"), t("Week"), t("Month"), t("Two months"), t("Quarter"), t("Year"), t("Custom")]
-    titles = dict(zip((*PERIODS, "custom"), names, strict=True))
-    period = pick_one(t("Period"), titles, suitable_period(times), key)
+    titles = dict(zip((*map(str.__str__, PERIODS), "custom"), names, strict=True))
+    period = inputs.buttons(t("Period"), titles, kept(key, suitable_period(times)))
     if period != "custom":
         return period
     label = t("A length such as 10 days, or the days on which new periods begin, such as 2020-01-23, 2020-04-08")
-    return st.text_input(label, "10 days", key=f"{key}.custom").strip()
+    return inputs.text(label, kept(f"{key}.custom", "10 days"))
 
 
 def pick_periods(times: np.ndarray, key: str) -> Periods:

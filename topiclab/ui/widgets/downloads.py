@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -16,6 +17,7 @@ from topiclab.export.tables import csv_bytes
 from topiclab.features.topics.intertopic import map_figure, map_table
 from topiclab.language.translate import t
 from topiclab.run import Run
+from topiclab.ui.shell.browser import pressed_at_once
 from topiclab.ui.shell.plain import show_errors
 
 
@@ -36,16 +38,27 @@ def _image_menu(figure: Callable[[], go.Figure], name: str) -> None:
             st.caption(t("Drawing the image…"))
 
 
-def download(label: str, make: Callable[[], pd.DataFrame | bytes | str], file: str, **options: Any) -> None:
-    """A button whose file is made on the click. A table is saved as CSV."""
-
-    def content() -> bytes | str:
-        return csv_bytes(made) if isinstance(made := make(), pd.DataFrame) else made
-
-    st.download_button(label, content, file, on_click="ignore", **options)
+Make = Callable[[], pd.DataFrame | bytes | str]
 
 
-small_download = partial(download, type="tertiary", icon=":material/download:")
+def download(label: str, make: Make, file: str, **options: Any) -> None:
+    """A button whose file is made by the run that the click starts, and so follows all that was entered before it."""
+    if st.button(label, **options):
+        with show_errors():
+            with st.spinner(t("Making the file…")):
+                content = _content(make)
+            with pressed_at_once():
+                st.download_button(file, content, file, on_click="ignore", key=uuid.uuid4().hex)
+
+
+def small_download(label: str, make: Make, file: str, **options: Any) -> None:
+    """For what the page shows, as it shows it. The file is made on the click, with no run."""
+    looks: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
+    st.download_button(label, partial(_content, make), file, on_click="ignore", **looks, **options)
+
+
+def _content(make: Make) -> bytes | str:
+    return csv_bytes(made) if isinstance(made := make(), pd.DataFrame) else made
 
 
 def download_csv(table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str | None = None) -> None:

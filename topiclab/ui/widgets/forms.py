@@ -1,70 +1,71 @@
 """Forms made from settings."""
 
-from __future__ import annotations
-
-import hashlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from topiclab.language.translate import t
-from topiclab.reading import Upload, read_lines
+from topiclab.reading import read_lines
 from topiclab.settings import Setting, Settings
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.inputs import Slot, kept_in
+from topiclab.ui.shell.inputs.files import take_files
 from topiclab.ui.shell.visitor import may_name_sources
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
-def settings_form(current: AnySettings, key: str, *, without: Collection[str] = ()) -> AnySettings:
-    """The basic settings, then the others folded away. Returns them as the user has set them."""
-    shown = [setting for setting in current.describe() if setting.name not in without]
-    values = setting_widgets(current, [s.name for s in shown if s.basic], key)
+def settings_form(defaults: AnySettings, key: str, *, without: Collection[str] = ()) -> AnySettings:
+    """The basic settings, then the others folded away, kept under `key`. A wrong one is kept too, and refused."""
+    shown, slot_of = [setting for setting in defaults.describe() if setting.name not in without], partial(kept_in, key)
+    values = setting_fields(defaults, [s.name for s in shown if s.basic], slot_of)
     if more := [s.name for s in shown if not s.basic]:
         with st.expander(t("More settings")):
-            values |= setting_widgets(current, more, key)
-    return current.changed(values)
+            values |= setting_fields(defaults, more, slot_of)
+    return defaults.changed(values)
 
 
-def setting_widgets(current: Settings, names: Collection[str], key: str, columns: int = 3) -> dict[str, Any]:
-    """A grid of widgets for the named settings, starting at their current values."""
-    settings = [s for s in current.describe() if s.name in names and (s.source is None or may_name_sources())]
+def setting_fields(
+    defaults: Settings, names: Collection[str], slot_of: Callable[[str, Any], Slot], columns: int = 3
+) -> dict[str, Any]:
+    """A grid of controls for the named settings, each in `slot_of(name, default)`. Returns their values, unchecked."""
+    settings = [s for s in defaults.describe() if s.name in names and (s.source is None or may_name_sources())]
     settings.sort(key=lambda setting: (setting.kind is tuple, setting.kind is bool))
     values = {}
     for start in range(0, len(settings), columns):
         for column, setting in zip(st.columns(columns), settings[start : start + columns], strict=False):
-            value = getattr(current, setting.name)
-            # The value is in the key, so that a change made elsewhere shows here.
-            mark = hashlib.sha256(repr(value).encode()).hexdigest()[:8]
+            default = getattr(defaults, setting.name)
             with column:
-                values[setting.name] = _widget(setting, value, f"{key}.{setting.name}.{mark}")
+                values[setting.name] = _field(setting, slot_of(setting.name, default), default)
     return values
 
 
-def _widget(setting: Setting, value: Any, key: str) -> Any:
-    label, common = t(setting.label), dict[str, Any](key=key, help=t(setting.help))
+def _field(setting: Setting, slot: Slot, default: Any) -> Any:
+    label, help = t(setting.label), t(setting.help)
     if setting.choices or (setting.kind is bool and setting.optional):
-        options = [*([None] if setting.optional else []), *(setting.choices or (True, False))]
-        names = {None: t("Automatic"), True: t("Yes"), False: t("No")}
-        return st.selectbox(label, options, options.index(value), lambda name: names.get(name) or t(name), **common)
+        yes_or_no: dict[Any, str] = {True: t("Yes"), False: t("No")}
+        names = {name: t(name) for name in setting.choices} or yes_or_no
+        return inputs.select(label, {None: t("Automatic"), **names} if setting.optional else names, slot, help=help)
     if setting.kind is bool:
-        return st.checkbox(label, value, **common)
+        return inputs.checkbox(label, slot, help=help)
     if setting.kind is tuple:
-        return _word_list(label, value, common)
+        return _word_list(label, slot, help)
     if setting.kind is str:
-        text = st.text_input(label, value or "", **common).strip()
-        return text or (None if setting.optional else "")
-    low, high = (setting.kind(limit) for limit in setting.range) if setting.range else (None, None)
-    if setting.optional:
-        # Only a field that was made empty can be emptied again.
-        st.session_state.setdefault(key, value)
-        common["placeholder"], value = t("Automatic"), None
-    return st.number_input(label, low, high, value, format="%g" if setting.kind is float else None, **common)
+        return inputs.text(label, slot, help=help) or (None if setting.optional else "")
+    # An empty field stands for what it then shows in grey.
+    empty, hint = (None, t("Automatic")) if setting.optional else (default, f"{default:g}")
+    value = inputs.unchecked_number(label, slot, setting.kind, help=help, placeholder=hint)
+    return empty if value is None else value
 
 
-def _word_list(label: str, words: tuple[str, ...], common: dict[str, Any]) -> tuple[str, ...]:
-    typed = st.text_area(label, "\n".join(words), placeholder=t("One on each line"), **common).splitlines()
-    with st.popover(t("Add from a file"), icon=":material/upload:", type="tertiary"):
-        file = st.file_uploader(t("A text file with one on each line"), key=common["key"] + ".file")
-    uploaded = read_lines(Upload(file.name, file.getvalue())) if file else ()
-    return tuple(dict.fromkeys(line.strip() for line in (*typed, *uploaded) if line.strip()))
+def _word_list(label: str, slot: Slot, help: str) -> list[str]:
+    words = inputs.lines(label, slot, help=help)
+    with st.popover(t("Add from a file"), icon=":material/upload:", type="tertiary", key=f"{slot.key}.from_file"):
+        take_files(t("A text file with one on each line"), slot.key, partial(_add_lines, slot))
+    return words
+
+
+def _add_lines(slot: Slot, file: Any) -> None:
+    slot.save(list(dict.fromkeys([*slot.value, *filter(None, map(str.strip, read_lines(file)))])))

@@ -8,6 +8,8 @@ import streamlit as st
 
 from topiclab.corpus import Corpus
 from topiclab.language.translate import t
+from topiclab.ui.shell import inputs
+from topiclab.ui.shell.inputs import kept
 
 _OFFERED = 100
 
@@ -15,7 +17,8 @@ _OFFERED = 100
 def pick_post(corpus: Corpus, key: str) -> int | None:
     """The post's number in the corpus, or None if the search finds none."""
     search, choice = st.columns([1, 3])
-    wanted = search.text_input(t("Find posts that hold"), key=f"{key}.search").strip()
+    with search:
+        wanted = inputs.text(t("Find posts that hold"), kept(f"{key}.search"))
     posts = np.arange(len(corpus))
     if wanted:
         posts = posts[pc.match_substring(corpus.texts, wanted, ignore_case=True).to_numpy(zero_copy_only=False)]
@@ -25,4 +28,5 @@ def pick_post(corpus: Corpus, key: str) -> int | None:
     titles = {
         post: f"{corpus.rows[post] + 1}. {corpus.texts[post].as_py()[:150]}" for post in posts[:_OFFERED].tolist()
     }
-    return choice.selectbox(t("Post"), list(titles), format_func=titles.__getitem__, key=f"{key}.post.{wanted}")
+    with choice:
+        return inputs.select(t("Post"), titles, kept(f"{key}.post"))

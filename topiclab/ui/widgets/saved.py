@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,22 +10,20 @@ import streamlit as st
 from topiclab.language.translate import t
 from topiclab.store.workspace import Listing
 from topiclab.ui.shell import state
-from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.controls import page_of
+from topiclab.ui.widgets.controls import ask_first, page_of
+from topiclab.workflow.upload import delete_dataset
 
 
 def saved_runs() -> None:
-    saved = workspace().runs()
-    show_unreadable("runs", saved)
-    if not (runs := list(saved.items())):
+    show_unreadable("runs", workspace().runs())
+    if not (runs := list(state.run_titles(workspace()).items())):
         return
     st.subheader(t("Saved runs"))
-    for item, info in runs[page_of(len(runs), 10, "runs")]:
-        if _row("runs", item, state.run_title(info), t("Delete this run for good?")):
-            workspace().remember(run=item)
-            st.switch_page(page("topics"))
+    for item, title in runs[page_of(len(runs), 10, "runs")]:
+        if _row("runs", item, title, t("Delete this run for good?")):
+            state.open_run(item)
 
 
 def saved_datasets() -> None:
@@ -32,12 +31,12 @@ def saved_datasets() -> None:
     show_unreadable("datasets", datasets)
     if not datasets:
         return
-    with st.expander(t("Posts loaded earlier")):
+    with st.expander(t("Posts loaded earlier"), expanded=state.dataset_id() is None):
         for item, facts in sorted(datasets.items(), key=lambda pair: pair[1]["name"]):
             title = t("{name}: {posts:,} posts, text in '{text_column}'", **facts)
             question = t("Delete these posts? Runs, comparisons and studies keep their own copies.")
             if _row("datasets", item, title, question):
-                workspace().remember(dataset=item)
+                state.current("dataset").save(item)
                 st.rerun()
 
 
@@ -58,6 +57,6 @@ def _row(kind: str, item: str, title: str, question: str) -> bool:
 
 
 def delete_button(kind: str, item: str, question: str, disabled: bool = False) -> None:
-    with st.popover(t("Delete"), key=f"ask.{item}", disabled=disabled):
-        st.write(question)
-        st.button(t("Yes, delete"), key=f"delete.{item}", on_click=workspace().delete, args=(kind, item))
+    own = workspace()
+    delete = partial(delete_dataset, own, item) if kind == "datasets" else partial(own.delete, kind, item)
+    ask_first(t("Delete"), question, t("Yes, delete"), delete, item, disabled=disabled)

@@ -1,0 +1,36 @@
+"""The few things that the app asks of the browser itself."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from topiclab.ui.shell.tab import this_tab
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+def show_address() -> None:
+    """Not through `st.query_params`, which adds an entry to the history and so traps the Back button."""
+    tab = this_tab()
+    with st.container(key="unseen-address"):
+        _call("showAddress", "?" + urlencode({"tab": tab.name}), tab.page)
+
+
+@contextmanager
+def pressed_at_once() -> Iterator[None]:
+    """Hides the link or button that the block draws, and has the browser press it."""
+    key = f"unseen-{uuid.uuid4().hex}"
+    with st.container(key=key):
+        yield
+        _call("press", key)
+
+
+def _call(name: str, argument: str, occasion: object = None) -> None:
+    """A script runs again only if its text changes, hence `occasion`."""
+    call = f"topiclab.{name}({json.dumps(argument)}) // {occasion}"
+    st.html(f"<script>{_SCRIPT}\n{call}\n</script>", unsafe_allow_javascript=True)
