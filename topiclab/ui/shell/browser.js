@@ -1,5 +1,5 @@
 // What Streamlit leaves undone in the browser. See browser.py.
-if (!window.topiclab) {
+if (!window.topiclabScript) {
   const FIELD = "[class*='st-key-bound-']";
   let lastTyped = null;
 
@@ -31,7 +31,7 @@ if (!window.topiclab) {
   });
 
   const pressed = new Set();
-  window.topiclab = {
+  window.topiclabScript = {
     showAddress(query) {
       history.replaceState(history.state, "", location.pathname + query);
     },

@@ -32,5 +32,5 @@ def pressed_at_once() -> Iterator[None]:
 
 def _call(name: str, argument: str, occasion: object = None) -> None:
     """A script runs again only if its text changes, hence `occasion`."""
-    call = f"topiclab.{name}({json.dumps(argument)}) // {occasion}"
+    call = f"topiclabScript.{name}({json.dumps(argument)}) // {occasion}"
     st.html(f"<script>{_SCRIPT}\n{call}\n</script>", unsafe_allow_javascript=True)
