@@ -16,6 +16,8 @@ from topiclab.reading import ReadOptions, read_files, read_frame
 from topiclab.run import Run
 from topiclab.scores.scoring import Scoring
 from topiclab.text import Preparation
+from topiclab.text.preparation import SUBSET_SETTINGS
+from topiclab.text.subset import Subset
 from topiclab.workflow.edits import open_run
 from topiclab.workflow.emotions import Emotions, find_emotions
 from topiclab.workflow.fit import fit_dataset
@@ -53,8 +55,9 @@ def label(run: Run, posts: Posts, **options: Any) -> pd.DataFrame:
 
 
 def emotions(posts: Posts, **options: Any) -> Emotions:
-    """Score posts with the built-in lexicon. `options` are the reading settings."""
-    return find_emotions(read(posts, **options))
+    """Score posts with the built-in lexicon. `options` are the settings of reading and of the subset."""
+    preparation = Preparation(**{name: options.pop(name) for name in SUBSET_SETTINGS if name in options})
+    return find_emotions(Subset.chosen(read(posts, **options), preparation))
 
 
 def save(run: Run, folder: str | Path) -> None:

@@ -27,10 +27,11 @@ class Labels:
     """(rows of the dataset,): a position in `names`, or −1 for a post that is in no category and in no share."""
 
     @classmethod
-    def of_groups(cls, dataset: Dataset, most: int | None = None) -> Labels:
-        """The `most` largest groups, largest first. Without a group column there are none."""
+    def of_groups(cls, dataset: Dataset, most: int | None = None, among: np.ndarray | bool = True) -> Labels:
+        """The `most` largest groups of the posts in the mask `among`, largest first. There may be none."""
         if (groups := dataset.groups) is None:
             return cls(dataset, "group", [], np.full(len(dataset), -1))
+        groups = groups.where(np.broadcast_to(among, len(groups)), "")
         largest = groups[groups != ""].value_counts().index[:most]
         return cls(dataset, "group", largest.tolist(), largest.get_indexer(groups))
 

@@ -42,19 +42,26 @@ class Periods:
         return self.table["period"].tolist()
 
 
-def split_periods(times: np.ndarray, period: str) -> Periods:
-    """`period` is one of PERIODS, a length such as "10 days", or the days on which new periods begin, with commas."""
+def split_periods(
+    times: np.ndarray, period: str, covered: tuple[np.datetime64, np.datetime64] | None = None
+) -> Periods:
+    """`period` is one of PERIODS, a length such as "10 days", or the days on which new periods begin, with commas.
+
+    `covered` is the first and the last day on which there could have been a post, by default those on which there is.
+    """
     dated = ~np.isnat(times)
     if not dated.any():
         raise InputError("None of the posts has a date. Choose the time column on the Data page (--time-column).")
     days = times[dated].astype("datetime64[D]")
-    first, last = days.min(), days.max()
+    first, last = covered or (days.min(), days.max())
     edges = _edges(first, last, period)
+    low, high = np.searchsorted(edges, [days.min(), days.max()], side="right")
+    edges = edges[low - 1 : high + 1]
     if len(edges) > MAX_PERIODS:
         raise InputError(
             "From {first} to {last} there are {edges:,} such periods, and the limit is {max_periods:,}. Choose a "
             "longer period, or check these two dates."
-        ).format(first=first, last=last, edges=len(edges) - 1, max_periods=MAX_PERIODS)
+        ).format(first=days.min(), last=days.max(), edges=len(edges) - 1, max_periods=MAX_PERIODS)
     of_post = np.full(len(times), -1)
     of_post[dated] = np.searchsorted(edges, days, side="right") - 1
     starts, ends = edges[:-1], edges[1:] - 1

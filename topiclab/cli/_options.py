@@ -17,6 +17,7 @@ from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files, read_lines
 from topiclab.settings import Setting, Settings
 from topiclab.store.output import check_output_folder
+from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -67,6 +68,12 @@ def settings(without: Iterable[str] = (), **usual: Settings) -> Decorator:
         return flags_for(*map(type, usual.values()), without=without)(with_settings)
 
     return decorate
+
+
+def subset(command: Command) -> Command:
+    """The flags that choose posts, for a command that prepares no words. It gets them as `preparation`."""
+    others = [name for name in DEFAULTS.as_dict() if name not in SUBSET_SETTINGS]
+    return settings(others, preparation=DEFAULTS)(command)
 
 
 def flags_for(*classes: type[Settings], without: Iterable[str] = ()) -> Decorator:

@@ -15,7 +15,10 @@ from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.emotions.result import Emotions
 from topiclab.periods import split_periods
 from topiclab.settings import Settings, param
+from topiclab.text import Preparation
 from topiclab.text.lexicon import Lexicon, built_in_lexicon, with_built_in
+from topiclab.text.reasons import account
+from topiclab.text.subset import Subset
 from topiclab.workflow.emotions import find_emotions
 
 
@@ -45,17 +48,18 @@ class EmotionFlags(Settings):
     help="day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on which "
     "new periods begin.",
 )
+@options.subset
 @options.settings(chosen=EmotionFlags())
-def command(read: options.Reader, out: Path, period: str, chosen: EmotionFlags) -> None:
+def command(read: options.Reader, out: Path, period: str, preparation: Preparation, chosen: EmotionFlags) -> None:
     """Give each post in FILES one of seven emotions, or none, and count them by period."""
     split_periods(np.zeros(1, "datetime64[s]"), period)  # Refuses a bad period before the work.
     lexicon = chosen_lexicon(chosen)
-    dataset = read()
+    subset = Subset.chosen(read(), preparation)
     with options.progress_bar() as progress:
-        emotions = find_emotions(dataset, lexicon, reposted_text=chosen.reposted_text, progress=progress)
+        emotions = find_emotions(subset, lexicon, reposted_text=chosen.reposted_text, progress=progress)
     write_folder(emotions.files(period), out)
     _summarise(emotions)
-    click.echo(f"Wrote the emotions of {len(dataset):,} posts to {out}", err=True)
+    click.echo(f"Wrote the emotions of {len(subset):,} posts to {out}", err=True)
 
 
 def chosen_lexicon(chosen: EmotionFlags) -> Lexicon:
@@ -81,11 +85,13 @@ def _summarise(emotions: Emotions) -> None:
         f"'{row.word}' alone gives {row.share:.0%} of {row.emotion}. If it only names your subject, --mute it."
         for row in emotions.deciding_words.itertuples()
     ]
+    if left_out := emotions.subset.left_out:
+        notes.append(f"Outside the subset, and in no file: {account(left_out)}.")
     if emotions.silent_posts:
         notes.append(f"{emotions.silent_posts:,} posts have no words of their own (a bare repost or link): none.")
-    if not emotions.dataset.is_dated:
+    if not emotions.subset.is_dated:
         notes.append("The posts have no dates, so periods.csv has one row, for all of them.")
-    elif undated := np.isnat(emotions.dataset.times).sum():
+    elif undated := emotions.subset.undated:
         notes.append(f"{undated:,} posts have no date. They are in the totals, and in no period.")
     for note in notes:
         click.echo(note, err=True)

@@ -23,6 +23,8 @@ from topiclab.language.translate import LANGUAGES
 from topiclab.reading import ReadOptions
 from topiclab.store.output import output_folder
 from topiclab.store.workspace import Workspace
+from topiclab.text import Preparation
+from topiclab.text.subset import Subset, conditions
 from topiclab.workflow import judging
 from topiclab.workflow.edits import open_run
 
@@ -43,18 +45,26 @@ def command() -> None:
 @click.argument("runs", nargs=-1, type=options.PATH)
 @click.option("--posts", type=options.PATH, help="The file that the lexicon check samples; else the first run's posts.")
 @click.option("--lexicon", type=options.PATH, help="The lexicon to check; else the built-in one.")
+@options.subset
 @options.settings(design=StudyDesign(), reading=ReadOptions())
 def create(
-    runs: tuple[Path, ...], posts: Path | None, lexicon: Path | None, design: StudyDesign, reading: ReadOptions
+    runs: tuple[Path, ...],
+    posts: Path | None,
+    lexicon: Path | None,
+    design: StudyDesign,
+    reading: ReadOptions,
+    preparation: Preparation,
 ) -> None:
     """Make a study of the runs in the folders RUNS, and print its id."""
+    if conditions(preparation) and not posts:
+        raise click.UsageError("A run brings its own subset. The flags that choose posts apply to --posts.")
     workspace = Workspace.open()
     checked, notes = read_lexicon(lexicon) if lexicon else (None, [])
     item = judging.create_study(
         workspace,
         [open_run(folder).fitted for folder in runs],
         design,
-        posts=options.read_posts([posts], reading) if posts else None,
+        posts=Subset.chosen(options.read_posts([posts], reading), preparation) if posts else None,
         lexicon=checked,
     )
     study = judging.open_study(workspace, item)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 import pandas as pd
 
 from topiclab.cli import _models as models
@@ -19,6 +18,7 @@ from topiclab.features.topics.intertopic import intertopic_page
 from topiclab.store.output import output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
+from topiclab.text.subset import Subset
 from topiclab.workflow.periods import fit_periods
 
 
@@ -62,6 +62,6 @@ def command(
 
     for row in summaries:
         click.echo(f"{row['period']} {row['posts']:9,} posts {row['topics'] or 0:4} topics  {row['note']}".rstrip())
-    if undated := int(np.isnat(dataset.times).sum()):
+    if undated := Subset.chosen(dataset, preparation).undated:
         click.echo(f"{undated:,} posts have no date, and are in no period.", err=True)
     click.echo(f"Wrote {sum(bool(row['folder']) for row in summaries):,} runs to {out}", err=True)

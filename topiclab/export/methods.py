@@ -11,9 +11,7 @@ from topiclab.models import model_of
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.chinese import HAS_HAN
-
-DROPPED_TOPICS = "topiclab_dropped!=yes"
-"""The condition by which a fit leaves out the posts of topics dropped from an earlier one."""
+from topiclab.text.subset import Subset, conditions
 
 
 def methods_of(run: Run) -> list[str]:
@@ -35,17 +33,8 @@ def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
     )
     if skipped := sum(dataset.skipped.values()):
         yield f"Rows of the source that held no post ({skipped:,}) are not counted."
-    rules = [rule for rule in preparation.where if rule != DROPPED_TOPICS]
-    conditions = {
-        f"from {preparation.from_date}": preparation.from_date,
-        f"up to {preparation.to_date}": preparation.to_date,
-        f"holding any of: {', '.join(preparation.keywords)}": preparation.keywords,
-        f"holding none of: {', '.join(preparation.without_keywords)}": preparation.without_keywords,
-        f"where {', '.join(rules)}": rules,
-        "outside the topics that the analyst dropped from an earlier fit": DROPPED_TOPICS in preparation.where,
-    }
-    if chosen := [text for text, is_set in conditions.items() if is_set]:
-        yield f"Only a subset was modelled: posts {'; '.join(chosen)}."
+    if chosen := conditions(preparation):
+        yield f"Only a subset was studied: the {counted(len(Subset.of(run)), 'post')} {chosen}."
 
 
 def _words(run: Run, preparation: Preparation) -> Iterator[str]:

@@ -31,6 +31,7 @@ from topiclab.models import make_model
 from topiclab.periods import Periods
 from topiclab.run import Run
 from topiclab.text import Preparation
+from topiclab.text.subset import Subset, conditions
 
 _INTERVALS = "Shares have 95% score intervals (Wilson, 1927), which treat posts, also duplicates, as independent."
 
@@ -38,7 +39,7 @@ _INTERVALS = "Shares have 95% score intervals (Wilson, 1927), which treat posts,
 def report_html(
     run: Run, periods: Periods | None, emotions: Emotions | None, studies: Sequence[Judged], title: str
 ) -> str:
-    sections = _sections(run, periods, emotions)
+    sections, subset = _sections(run, periods, emotions), Subset.of(run)
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     views = [sentence for section in sections for sentence in section.methods]
     views += [_INTERVALS] * any(exhibit.has_intervals for exhibit in exhibits)
@@ -50,7 +51,9 @@ def report_html(
         title=title,
         info=run.info,
         today=date.today(),
-        dates=date_span(run.dataset.times),
+        posts=len(subset),
+        conditions=conditions(subset.preparation),
+        dates=date_span(subset.times),
         sections=sections,
         scores=described_scores(run),
         studies=studies,
@@ -83,7 +86,7 @@ def _sections(run: Run, periods: Periods | None, emotions: Emotions | None) -> l
         topics.themes_section(run, periods),
         topics.map_section(run),
         trends.trends_section(labels, largest, periods),
-        trends.groups_section(labels, largest),
+        trends.groups_section(labels, largest, Subset.of(run)),
         emotions_section(emotions, labels, periods, run.info.is_masked) if emotions else None,
         topics.details_section(run, table, periods),
     ]

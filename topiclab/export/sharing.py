@@ -16,12 +16,12 @@ from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.edits import Edit
 from topiclab.errors import InputError
-from topiclab.export.methods import DROPPED_TOPICS
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.run import Run, RunInfo
 from topiclab.settings import Settings, param
+from topiclab.text.subset import DROPPED_TOPICS
 
 _MASKED = Message(
     "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."

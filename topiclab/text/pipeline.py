@@ -13,14 +13,14 @@ import pyarrow.compute as pc
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.language.message import Message, joined
+from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.text import phrases, reasons
 from topiclab.text.characters import fold_terms
 from topiclab.text.cleaning import clean, own_comment
 from topiclab.text.duplicates import exact_originals, near_originals
 from topiclab.text.preparation import DEFAULTS, Preparation
-from topiclab.text.subset import excluded
+from topiclab.text.subset import Subset
 from topiclab.text.token_cache import cached_tokens
 from topiclab.text.tokenising import in_batches
 from topiclab.text.tokens import DROP, SENTENCE, Tokens, flags, numbered
@@ -35,13 +35,7 @@ def prepare(
 ) -> Corpus:
     """The dataset's posts as words. `cache` is a folder that keeps segmented text between calls."""
     rules = WordRules(preparation)
-    posts = _Posts(dataset)
-    for reason, applies in excluded(dataset, posts.texts, preparation):
-        posts.leave_out(reason, applies)
-    if len(dataset) and not posts.kept.any():
-        raise InputError("None of the {posts:,} posts is in the chosen subset ({reasons}). Widen it.").format(
-            posts=len(dataset), reasons=posts.account()
-        )
+    posts = _Posts(Subset.chosen(dataset, preparation))
     tokens = posts.read(rules, progress.part(0, 0.7), cache)
 
     progress(0.7, "Finding duplicates")
@@ -74,7 +68,7 @@ def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> 
     The subset is ignored, every post stands for itself, and there may be no posts left.
     """
     rules = WordRules(preparation)
-    posts = _Posts(dataset)
+    posts = _Posts(Subset(dataset))
     tokens = _topic_words(_meaningful(posts.read(rules, SILENT, None), rules), rules, fitted.learned)
     posts.leave_out(reasons.STOP_WORDS, tokens.lengths == 0)
     tokens = _over_vocabulary(tokens, rules, fitted.vocabulary, fitted.learned)
@@ -85,25 +79,18 @@ def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> 
 class _Posts:
     """A dataset's texts, and the first reason for which each is left out."""
 
-    def __init__(self, dataset: Dataset) -> None:
-        texts = pa.array(dataset.texts, pa.large_string())
+    def __init__(self, subset: Subset) -> None:
+        texts = pa.array(subset.dataset.texts, pa.large_string())
         self.texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
-        self.times = dataset.times
-        self.kept = np.ones(len(dataset), bool)
-        self.left_out: dict[str, np.ndarray] = {}
+        self.times = subset.dataset.times
+        self.kept = subset.holds.copy()
+        self.left_out = dict(subset.left_out)
 
     def leave_out(self, reason: str, applies: np.ndarray) -> None:
         rows = np.flatnonzero(self.kept & applies)
         if len(rows):
             self.left_out[reason] = rows
             self.kept[rows] = False
-
-    def account(self) -> str:
-        counts = (
-            Message("{reason}: {count:,}").format(reason=reason, count=len(rows))
-            for reason, rows in self.left_out.items()
-        )
-        return joined(counts, Message("{first}; {next}"))
 
     def read(self, rules: WordRules, progress: Progress, cache: Path | None) -> Tokens:
         """Clean the texts and return all their words. Posts outside the subset come back empty."""
@@ -180,7 +167,7 @@ def _choose_vocabulary(distinct: Tokens, rules: WordRules, posts: _Posts) -> tup
         raise InputError(
             "No words are left to model in the {kept:,} posts ({posts}). Check that the text column is the right "
             "one, shorten your stop words, or load other posts."
-        ).format(kept=len(posts.kept), posts=posts.account() or Message("there are none"))
+        ).format(kept=len(posts.kept), posts=reasons.account(posts.left_out) or Message("there are none"))
     keys, key_of = numbered(rules.keys(distinct.words))
     holders = Tokens(keys, key_of[distinct.ids], distinct.starts, distinct.gaps).posts_per_word()
     least = preparation.min_posts or min(_usual_min_posts(n_posts), holders.max())

@@ -1,6 +1,8 @@
 """Why preparation leaves a post out. Saved runs and the `left_out` column hold these values, so they never change."""
 
-from topiclab.language.message import Message
+from collections.abc import Mapping, Sized
+
+from topiclab.language.message import Message, joined
 
 UNDATED = Message("no date")
 TOO_EARLY = Message("before the chosen dates")
@@ -17,3 +19,9 @@ STOP_WORDS = Message("only stop words")
 RARE_WORDS = Message("only rare words")
 RARE_OR_COMMON_WORDS = Message("only rare or very common words")
 UNKNOWN_WORDS = Message("no word that the topics know")
+
+
+def account(left_out: Mapping[str, Sized]) -> str:
+    """Each reason with its number of posts."""
+    counts = (Message("{reason}: {count:,}").format(reason=why, count=len(rows)) for why, rows in left_out.items())
+    return joined(counts, Message("{first}; {next}"))

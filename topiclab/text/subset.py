@@ -1,10 +1,12 @@
-"""Choosing posts by date, keyword or column."""
+"""Choosing posts by date, keyword or column. Every view counts its posts, periods and groups through a `Subset`."""
 
 from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,29 +16,126 @@ import pyarrow.compute as pc
 from topiclab import typed
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.language.message import Message
+from topiclab.labels import Labels
+from topiclab.language.message import Message, joined
+from topiclab.periods import Periods, split_periods
+from topiclab.run import Run
 from topiclab.text import reasons
-from topiclab.text.preparation import Preparation
+from topiclab.text.preparation import DEFAULTS, Preparation
 from topiclab.text.tokens import flags
 
+DROPPED_TOPICS = "topiclab_dropped!=yes"
+"""The condition by which a fit leaves out the posts of topics dropped from an earlier one."""
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _KEYWORDS_PER_PATTERN = 200
 
 
-def excluded(dataset: Dataset, texts: pa.Array, preparation: Preparation) -> Iterator[tuple[str, np.ndarray]]:
+@dataclass(frozen=True, eq=False)
+class Subset:
+    """The posts that the user chose, by default all. Its arrays have a place for every row of the dataset."""
+
+    dataset: Dataset
+    preparation: Preparation = DEFAULTS
+    left_out: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """The first reason that applies → positions in the dataset."""
+
+    @classmethod
+    def chosen(cls, dataset: Dataset, preparation: Preparation) -> Subset:
+        holds, left_out = np.ones(len(dataset), bool), {}
+        for reason, applies in _excluded(dataset, preparation):
+            if len(rows := np.flatnonzero(holds & applies)):
+                left_out[reason], holds[rows] = rows, False
+        if left_out and not holds.any():
+            raise InputError("None of the {posts:,} posts is in the chosen subset ({reasons}). Widen it.").format(
+                posts=len(dataset), reasons=reasons.account(left_out)
+            )
+        return cls(dataset, preparation, left_out)
+
+    @classmethod
+    def of(cls, posts: Run | Dataset | Subset) -> Subset:
+        """A run's is the one that it was fitted to, even if it was shared without the text or columns that chose it."""
+        if not isinstance(posts, Run):
+            return posts if isinstance(posts, Subset) else cls(posts)
+        outside = {reason: rows for reason, rows in posts.corpus.left_out.items() if reason in reasons.OUTSIDE_SUBSET}
+        return cls(posts.dataset, Preparation().changed(posts.info.preparation), outside)
+
+    def __len__(self) -> int:
+        return len(self.dataset) - sum(map(len, self.left_out.values()))
+
+    @cached_property
+    def holds(self) -> np.ndarray:
+        holds = np.ones(len(self.dataset), bool)
+        for rows in self.left_out.values():
+            holds[rows] = False
+        return holds
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        """NaT for the posts outside."""
+        return np.where(self.holds, self.dataset.times, np.datetime64("NaT", "s"))
+
+    @property
+    def undated(self) -> int:
+        return int(np.isnat(self.dataset.times[self.holds]).sum())
+
+    @property
+    def is_dated(self) -> bool:
+        return self.undated < len(self)
+
+    def has_same_posts(self, other: Subset) -> bool:
+        return np.array_equal(self.holds, other.holds) and self.dataset.texts.equals(other.dataset.texts)
+
+    def periods(self, period: str) -> Periods:
+        """The chosen dates can leave a period partial. A keyword that first occurs late in one does not."""
+        days, (start, stop) = self.dataset.times.astype("datetime64[D]"), _chosen_days(self.preparation)
+        known = days[~np.isnat(days)]
+        # fmax and fmin pass over NaT.
+        covered = (np.fmax(known.min(), start), np.fmin(known.max(), stop - 1)) if len(known) else None
+        return split_periods(self.times, period, covered)
+
+    def groups(self, most: int | None = None) -> Labels:
+        return Labels.of_groups(self.dataset, most, self.holds)
+
+    def emptied(self, texts: pa.Array) -> pa.Array:
+        """A text for each row, with "" for the posts outside."""
+        return pc.if_else(self.holds, texts, pa.scalar("", texts.type)) if self.left_out else texts
+
+
+def conditions(preparation: Preparation) -> str:
+    """How the posts were chosen, to follow the word "posts"; "" for all of them."""
+    rules = [rule for rule in preparation.where if rule != DROPPED_TOPICS]
+    parts = {
+        Message("from {value}"): preparation.from_date,
+        Message("up to {value}"): preparation.to_date,
+        Message("holding any of: {value}"): ", ".join(preparation.keywords),
+        Message("holding none of: {value}"): ", ".join(preparation.without_keywords),
+        Message("where {value}"): ", ".join(rules),
+        Message("outside the topics dropped from an earlier fit"): DROPPED_TOPICS in preparation.where,
+    }
+    return joined((part.format(value=value) for part, value in parts.items() if value), Message("{first}; {next}"))
+
+
+def _chosen_days(preparation: Preparation) -> np.ndarray:
+    """The first day and the day after the last; NaT for an open end."""
+    first, last = preparation.from_date, preparation.to_date
+    start = typed.span(first, Message("'From date' (--from-date)")) if first else None
+    stop = typed.span(last, Message("'To date' (--to-date)")) + 1 if last else None
+    return np.array([start, stop], "datetime64[D]")
+
+
+def _excluded(dataset: Dataset, preparation: Preparation) -> Iterator[tuple[str, np.ndarray]]:
     """Each reason to leave posts out of the subset, with whether it applies to each post."""
     if preparation.from_date or preparation.to_date:
         if not dataset.is_dated:
             raise InputError("These posts have no dates to choose by. Clear 'From date' and 'To date'.")
+        start, stop = _chosen_days(preparation)
         yield reasons.UNDATED, np.isnat(dataset.times)
-    if preparation.from_date:
-        yield reasons.TOO_EARLY, dataset.times < typed.span(preparation.from_date, Message("'From date' (--from-date)"))
-    if preparation.to_date:
-        yield reasons.TOO_LATE, dataset.times >= typed.span(preparation.to_date, Message("'To date' (--to-date)")) + 1
+        yield reasons.TOO_EARLY, dataset.times < start
+        yield reasons.TOO_LATE, dataset.times >= stop
     if keywords := [keyword for keyword in preparation.keywords if keyword.strip()]:
-        yield reasons.NO_KEYWORD, ~holds_any(texts, keywords)
+        yield reasons.NO_KEYWORD, ~holds_any(pa.array(dataset.texts), keywords)
     if keywords := [keyword for keyword in preparation.without_keywords if keyword.strip()]:
-        yield reasons.EXCLUDED_KEYWORD, holds_any(texts, keywords)
+        yield reasons.EXCLUDED_KEYWORD, holds_any(pa.array(dataset.texts), keywords)
     if preparation.where:
         yield reasons.OTHER_ROWS, ~_meets(dataset.table, preparation.where)
 
@@ -56,10 +155,10 @@ def _pattern(keyword: str) -> str:
     return before + literal + after
 
 
-def _meets(table: pd.DataFrame, conditions: Sequence[str]) -> np.ndarray:
+def _meets(table: pd.DataFrame, rules: Sequence[str]) -> np.ndarray:
     met = np.ones(len(table), bool)
     wanted: dict[str, list[str]] = {}
-    for condition in filter(str.strip, conditions):
+    for condition in filter(str.strip, rules):
         column, sign, value = _parse(condition, list(table.columns))
         if sign == "=":
             wanted.setdefault(column, []).append(value)

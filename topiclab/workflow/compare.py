@@ -64,6 +64,4 @@ def open_as_run(comparison: Comparison, number: int) -> str:
 def hand_to_judges(comparison: Comparison, fits: Mapping[int, str], design: Mapping[str, Any]) -> str:
     """Make a judging study of these fits, under these names, and return its id."""
     runs, names = [comparison.as_run(number) for number in fits], list(fits.values())
-    return create_study(
-        comparison.workspace, runs, StudyDesign().changed(design), names=names, posts=comparison.dataset
-    )
+    return create_study(comparison.workspace, runs, StudyDesign().changed(design), names=names, posts=comparison.subset)

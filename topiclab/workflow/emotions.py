@@ -11,10 +11,11 @@ from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.scoring import score_texts, texts_to_read
 from topiclab.progress import SILENT, Progress
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
+from topiclab.text.subset import Subset
 
 
 def find_emotions(
-    dataset: Dataset,
+    posts: Dataset | Subset,
     lexicon: Lexicon | None = None,
     *,
     reposted_text: bool = False,
@@ -22,8 +23,9 @@ def find_emotions(
     texts: pa.Array | None = None,
 ) -> Emotions:
     """Score with `lexicon`, by default the built-in one. `texts` saves time if `texts_to_read` was already called."""
-    lexicon = lexicon or built_in_lexicon()
+    subset, lexicon = Subset.of(posts), lexicon or built_in_lexicon()
     if texts is None:
-        texts = texts_to_read(dataset, reposted_text, progress.part(0, 0.4))
-    silent_posts = int(np.count_nonzero(pc.binary_length(texts).to_numpy() == 0))
-    return Emotions(dataset, lexicon, reposted_text, score_texts(texts, lexicon, progress.part(0.4, 1)), silent_posts)
+        texts = texts_to_read(subset.dataset, reposted_text, progress.part(0, 0.4))
+    silent_posts = int(np.count_nonzero(pc.binary_length(texts).to_numpy()[subset.holds] == 0))
+    scores = score_texts(subset.emptied(texts), lexicon, progress.part(0.4, 1))
+    return Emotions(subset, lexicon, reposted_text, scores, silent_posts)

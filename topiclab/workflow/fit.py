@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from topiclab.dataset import Dataset
 from topiclab.models import make_model
 from topiclab.models.fitting import fit_prepared, timed
@@ -14,6 +16,7 @@ from topiclab.run import Run
 from topiclab.scores.scoring import Scoring, known_categories
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
+from topiclab.text.subset import Subset
 from topiclab.vectors.libraries import require
 from topiclab.workflow.edits import carried_names, edited_run, open_run
 
@@ -33,7 +36,7 @@ def fit_dataset(
     require(*model.libraries())
     known_categories(dataset, scoring.label_column)
     seconds = dict(seconds or {})
-    posts, tokens = rough_size(dataset)
+    posts, tokens = rough_size(Subset(dataset))
     preparing = 0.3 + tokens * 8e-7
     split = preparing / (preparing + model.rough_seconds(posts, tokens) * (1 + scoring.perplexity))
     with timed(seconds, "prepare"):
@@ -41,10 +44,10 @@ def fit_dataset(
     return fit_prepared(dataset, corpus, model_name, settings, preparation, scoring, progress.part(split, 1), seconds)
 
 
-def rough_size(dataset: Dataset) -> tuple[int, int]:
+def rough_size(subset: Subset) -> tuple[int, int]:
     """Posts and tokens, before preparation: about 12 bytes of UTF-8 yield one token, in Chinese and in English."""
-    sample = dataset.texts.iloc[:: len(dataset) // 500 + 1]
-    return len(dataset), len("".join(sample).encode()) * len(dataset) // max(len(sample), 1) // 12
+    sample = subset.dataset.texts.iloc[np.flatnonzero(subset.holds)[:: len(subset) // 500 + 1]]
+    return len(subset), len("".join(sample).encode()) * len(subset) // max(len(sample), 1) // 12
 
 
 def fit_task(

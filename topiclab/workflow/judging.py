@@ -15,6 +15,7 @@ from topiclab.run import Run
 from topiclab.store.files import written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
+from topiclab.text.subset import Subset
 from topiclab.version import __version__
 
 __all__ = ["StudyDesign", "create_study", "open_study", "study_results"]
@@ -28,7 +29,7 @@ def create_study(
     design: StudyDesign | None = None,
     *,
     names: Sequence[str] = (),
-    posts: Dataset | None = None,
+    posts: Dataset | Subset | None = None,
     lexicon: Lexicon | None = None,
     reposted_text: bool = False,
 ) -> str:
@@ -43,15 +44,15 @@ def create_study(
         )
     items = [item for name, run in named.items() for item in topic_items(name, run, design)]
     notes = [note for name, run in named.items() for note in shortfalls(name, run, design, items)]
-    checked = None
+    checked, sampled = None, sources[0] if posts is None and named else posts
     if design.emotion_posts:
-        if posts is None and not named:
+        if sampled is None:
             raise InputError("The lexicon check needs posts to sample. Give a run, or a file of posts (--posts).")
-        posts, lexicon = sources[0].dataset if posts is None else posts, lexicon or built_in_lexicon()
-        texts = texts_to_read(posts, reposted_text)  # so that judges read just what the lexicon reads
+        subset, lexicon = Subset.of(sampled), lexicon or built_in_lexicon()
+        texts = subset.emptied(texts_to_read(subset.dataset, reposted_text))  # just what the lexicon reads
         items += emotion_items(texts, LABELS, lambda sample: score_texts(sample, lexicon).labels, design)
-        checked = {"name": lexicon.name, "digest": lexicon.digest, "dataset": posts.name}
-    if not items:
+        checked = {"name": lexicon.name, "digest": lexicon.digest, "dataset": subset.dataset.name}
+    if not items or sampled is None:
         raise InputError("There is nothing to judge. Choose a run and a task, or some posts for the lexicon check.")
     if len(items) > MOST_ITEMS:
         raise InputError(
@@ -59,7 +60,7 @@ def create_study(
             "'Topics per run' (--topics-per-run)."
         ).format(items=len(items), most_items=MOST_ITEMS)
     facts = {
-        "name": design.name.strip() or (sources[0].dataset.name if posts is None else posts.name),
+        "name": design.name.strip() or Subset.of(sampled).dataset.name,
         "design": design.as_dict(),
         "models": {name: run.result.n_topics for name, run in named.items()},
         "identities": {name: identity(run) for name, run in named.items()},

@@ -17,6 +17,7 @@ from topiclab.models import make_model
 from topiclab.progress import SILENT, Progress
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
+from topiclab.text.subset import Subset
 
 MAX_FITTED_PERIODS = 400
 
@@ -38,7 +39,7 @@ def fit_periods(
     """
     for values in [{}, *({"topics": count} for count in topic_counts)]:
         make_model(model_name, {**settings, **values})
-    filled, trial = each_period(dataset.times, period), Trial(model_name, settings)
+    filled, trial = each_period(Subset.chosen(dataset, preparation), period), Trial(model_name, settings)
     if len(filled) > MAX_FITTED_PERIODS:
         raise InputError("{periods:,} periods have posts, and the limit is {limit}. Choose a longer period.").format(
             periods=len(filled), limit=MAX_FITTED_PERIODS
@@ -73,8 +74,6 @@ def periods_task(
     topic_counts: Sequence[int],
 ) -> str:
     """The job behind 'Fit each period': one saved set, with a run for each period."""
-    posts = workspace.dataset(dataset)
-    fits = fit_periods(
-        posts, model, settings, Preparation().changed(preparation), period, topic_counts, progress, workspace.cache
-    )
-    return save_periods(workspace, posts, period, fits)
+    posts, preparing = workspace.dataset(dataset), Preparation().changed(preparation)
+    fits = fit_periods(posts, model, settings, preparing, period, topic_counts, progress, workspace.cache)
+    return save_periods(workspace, Subset.chosen(posts, preparing), period, fits)

@@ -14,11 +14,12 @@ from topiclab.export.report import report_html
 from topiclab.export.sharing import Sharing, reduced
 from topiclab.features.judging.section import judged_in
 from topiclab.language.prose import counted
-from topiclab.periods import split_periods, suitable_period
+from topiclab.periods import suitable_period
 from topiclab.run import Run
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon
+from topiclab.text.subset import Subset
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.emotions import find_emotions
 
@@ -32,7 +33,9 @@ def labelled_table(
     if not run.info.has_text:
         return posts_table(run, rows=rows)
     posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
-    emotions = find_emotions(posts, lexicon, reposted_text=reposted_text)
+    subset = Subset.of(run)
+    outside = {reason: places[places < len(posts)] for reason, places in subset.left_out.items()}
+    emotions = find_emotions(Subset(posts, subset.preparation, outside), lexicon, reposted_text=reposted_text)
     return posts_table(run, [emotions.labels, emotions.polarities], rows)
 
 
@@ -47,11 +50,11 @@ def make_report(
     workspace: Workspace | None = None,
 ) -> bytes:
     """The HTML file. It has the judges' results if a study in `workspace` covers the run."""
-    dataset = run.dataset
-    periods = split_periods(dataset.times, period or suitable_period(dataset.times)) if dataset.is_dated else None
+    subset = Subset.of(run)
+    periods = subset.periods(period or suitable_period(subset.times)) if subset.is_dated else None
     shared = edited_run(*reduced(run, sharing))
-    emotions = find_emotions(dataset, lexicon, reposted_text=reposted_text) if run.info.has_text else None
-    subject = counted(len(dataset), "post") if shared.info.is_masked else shared.info.dataset
+    emotions = find_emotions(subset, lexicon, reposted_text=reposted_text) if run.info.has_text else None
+    subject = counted(len(subset), "post") if shared.info.is_masked else shared.info.dataset
     studies = judged_in(workspace, run) if workspace else []
     page = report_html(shared, periods, emotions, studies, title or f"The topics of {subject}").encode()
     return page + _seal(page)

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from topiclab.features.emotions.result import Emotions
 from topiclab.run import Run
-from topiclab.text.subset import holds_any
+from topiclab.text.subset import Subset, holds_any
 from topiclab.workflow.emotions import find_emotions
 
 
@@ -26,12 +26,12 @@ def find_posts(
     emotions: Collection[str] = (),
     scored: Emotions | None = None,
 ) -> np.ndarray:
-    """The dataset positions of the posts that meet every condition given.
+    """The dataset positions of the posts of the run's subset that meet every condition given.
 
     A post must hold every word, or "quoted phrase", of the query; `vaccin*` matches any ending. `topics` are positions.
     """
     dataset = run.dataset
-    found, days = np.ones(len(dataset), bool), dataset.times.astype("datetime64[D]")
+    found, days = Subset.of(run).holds.copy(), dataset.times.astype("datetime64[D]")
     for phrase, word in re.findall(r'["“]\s*([^"“”\s][^"“”]*)["”]|(\S+)', query):
         found &= holds_any(pa.array(dataset.texts), [phrase or word])
     if topics:

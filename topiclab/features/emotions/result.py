@@ -14,8 +14,10 @@ from topiclab.errors import InputError
 from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores
 from topiclab.features.emotions.words import words_behind, words_by_post
 from topiclab.labels import Labels
-from topiclab.periods import Periods, split_periods
+from topiclab.periods import Periods
 from topiclab.text.lexicon import EMOTIONS, Lexicon
+from topiclab.text.preparation import SUBSET_SETTINGS
+from topiclab.text.subset import Subset
 from topiclab.version import __version__
 
 DECIDING_SHARE = 0.3
@@ -24,9 +26,9 @@ DECIDING_POSTS = 50
 
 @dataclass(frozen=True, eq=False)
 class Emotions:
-    """Every post of the dataset, scored."""
+    """The posts of a subset, scored. The dataset's other posts have no label, not even `none`."""
 
-    dataset: Dataset
+    subset: Subset
     lexicon: Lexicon
     reposted_text: bool
     scores: EmotionScores
@@ -34,16 +36,22 @@ class Emotions:
     """Posts with nothing to read: a bare repost, a link alone. Their emotion is `none`."""
 
     @property
+    def dataset(self) -> Dataset:
+        return self.subset.dataset
+
+    @property
     def labels(self) -> Labels:
-        return Labels(self.dataset, "emotion", LABELS, self.scores.labels)
+        return Labels(self.dataset, "emotion", LABELS, np.where(self.subset.holds, self.scores.labels, -1))
 
     @property
     def polarities(self) -> Labels:
-        return Labels(self.dataset, "polarity", POLARITY_LABELS, self.scores.polarities)
+        return Labels(
+            self.dataset, "polarity", POLARITY_LABELS, np.where(self.subset.holds, self.scores.polarities, -1)
+        )
 
-    def posts(self) -> pd.DataFrame:
-        """The user's table with each post's emotion, polarity, words and seven scores."""
-        return self.dataset.with_columns(
+    def posts(self, among: np.ndarray | bool = True) -> pd.DataFrame:
+        """The user's rows, or those in a mask, with each post's emotion, polarity, words and seven scores."""
+        table = self.dataset.with_columns(
             {
                 "emotion": pd.Categorical.from_codes(self.scores.labels, LABELS),
                 "polarity": pd.Categorical.from_codes(self.scores.polarities, POLARITY_LABELS),
@@ -51,6 +59,7 @@ class Emotions:
                 **{f"{name}_score": self.scores.scores[:, place] for place, name in enumerate(EMOTIONS)},
             }
         )
+        return table[self.subset.holds & among]
 
     def totals(self) -> pd.DataFrame:
         return self.shares_by(None)
@@ -69,7 +78,7 @@ class Emotions:
         """Shares by group, with 95% intervals."""
         if self.dataset.groups is None:
             raise InputError("These posts have no groups. Choose a group column (--group-column).")
-        return self.shares_by(Labels.of_groups(self.dataset))
+        return self.shares_by(self.subset.groups())
 
     def words(self, limit: int = 50) -> pd.DataFrame:
         return words_behind(self.scores, limit=limit)
@@ -90,8 +99,10 @@ class Emotions:
             "posts.csv": self.posts(),
             "emotions.json": {
                 "dataset": self.dataset.name,
-                "posts": len(self.dataset),
-                "posts_without_date": int(np.isnat(self.dataset.times).sum()),
+                "posts": len(self.subset),
+                "subset": {name: getattr(self.subset.preparation, name) for name in SUBSET_SETTINGS},
+                "posts_outside_subset": {reason: len(rows) for reason, rows in self.subset.left_out.items()},
+                "posts_without_date": self.subset.undated,
                 "posts_with_nothing_to_read": self.silent_posts,
                 "rows_skipped": dict(self.dataset.skipped),
                 "period": period,
@@ -110,8 +121,8 @@ class Emotions:
 
     def _split(self, period: str) -> Periods:
         """Posts without dates are all in one period."""
-        if self.dataset.is_dated:
-            return split_periods(self.dataset.times, period)
-        no_date, posts = np.array(["NaT"], "datetime64[s]"), len(self.dataset)
+        if self.subset.is_dated:
+            return self.subset.periods(period)
+        no_date, posts = np.array(["NaT"], "datetime64[s]"), len(self.subset)
         table = {"period": ["all"], "start": no_date, "end": no_date, "posts": [posts], "partial": [False]}
-        return Periods(np.zeros(posts, int), pd.DataFrame(table))
+        return Periods(np.where(self.subset.holds, 0, -1), pd.DataFrame(table))

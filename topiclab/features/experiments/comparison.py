@@ -21,6 +21,7 @@ from topiclab.progress import SILENT, Progress
 from topiclab.scores.scoring import Scoring, further_scores, known_categories
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
+from topiclab.text.subset import Subset
 from topiclab.version import __version__
 
 
@@ -38,7 +39,7 @@ def plan_comparison(
     With a `period`, such as "year", each period's posts are prepared and fitted on their own.
     """
     known_categories(dataset, scoring.label_column)
-    periods = each_period(prepare(dataset, preparation, cache=workspace.cache).times, period) if period else [None]
+    periods = each_period(Subset.chosen(dataset, preparation), period) if period else [None]
     check_size(len(periods) * len(trials))
     dataset_id, fits = workspace.add_dataset(dataset), []
     for own, trial in itertools.product(periods, trials):

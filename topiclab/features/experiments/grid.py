@@ -17,9 +17,9 @@ from topiclab.errors import InputError
 from topiclab.limits import in_force
 from topiclab.models import make_model
 from topiclab.models.base import Model
-from topiclab.periods import split_periods
 from topiclab.settings import Setting
 from topiclab.text import Preparation
+from topiclab.text.subset import Subset
 
 _AUTOMATIC = "auto"
 
@@ -57,10 +57,10 @@ class Period(NamedTuple):
         return replace(dataset, name=f"{dataset.name}, {self.name}", skipped={}, notes=(), **own)
 
 
-def each_period(times: np.ndarray, period: str) -> list[Period]:
-    """Those that have posts, each from its first post's day to its last's."""
-    periods = split_periods(times, period)
-    spans = pd.Series(times).groupby(periods.of_post).agg(["min", "max"])
+def each_period(subset: Subset, period: str) -> list[Period]:
+    """Those that have posts of the subset, each from its first post's day to its last's."""
+    periods = subset.periods(period)
+    spans = pd.Series(subset.times).groupby(periods.of_post).agg(["min", "max"])
     return [
         Period(row.period, bool(row.partial), int(row.posts), str(row.min.date()), str(row.max.date()))
         for row in periods.table.join(spans, how="inner").itertuples()

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.features.experiments.grid import Trial, each_period
 from topiclab.features.experiments.runner import Experiment, Posts, whole_fit
@@ -23,6 +22,7 @@ from topiclab.store.damage import read_record, reading
 from topiclab.store.files import written_aside
 from topiclab.store.runs import load_run
 from topiclab.store.workspace import Listing, Workspace, new_id
+from topiclab.text.subset import Subset
 
 KIND = "periods"
 TOPIC_COUNTS = (5, 10, 15, 20, 30)
@@ -102,12 +102,12 @@ def choice_rows(fit: PeriodFit) -> list[dict[str, Any]]:
     return [{"period": fit.period, "topics": count, "perplexity": score} for count, score in fit.choice.items()]
 
 
-def save_periods(workspace: Workspace, dataset: Dataset, period: str, fits: Iterable[PeriodFit]) -> str:
+def save_periods(workspace: Workspace, subset: Subset, period: str, fits: Iterable[PeriodFit]) -> str:
     """Its plan also holds the tables of the periods and of the choices. A fit's key is its `folder` there."""
     item, planned, summaries, choices = new_id(), [], [], []
     with written_aside(workspace.folder(KIND, item)) as aside:
         store = Store(aside)
-        for own, fit in zip(each_period(dataset.times, period), fits, strict=True):
+        for own, fit in zip(each_period(subset, period), fits, strict=True):
             if fit.run:
                 key, info = fit.folder_name, fit.run.info
                 store.add_corpus(key, fit.run.corpus)
@@ -116,7 +116,7 @@ def save_periods(workspace: Workspace, dataset: Dataset, period: str, fits: Iter
             summaries.append(fit.summary())
             choices += choice_rows(fit)
         plan = {"fits": planned, "model": info.model, "preparation": info.preparation, "scoring": {}, "period": period}
-        store.add_plan(dataset, plan | {"periods": summaries, "choices": choices})
+        store.add_plan(subset.dataset, plan | {"periods": summaries, "choices": choices})
     return item
 
 

@@ -18,7 +18,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
@@ -32,6 +31,8 @@ from topiclab.store import runs
 from topiclab.store.damage import Damaged, read_json, read_optional, read_or_discard, read_record, reading
 from topiclab.store.files import copy_once, flush, move, write_json, write_once
 from topiclab.store.workspace import Listing, Workspace
+from topiclab.text import Preparation
+from topiclab.text.subset import Subset
 
 KIND, PLAN = "comparisons", "comparison.json"
 _START_AGAIN = Message("Start the same comparison again: its finished fits are kept.")
@@ -79,8 +80,8 @@ class Store:
 
     def add_plan(self, dataset: Dataset, plan: Mapping[str, Any]) -> None:
         runs.save_dataset(dataset, self.folder)
-        created, undated = datetime.now().astimezone().isoformat(), int(np.isnat(dataset.times).sum())
-        facts = {"dataset": dataset.name, "created": created, "undated": undated if "period" in plan["fits"][0] else 0}
+        undated = _subset(dataset, plan).undated if "period" in plan["fits"][0] else 0
+        facts = {"dataset": dataset.name, "created": datetime.now().astimezone().isoformat(), "undated": undated}
         write_json(self.folder / PLAN, {**plan, **facts})
 
     @cached_property
@@ -92,6 +93,10 @@ class Store:
     def dataset(self) -> Dataset:
         with reading(self.folder, _START_AGAIN):
             return runs.load_dataset(self.folder)
+
+    @property
+    def subset(self) -> Subset:
+        return _subset(self.dataset, self.plan)
 
     def dataset_of(self, fit: Mapping[str, Any]) -> Dataset:
         return Period(*fit["period"]).of(self.dataset) if "period" in fit else self.dataset
@@ -155,6 +160,10 @@ class Comparison(Store):
 
     def set_failures(self, failures: Mapping[str, str]) -> None:
         write_json(self.folder / "failures.json", failures)
+
+
+def _subset(dataset: Dataset, plan: Mapping[str, Any]) -> Subset:
+    return Subset.chosen(dataset, Preparation().changed(plan["preparation"]))
 
 
 def _save_outcome(outcome: Any, folder: Path) -> None:

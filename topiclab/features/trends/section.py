@@ -7,6 +7,7 @@ from topiclab.charts.shares import shares_by_group, shares_over_time
 from topiclab.charts.style import Looks
 from topiclab.labels import Labels
 from topiclab.periods import Periods
+from topiclab.text.subset import Subset
 
 LINES = 6
 _DOTS, _GROUPS = 3, 16
@@ -23,8 +24,8 @@ def trends_section(topics: Labels, largest: Looks, periods: Periods | None) -> S
     return Section("trends", "Over time", [Exhibit("trends", shares_over_time(table, largest), table, caption)])
 
 
-def groups_section(topics: Labels, largest: Looks) -> Section | None:
-    if len((groups := Labels.of_groups(topics.dataset, _GROUPS)).names) < 2:
+def groups_section(topics: Labels, largest: Looks, subset: Subset) -> Section | None:
+    if len((groups := subset.groups(_GROUPS)).names) < 2:
         return None
     table = topics.shares(groups)
     figure = shares_by_group(table, dict(list(largest.items())[:_DOTS]))

@@ -23,7 +23,9 @@ from topiclab.features.experiments.presets import PRESETS
 from topiclab.features.experiments.runner import rough_seconds
 from topiclab.language.translate import t
 from topiclab.models import DEFAULT_MODEL, registry
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import Slot, kept, kept_in
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import may_name_sources
@@ -36,8 +38,7 @@ _OWN = "own"
 
 
 def comparison_form() -> None:
-    dataset = state.require_dataset()
-    st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
+    subset = show_coverage(state.subset())
     titles = {_OWN: t("My own choice"), **{name: t(preset.title) for name, preset in PRESETS.items()}}
     choice = inputs.buttons(t("What to compare"), titles, kept("preset"))
     preset, slot = PRESETS.get(choice), partial(kept_in, f"compare.{state.dataset_id()}.{choice}")
@@ -56,11 +57,11 @@ def comparison_form() -> None:
         why = t("Each fit is repeated with this many seeds, to tell a real difference from chance.")
         seeds = range(inputs.whole_number(t("Seeds"), slot("seeds", 1 if preset else 3), 1, 50, help=why))
     with st.expander(t("More settings")):
-        options = _options(dataset, choice, slot)
+        options = _options(subset.dataset, choice, slot)
         changes = {} if preset else _changes(models, slot)
     topics = parse_topics(typed)
     trials = preset.trials(seeds, topics) if preset else cross(models, topics, seeds, **changes)
-    _start(dataset, trials, options | {"preset": choice if preset else None})
+    _start(subset, trials, options | {"preset": choice if preset else None})
 
 
 def _options(dataset: Dataset, choice: str, slot: Callable[..., Slot]) -> dict[str, Any]:
@@ -116,10 +117,10 @@ def _changes(models: list[str], slot: Callable[..., Slot]) -> dict[str, Any]:
     return {"vary": {name: values for name, values in vary.items() if values}, "settings": settings}
 
 
-def _start(dataset: Dataset, trials: list[Trial], options: dict[str, Any]) -> None:
-    periods = len(each_period(dataset.times, options["period"])) if options["period"] else 1
+def _start(subset: Subset, trials: list[Trial], options: dict[str, Any]) -> None:
+    periods = len(each_period(subset, options["period"])) if options["period"] else 1
     check_size(periods * len(trials))
-    posts, tokens = (amount // periods for amount in rough_size(dataset))
+    posts, tokens = (amount // periods for amount in rough_size(subset))
     seconds = 3 + periods * sum(rough_seconds(x, posts, tokens, options["scoring"]["perplexity"]) for x in trials)
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.button(t("Compare"), type="primary", disabled=work.is_busy("compare"), width=120)

@@ -24,8 +24,10 @@ from topiclab.features.topics.tables import topic_table
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
+from topiclab.text.subset import Subset
 from topiclab.ui.compare.form import comparison_form, named_scheduler
 from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.frame import go_to
 from topiclab.ui.shell.inputs import Slot, kept, kept_in, shared
 from topiclab.ui.shell.plain import literal, show_errors
@@ -98,6 +100,8 @@ def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
         question = t("Delete this comparison and its fits? Those that you opened as runs are kept.")
         delete_button(KIND, item, question, disabled=work.is_busy("compare"))
     comparison = Comparison(workspace(), item)
+    with show_errors():
+        show_coverage(_subset(workspace().root, item))
     done = comparison.fits_done
     shown = Shown(comparison, _scores(workspace().root, item, comparison.plan["created"], done, comparison.failures()))
     _unfinished(shown)
@@ -290,6 +294,11 @@ def _title(comparison: Comparison) -> str:
 @st.cache_data(max_entries=20, show_spinner=False)
 def _scores(root: Path, item: str, created: str, done: int, failures: dict[str, str]) -> pd.DataFrame:
     return results.score_table(Comparison(Workspace(root), item))
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _subset(root: Path, item: str) -> Subset:
+    return Comparison(Workspace(root), item).subset
 
 
 @st.cache_resource(max_entries=3, show_spinner=False)

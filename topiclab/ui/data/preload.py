@@ -3,10 +3,12 @@
 import importlib
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx
 
+from topiclab.errors import InputError
 from topiclab.serving import access
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
@@ -21,7 +23,9 @@ def preload() -> None:
         return
     st.session_state["preloaded"] = item
     is_cheap = len(dataset) <= _MOST_POSTS and not access.is_classroom()
-    score = emotion_state.scoring(dataset, item) if is_cheap else None
+    score = None
+    with suppress(InputError):  # the page has said what is wrong with the subset
+        score = emotion_state.scoring(state.subset(), item) if is_cheap else None
     add_script_run_ctx(threading.Thread(target=_load, args=[score], daemon=True)).start()
 
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -16,7 +15,9 @@ from topiclab.dataset import Dataset
 from topiclab.language.translate import t
 from topiclab.text import inspection
 from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.widgets.charts import explain, show_table
@@ -39,7 +40,7 @@ def preparation_section() -> None:
     with show_errors():
         _settings(dataset)
     with show_errors():
-        corpus = state.corpus()
+        subset, corpus = show_coverage(state.subset()), state.corpus()
         with st.container(horizontal=True):
             st.metric(t("Posts with words"), f"{len(corpus):,}")
             st.metric(t("Distinct posts"), f"{len(corpus.distinct):,}", help=t("Copies count once in a fit."))
@@ -50,7 +51,7 @@ def preparation_section() -> None:
             t("Before and after"): partial(_before_and_after, dataset, corpus),
             t("Phrases"): partial(_phrases, corpus),
             t("Duplicates"): partial(_duplicates, corpus),
-            t("Posts per period"): partial(_posts_per_period, corpus),
+            t("Posts per period"): partial(_posts_per_period, subset),
             t("Every row"): partial(_every_row, dataset, corpus),
         }
         show_tabs(views, "preparation_views")
@@ -182,15 +183,15 @@ def _duplicates(corpus: Corpus) -> None:
     )
 
 
-def _posts_per_period(corpus: Corpus) -> None:
-    if np.isnat(corpus.times).all():
+def _posts_per_period(subset: Subset) -> None:
+    if not subset.is_dated:
         st.info(t("These posts have no dates. If the file has a time column, choose it above."))
         return
-    periods = pick_periods(corpus.times, f"prepared_period.{state.dataset_id()}")
+    periods = pick_periods(subset, f"prepared_period.{state.dataset_id()}")
     show_time_chart(
         posts_over_time(periods.table),
         "posts_per_period",
-        t("Each bar counts the posts that are kept, copies too. The posts cover a hatched period only in part."),
+        t("Each bar counts the chosen posts, copies too. The posts cover a hatched period only in part."),
         periods.table,
     )
 

@@ -62,20 +62,18 @@ def show_summary(emotions: Emotions) -> None:
     """What was read and with what, and any word that decides an emotion alone."""
     sentences = [
         t(
-            "{count:,} posts of {dataset}, read with the lexicon “{lexicon}”. A lexicon misses irony and unspoken "
-            "feeling, so changes are more reliable than levels.",
-            count=len(emotions.dataset),
-            dataset=emotions.dataset.name,
+            "Read with the lexicon “{lexicon}”. A lexicon misses irony and unspoken feeling, so changes are more "
+            "reliable than levels.",
             lexicon=emotion_state.lexicon_title(emotions.lexicon.name),
         )
     ]
     if emotions.silent_posts:
         sentences.append(t("{count:,} bare reposts and links have no emotion.", count=emotions.silent_posts))
-        if not emotions.reposted_text and emotions.silent_posts > len(emotions.dataset) / 100:
+        if not emotions.reposted_text and emotions.silent_posts > len(emotions.subset) / 100:
             sentences.append(t("So those who repost much look calm: the Lexicon tab can read reposted text too."))
     if muted := emotions.lexicon.muted:
         sentences.append(t("Muted: {words}.", words=", ".join(muted[:10]) + ("…" if len(muted) > 10 else "")))
-    if not emotions.dataset.is_dated:
+    if not emotions.subset.is_dated:
         sentences.append(t("The posts have no dates, so there are no charts over time."))
     st.caption(literal(" ".join(sentences)))
     for row in emotions.deciding_words.itertuples():
@@ -90,9 +88,9 @@ def show_summary(emotions: Emotions) -> None:
             st.button(t("Mute"), f"deciding.{row.Index}", on_click=emotion_state.mute, args=([row.word],))
 
 
-def download_posts(emotions: Emotions, posts: np.ndarray | slice, label: str, key: str) -> None:
+def download_posts(emotions: Emotions, posts: np.ndarray, label: str, key: str) -> None:
     """The table is built only on a click."""
-    small_download(label, lambda: emotions.posts()[posts], "emotion_posts.csv", mime="text/csv", key=key)
+    small_download(label, lambda: emotions.posts(posts), "emotion_posts.csv", mime="text/csv", key=key)
 
 
 def _names_a_cell(point: Any) -> bool:

@@ -17,6 +17,7 @@ from topiclab.features.emotions.scoring import texts_to_read
 from topiclab.language.translate import t
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon
+from topiclab.text.subset import Subset
 from topiclab.ui.shell.visitor import workspace
 from topiclab.workflow.emotions import find_emotions
 
@@ -43,17 +44,18 @@ def reads_reposted_text() -> bool:
     return bool(workspace().recall("emotions.reposted_text", False))
 
 
-def emotions(dataset: Dataset, item: str) -> Emotions:
+def emotions(subset: Subset, item: str) -> Emotions:
     """`item` is the id of the dataset, or of the run that holds it."""
-    score = scoring(dataset, item)
+    score = scoring(subset, item)
     with st.spinner(t("Reading the emotions…")):
         return score()
 
 
-def scoring(dataset: Dataset, item: str) -> Callable[[], Emotions]:
+def scoring(subset: Subset, item: str) -> Callable[[], Emotions]:
     """The cached work behind `emotions`, bound to this visitor, so that another thread can do it beforehand."""
     current = lexicon()
-    return partial(_emotions, (str(workspace().root), item), reads_reposted_text(), current.digest, dataset, current)
+    choices = current.digest + repr(subset.preparation)
+    return partial(_emotions, (str(workspace().root), item), reads_reposted_text(), choices, subset, current)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
@@ -67,5 +69,6 @@ def _texts(key: tuple[str, str], reposted_text: bool, _dataset: Dataset) -> pa.A
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _emotions(key: tuple[str, str], reposted_text: bool, digest: str, _dataset: Dataset, _lexicon: Lexicon) -> Emotions:
-    return find_emotions(_dataset, _lexicon, reposted_text=reposted_text, texts=_texts(key, reposted_text, _dataset))
+def _emotions(key: tuple[str, str], reposted_text: bool, choices: str, _subset: Subset, _lexicon: Lexicon) -> Emotions:
+    texts = _texts(key, reposted_text, _subset.dataset)
+    return find_emotions(_subset, _lexicon, reposted_text=reposted_text, texts=texts)

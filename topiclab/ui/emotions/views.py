@@ -12,12 +12,13 @@ from topiclab.features.emotions.result import Emotions
 from topiclab.features.topics.labels import topic_labels
 from topiclab.labels import Labels
 from topiclab.language.translate import t
-from topiclab.periods import split_periods
 from topiclab.text.lexicon import NO_EMOTION
+from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept, kept_in
 from topiclab.ui.widgets.charts import show_chart
 from topiclab.ui.widgets.controls import pick_periods, show_tabs
@@ -27,10 +28,10 @@ _MOST_GROUPS = 30
 
 
 def show_page() -> None:
-    emotions = emotion_state.emotions(state.require_dataset(), str(state.dataset_id()))
+    emotions = emotion_state.emotions(show_coverage(state.subset()), str(state.dataset_id()))
     with st.container():
         show_summary(emotions)
-    views = {t("Over time"): over_time, t("Day by day"): day_by_day} if emotions.dataset.is_dated else {}
+    views = {t("Over time"): over_time, t("Day by day"): day_by_day} if emotions.subset.is_dated else {}
     views |= {t("Totals"): totals, t("By topic"): by_topic, t("By group"): by_group}
     tabs = {title: partial(view, emotions) for title, view in views.items()}
     show_tabs({**tabs, t("Lexicon"): show_lexicon}, "emotion_tab")
@@ -39,7 +40,7 @@ def show_page() -> None:
 def over_time(emotions: Emotions) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         labels = _pick_labels(emotions, "emotion_trends")
-        periods = pick_periods(emotions.dataset.times, f"emotion_period.{state.dataset_id()}")
+        periods = pick_periods(emotions.subset, f"emotion_period.{state.dataset_id()}")
         counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_trends.counts"))
     table = labels.shares(periods)
     event = show_time_chart(
@@ -58,7 +59,7 @@ def over_time(emotions: Emotions) -> None:
 
 def day_by_day(emotions: Emotions) -> None:
     counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_days.counts"))
-    days = split_periods(emotions.dataset.times, "day")
+    days = emotions.subset.periods("day")
     table = emotions.polarities.shares(days)
     event = show_time_chart(
         positive_against_negative(table, counts=counts),
@@ -83,25 +84,25 @@ def totals(emotions: Emotions) -> None:
         table,
         **CLICKABLE,
     )
-    download_posts(emotions, slice(None), t("All posts with their emotions"), "all_emotion_posts")
+    download_posts(emotions, emotions.subset.holds, t("All posts with their emotions"), "all_emotion_posts")
     show_behind(emotions, event, labels.names, "emotion_totals")
 
 
 def by_topic(emotions: Emotions) -> None:
     run = state.require_run(with_text=True)
-    if run.dataset.texts.equals(emotions.dataset.texts):
+    if (subset := Subset.of(run)).has_same_posts(emotions.subset):
         st.caption(t("Posts without a topic are left out."))
     else:
         st.caption(t("This run has other posts than the Data page. Its own posts that have a topic are shown."))
-        emotions = emotion_state.emotions(run.dataset, str(state.run_id()))
+        emotions = emotion_state.emotions(subset, str(state.run_id()))
     _compare(emotions, topic_labels(run), t("Topic"))
 
 
 def by_group(emotions: Emotions) -> None:
-    if not (groups := Labels.of_groups(emotions.dataset, _MOST_GROUPS)).names:
+    if not (groups := emotions.subset.groups(_MOST_GROUPS)).names:
         st.info(t("These posts have no groups. Choose a group column on the Data page."))
         return
-    if others := int((groups.of_post < 0).sum()):
+    if others := len(emotions.subset) - int((groups.of_post >= 0).sum()):
         st.caption(t("{count:,} posts in no group, or in a smaller one than these, are left out.", count=others))
     _compare(emotions, groups, t("Group"))
 

@@ -18,9 +18,11 @@ from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept, shared
-from topiclab.ui.shell.plain import literal, show_errors
+from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.topics.views import show_map
 from topiclab.ui.widgets.charts import explain, show_chart
@@ -68,9 +70,9 @@ def _form() -> None:
     if not dataset.is_dated:
         st.info(t("These posts have no dates. If the file has them, choose its time column on the Data page."))
         return
-    st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
+    subset = show_coverage(state.subset())
     key = f"periods.{state.dataset_id()}"
-    period = pick_period(dataset.times, f"{key}.period")
+    period = pick_period(subset.times, f"{key}.period")
     left, right = st.columns(2)
     with left:
         name = pick_model(registry(), kept(f"{key}.model"))
@@ -82,7 +84,7 @@ def _form() -> None:
     model = settings_form(registry()[name].defaults, f"{key}.{name}", without=["topics"])
     with st.container(horizontal=True, vertical_alignment="center"):
         fit = st.button(t("Fit each period"), type="primary", disabled=work.is_busy("periods"))
-        seconds = 4 + model.rough_seconds(*rough_size(dataset)) * (len(counts) + 1)
+        seconds = 4 + model.rough_seconds(*rough_size(subset)) * (len(counts) + 1)
         st.caption(t("Roughly {time} for these posts.", time=work.duration(seconds)))
     if fit:
         work.start_job(
@@ -125,6 +127,7 @@ def _summary(table: pd.DataFrame, notes: list[str], undated: int) -> None:
 
 def _one_period(item: str, folder: str, choices: pd.DataFrame) -> None:
     run = edited_run(_run(workspace().root, item, folder), (), state.glossary())
+    show_coverage(Subset.of(run))
     words, choice = st.columns([3, 2], gap="large")
     with words:
         names = {"topic": t("Topic"), "posts": t("Posts"), "words": t("Words")}

@@ -22,6 +22,7 @@ from topiclab.run import Run
 from topiclab.ui.evolution.dictionary_builder import dictionary_builder
 from topiclab.ui.evolution.period_fits import period_fits
 from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
@@ -62,7 +63,7 @@ def fit_form() -> None:
         st.info(t("These posts have no dates. If the file has them, choose its time column on the Data page."))
         return
     st.write(t("These models find topics in a window that slides through time, and follow them as they change."))
-    st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
+    show_coverage(state.subset())
     name = pick_model(ONLINE_MODELS[::-1], kept("online_model"))
     model = settings_form(registry()[name].defaults, f"settings.{state.dataset_id()}.{name}")
     if st.button(t("Fit"), type="primary", disabled=work.is_busy("fit"), width=120):

@@ -12,6 +12,7 @@ from topiclab.export.tables import check_fits_excel, xlsx_bytes
 from topiclab.language.translate import t
 from topiclab.reading.kept import kept_upload
 from topiclab.run import Run
+from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept, kept_in
@@ -76,7 +77,8 @@ def report(run: Run) -> None:
     )
     title = inputs.text(t("Title"), kept(f"report.{state.run_id()}.title"), placeholder=t("Optional"), width=520)
     sharing = _sharing(run, REPORT_SHARING, "report")
-    period = pick_period(run.dataset.times, f"report.{state.run_id()}.period") if run.dataset.is_dated else None
+    subset = Subset.of(run)
+    period = pick_period(subset.times, f"report.{state.run_id()}.period") if subset.is_dated else None
     make = partial(
         make_report,
         run,

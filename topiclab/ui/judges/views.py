@@ -10,6 +10,7 @@ from topiclab.ui.emotions import emotion_state
 from topiclab.ui.judges.links import invite, spreadsheets
 from topiclab.ui.judges.results import results
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept, shared
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import is_owner, workspace
@@ -56,9 +57,9 @@ def new_study() -> None:
         state.require_dataset()
     chosen = inputs.select_many(t("Runs to judge"), titles, kept("runs_to_judge", list(titles)[:2]))
     design = settings_form(StudyDesign(), "study_design")
-    posts = state.dataset() if design.emotion_posts else None
+    posts = show_coverage(state.subset()) if design.emotion_posts and state.dataset_id() else None
     if posts is not None:
-        names = {"lexicon": emotion_state.lexicon_title(emotion_state.lexicon().name), "posts": posts.name}
+        names = {"lexicon": emotion_state.lexicon_title(emotion_state.lexicon().name), "posts": posts.dataset.name}
         st.caption(literal(t("The lexicon '{lexicon}' is checked on posts from {posts}.", **names)))
     if st.button(t("Make the study"), type="primary"):
         with st.spinner(t("Making the study…")):

@@ -24,7 +24,12 @@ _FILES = "label-files"
 
 def show_page() -> None:
     state.require_run()
-    st.caption(t("New posts go through this run's own text preparation and your edits. Its topics do not change."))
+    st.caption(
+        t(
+            "New posts go through this run's own text preparation and your edits, but not its subset. Its topics do "
+            "not change."
+        )
+    )
 
     sources = {"files": t("Upload files"), "text": t("Paste text")}
     source = inputs.buttons(t("New posts"), sources, kept("label.source"))

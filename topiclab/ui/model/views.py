@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.dataset import Dataset
 from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.scores.scoring import Scoring
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import state, work
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept, kept_in
-from topiclab.ui.shell.plain import literal, show_errors
+from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.topics.diagnostics import show_preview
 from topiclab.ui.widgets.controls import pick_known_categories, pick_model
 from topiclab.ui.widgets.forms import setting_fields, settings_form
@@ -20,23 +21,23 @@ from topiclab.workflow.fit import rough_size
 
 
 def show_page() -> None:
-    if (dataset := state.dataset()) is None:
+    if state.dataset_id() is None:
         state.show_first_step()
     else:
-        _fit_form(dataset)
+        with show_errors():
+            _fit_form(show_coverage(state.subset()))
     saved_runs()
 
 
-def _fit_form(dataset: Dataset) -> None:
-    st.caption(literal(t("{name}: {posts:,} posts", name=dataset.name, posts=len(dataset))))
-    item, size = state.dataset_id(), rough_size(dataset)
+def _fit_form(subset: Subset) -> None:
+    item, size = state.dataset_id(), rough_size(subset)
     name = pick_model(registry(), kept("model"))
     with show_errors():
         model = settings_form(registry()[name].defaults, f"settings.{item}.{name}")
         require(*model.libraries())
         with st.expander(t("More scores")):
             scoring = setting_fields(Scoring(), ["perplexity"], partial(kept_in, f"scoring.{item}"))
-            scoring["label_column"] = pick_known_categories(dataset, kept_in(f"scoring.{item}", "label_column"))
+            scoring["label_column"] = pick_known_categories(subset.dataset, kept_in(f"scoring.{item}", "label_column"))
         with st.container(horizontal=True, vertical_alignment="center"):
             fit = st.button(t("Fit"), type="primary", disabled=work.is_busy("fit"), width=120)
             seconds = 2 + model.rough_seconds(*size) * (1 + scoring["perplexity"])

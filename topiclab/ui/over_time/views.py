@@ -13,15 +13,15 @@ from streamlit.delta_generator import DeltaGenerator
 from topiclab.charts import shares as charts
 from topiclab.charts.style import GREY, Look, Looks, color
 from topiclab.corpus import Corpus
-from topiclab.dataset import Dataset
+from topiclab.errors import InputError
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels, topic_looks
 from topiclab.features.trends.words import words_of_posts
-from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept
-from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
 from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
@@ -31,17 +31,17 @@ from topiclab.workflow.edits import through_glossary
 
 def show_page() -> None:
     run = _pick_run()
-    dataset = run.dataset if run else state.require_dataset()
+    subset = Subset.of(run) if run else show_coverage(state.subset())
     corpus = run.corpus if run else through_glossary(state.corpus(), state.glossary())
     views = {}
-    if not dataset.is_dated:
+    if not subset.is_dated:
         st.info(
             t("These posts have no dates. If the file has them, choose its time column on the Data page and fit again.")
         )
     else:
         if run:
             views[t("Topic shares")] = partial(topic_trends, run)
-        views[t("Clouds by period")] = partial(period_clouds, dataset, corpus)
+        views[t("Clouds by period")] = partial(period_clouds, subset, corpus)
     views[t("Cloud of all posts")] = partial(whole_cloud, corpus)
     if run and any(run.themes):
         views[t("Themes")] = partial(themes, run)
@@ -52,17 +52,23 @@ def show_page() -> None:
 
 def _pick_run() -> Run | None:
     """None if the posts of the Data page are to be shown. Their clouds need no fit."""
-    run, posts = state.run(), state.dataset()
-    if run and posts is not None and not run.dataset.texts.equals(posts.texts):
+    run = state.run()
+    if run and state.dataset_id() and not _has_current_posts(run):
         sources = {True: t("A run"), False: t("The posts on the Data page")}
         if not inputs.buttons(t("Show"), sources, kept(f"over_time.{state.dataset_id()}.{state.run_id()}")):
-            st.caption(literal(t("{name}: {posts:,} posts", name=posts.name, posts=len(posts))))
             return None
     return run and state.require_run()
 
 
+def _has_current_posts(run: Run) -> bool:
+    try:
+        return Subset.of(run).has_same_posts(state.subset())
+    except InputError:  # a wrong subset on the Data page must not hide the run
+        return False
+
+
 def topic_trends(run: Run) -> None:
-    periods = pick_periods(run.dataset.times, f"trend_period.{state.run_id()}")
+    periods = pick_periods(Subset.of(run), f"trend_period.{state.run_id()}")
     _trends(topic_labels(run).shares(periods), _pick_topics(run, 6, "trend_topics"), "topic_trends")
 
 
@@ -71,8 +77,8 @@ def themes(run: Run) -> None:
     looks = {name: Look(name, color(place)) for place, name in enumerate(labels.names)}
     if not all(run.themes):
         looks[labels.names[-1]] = Look(labels.names[-1], GREY)
-    if run.dataset.is_dated:
-        _trends(labels.shares(pick_periods(run.dataset.times, f"theme_period.{state.run_id()}")), looks, "theme_trends")
+    if (subset := Subset.of(run)).is_dated:
+        _trends(labels.shares(pick_periods(subset, f"theme_period.{state.run_id()}")), looks, "theme_trends")
     totals = labels.shares()
     for row, words, card in zip(totals.to_dict("records"), theme_words(run, labels, 40), _cards(), strict=False):
         with card:
@@ -103,7 +109,7 @@ def _trends(table: pd.DataFrame, looks: Looks, key: str) -> None:
 
 
 def topics_by_group(run: Run) -> None:
-    if not (groups := Labels.of_groups(run.dataset, 30)).names:
+    if not (groups := Subset.of(run).groups(30)).names:
         st.info(t("These posts have no groups. Choose a group column on the Data page, then fit again."))
         return
     looks, table = _pick_topics(run, 3, "group_topics"), topic_labels(run).shares(groups)
@@ -118,8 +124,8 @@ def topics_by_group(run: Run) -> None:
     )
 
 
-def period_clouds(dataset: Dataset, corpus: Corpus) -> None:
-    periods = pick_periods(dataset.times, f"cloud_period.{state.run_id() or state.dataset_id()}")
+def period_clouds(subset: Subset, corpus: Corpus) -> None:
+    periods = pick_periods(subset, f"cloud_period.{state.run_id() or state.dataset_id()}")
     ways = {False: t("Most frequent"), True: t("Distinctive of the period")}
     with st.container(horizontal=True, gap="large"):
         distinctive = inputs.buttons(t("Words"), ways, kept("distinctive_words"))

@@ -13,6 +13,7 @@ from topiclab.features.emotions.scoring import LABELS
 from topiclab.language.translate import t
 from topiclab.result import NO_TOPIC
 from topiclab.run import Run
+from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept_in
@@ -29,11 +30,11 @@ def show_page() -> None:
 
 
 def _search(run: Run, names: list[str]) -> np.ndarray:
-    dataset, slot = run.dataset, partial(kept_in, f"search.{state.run_id()}")
+    subset, slot = Subset.of(run), partial(kept_in, f"search.{state.run_id()}")
     hint = t('Every word must occur. Use "two words" for a phrase, vaccin* for any ending.')
     query = inputs.text(t("Words"), slot("words"), placeholder=hint)
     boxes = st.columns([3, 2, 2, 1.5, 1.5])
-    largest = [] if dataset.groups is None else list(dataset.groups.value_counts().index[:1000])
+    largest = subset.groups(1000).names
     with boxes[0]:
         numbers = inputs.select_many(t("Topic"), dict(zip([*run.numbers, 0], names, strict=True)), slot("topics"))
         topics = [run.position(number) if number else NO_TOPIC for number in numbers]
@@ -42,8 +43,8 @@ def _search(run: Run, names: list[str]) -> np.ndarray:
     with boxes[2]:
         groups = inputs.select_many(t("Group"), largest, slot("groups"), disabled=not largest)
     first = last = None
-    if dataset.is_dated:
-        earliest, latest = day_range(dataset)
+    if subset.is_dated:
+        earliest, latest = day_range(subset)
         with boxes[3]:
             inputs.text(t("From"), start := slot("from"), placeholder=earliest)
         with boxes[4]:
@@ -51,7 +52,7 @@ def _search(run: Run, names: list[str]) -> np.ndarray:
         first = typed.span(start.value, f"'{t('From')}'").astype("datetime64[D]").item() if start.value else None
         last = ((typed.span(end.value, f"'{t('To')}'") + 1).astype("datetime64[D]") - 1).item() if end.value else None
 
-    scored = emotion_state.emotions(dataset, str(state.run_id())) if feelings else None
+    scored = emotion_state.emotions(subset, str(state.run_id())) if feelings else None
     return find_posts(
         run, query, topics=topics, groups=groups, first_day=first, last_day=last, emotions=feelings, scored=scored
     )
@@ -61,7 +62,7 @@ def _show_found(run: Run, names: list[str], rows: np.ndarray) -> None:
     dataset = run.dataset
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         st.subheader(
-            t("{count:,} of {total:,} posts", count=len(rows), total=len(dataset)), anchor=False, width="content"
+            t("{count:,} of {total:,} posts", count=len(rows), total=len(Subset.of(run))), anchor=False, width="content"
         )
         shown = rows[page_of(len(rows), 20, "found")]
         download(t("Download these posts"), lambda: run.posts().iloc[rows], "posts.csv")

@@ -24,7 +24,10 @@ from topiclab.store.choices import change_choices
 from topiclab.store.edits import EDITS, GLOSSARY, load_edits, load_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
+from topiclab.text.preparation import SUBSET_SETTINGS
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs
+from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.frame import go_to, page
 from topiclab.ui.shell.inputs import Slot
 from topiclab.ui.shell.tab import this_tab
@@ -86,6 +89,13 @@ def preparation_slot(name: str, default: Any = ()) -> Slot:
         shown = value
 
     return Slot(f"{key}.{name}", shown, save)
+
+
+def subset() -> Subset:
+    """The posts that are chosen on the Data page. A run has its own: `Subset.of(run)`."""
+    require_dataset()
+    settings = {name: value for name, value in preparation().as_dict().items() if name in SUBSET_SETTINGS}
+    return _subset(workspace().root, str(dataset_id()), settings)
 
 
 def corpus() -> Corpus:
@@ -153,11 +163,12 @@ def require_dataset() -> Dataset:
 
 
 def require_run(*, with_text: bool = False) -> Run:
-    """The current run, with a control to pick another; or a link to the step that comes first."""
+    """The current run, with a control to pick another and the posts that it covers; or a link to the first step."""
     if not (titles := run_titles(workspace())):
         _first_step()
     chosen = this_tab().current["run"] = inputs.select(t("Run"), titles, current("run"))
     shown = _edited(workspace().root, chosen, run_key(chosen))
+    show_coverage(Subset.of(shown))
     if with_text and not shown.info.has_text:
         raise InputError("This run came in a bundle without the posts' text, which this view needs.")
     return shown
@@ -180,6 +191,11 @@ def show_first_step() -> None:
 @st.cache_resource(max_entries=3, show_spinner=False)
 def _dataset(root: Path, item: str) -> Dataset:
     return Workspace(root).dataset(item)
+
+
+@st.cache_resource(max_entries=3, show_spinner=False)
+def _subset(root: Path, item: str, settings: Mapping[str, Any]) -> Subset:
+    return Subset.chosen(_dataset(root, item), Preparation().changed(settings))
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)

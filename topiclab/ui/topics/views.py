@@ -13,6 +13,7 @@ from topiclab.features.topics.tables import described_scores, topic_table, typic
 from topiclab.language.translate import t
 from topiclab.result import RANKED_WORDS
 from topiclab.run import Run
+from topiclab.text.subset import Subset
 from topiclab.ui.data.preload import preload
 from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal, show_posts
@@ -67,7 +68,7 @@ def overview(run: Run) -> None:
             )
         )
         download_csv(table, "topics")
-    if without := len(run.dataset) - int(table["posts"].sum()):
+    if without := len(Subset.of(run)) - int(table["posts"].sum()):
         st.caption(t("{count:,} posts have no topic, or a hidden one. 'About this fit' says why.", count=without))
 
 

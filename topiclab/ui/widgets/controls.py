@@ -9,8 +9,9 @@ import streamlit as st
 from topiclab.dataset import Dataset
 from topiclab.language.translate import t
 from topiclab.models import registry
-from topiclab.periods import PERIODS, Periods, split_periods, suitable_period
+from topiclab.periods import PERIODS, Periods, suitable_period
 from topiclab.run import Run
+from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs
 from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.plain import show_errors
@@ -44,10 +45,10 @@ def ask_first(label: str, question: str, answer: str, action: Callable[[], objec
         st.button(answer, key=f"yes.{key}", on_click=act)
 
 
-def day_range(dataset: Dataset) -> list[str]:
+def day_range(posts: Dataset | Subset) -> list[str]:
     """The first and the last day, to show in empty fields."""
-    ends = (np.nanmin, np.nanmax) if dataset.is_dated else ()
-    return [str(end(dataset.times).astype("datetime64[D]")) for end in ends] or ["", ""]
+    ends = (np.nanmin, np.nanmax) if posts.is_dated else ()
+    return [str(end(posts.times).astype("datetime64[D]")) for end in ends] or ["", ""]
 
 
 def pick_model(names: Iterable[str], slot: Slot) -> str:
@@ -76,8 +77,8 @@ def pick_period(times: np.ndarray, key: str) -> str:
     return inputs.text(label, kept(f"{key}.custom", "10 days"))
 
 
-def pick_periods(times: np.ndarray, key: str) -> Periods:
-    periods = split_periods(times, pick_period(times, key))
-    if undated := int((periods.of_post < 0).sum()):
-        st.caption(t("{count:,} posts have no date, and are in no period.", count=undated))
+def pick_periods(subset: Subset, key: str) -> Periods:
+    periods = subset.periods(pick_period(subset.times, key))
+    if subset.undated:
+        st.caption(t("{count:,} posts have no date, and are in no period.", count=subset.undated))
     return periods
