@@ -66,6 +66,31 @@ def test_a_column_for_each_date():
     ]
 
 
+@pytest.mark.parametrize(
+    ("heading", "dates"),
+    [
+        ("地区,2021,2020,2019", ["2021-01", "2020-01", "2019-01"]),
+        ("数据库：分省年度数据\n指标：年末人口\n地区,2021年,2020年,2019年", ["2021-01", "2020-01", "2019-01"]),
+        ("Land,2000,2010,2020", ["2000-01", "2010-01", "2020-01"]),
+        (",2019,2020,2021", ["2019-01", "2020-01", "2021-01"]),
+        ("省份,2020年1月,2020年2月,2020年3月", ["2020-01", "2020-02", "2020-03"]),
+        ("name,2020-01,2020-02,2020-03", ["2020-01", "2020-02", "2020-03"]),
+    ],
+)
+def test_years_and_months_head_columns(heading, dates):
+    table = with_dates_in_rows(table_of(heading + "\n北京,2189,2089,2090\n湖北,5830,5745,5927\n"))
+    values, _ = read_values(table, "value", "date", *AS_WRITTEN)
+    assert values["value"].tolist() == [2189, 5830, 2089, 5745, 2090, 5927]
+    assert values["time"].dt.strftime("%Y-%m").tolist()[::2] == dates
+
+
+def test_amounts_that_look_like_years_head_nothing():
+    assert table_of("地区,2021\n北京,2189\n湖北,5830\n").columns.tolist() == ["地区", "2021"]
+    for first in ("北京,2021,1950,2003", "北京,2021,2021,2021", "北京,2021,7,8"):
+        assert len(table_of(first + "\n湖北,5830,5745,5927\n湖南,1,2,3\n")) == 3
+    assert len(table_of("北京,2019,2020\n湖北,2001,2003\n湖南,1999,2000\n")) == 3
+
+
 def test_events():
     events, _ = read_events(table_of("no,日期,说明\n1,2020/1/23 10:00,武汉封城\n2,2020/4/8,解封\n"), ReadOptions())
     assert events.astype("str").to_numpy().tolist() == [["2020-01-23", "武汉封城"], ["2020-04-08", "解封"]]

@@ -63,6 +63,7 @@ _REWRITES = {
     r"^((?:19|20)\d\d)([01]\d)([0-3]\d)[t _]?([0-2]\d):?([0-5]\d):?([0-5]\d)(z|[+-]\d+)?$": r"\1-\2-\3 \4:\5:\6\7",
     r"^(20[0-4]\d)([01]\d)([0-3]\d)([0-2]\d)([0-5]\d)$": r"\1-\2-\3 \4:\5",
     r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:\.0)?$": r"\1-\2-\3",
+    r"^((?:19|20)\d\d) ?年度?$": r"\1-01",
 }
 # Unit: lowest value, highest value, seconds in one, value at the start of 1970.
 _UNITS: dict[str, tuple[float, float, float, float]] = {

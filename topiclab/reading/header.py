@@ -19,6 +19,12 @@ Rows = Sequence[Sequence[str]]
 SAMPLE_ROWS = 100
 _HEADER_WITHIN = 30
 _FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum|[合总總][计計][:：]?|```")
+_YEAR = re.compile(r"((?:19|20)\d\d)(?:\.0|\s*年度?)?")
+_DAY_OR_MONTH = re.compile(r"(?:19|20)\d\d\s*[-/年]\s*\d\d?.{0,14}|\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?月\d\d?[日号]")
+_PLACES = re.compile(
+    r"(?i)地[区區]|[区區]域|省[份级級市]?|城市|[国國]家|名[称稱]|指[标標]|"
+    r"(area|city|country|county|district|place|province|region|state)([ _]?name)?|name|"
+)
 
 
 def find_header(rows: Rows) -> int:
@@ -33,6 +39,8 @@ def find_header(rows: Rows) -> int:
     if len(numbered) > 1 and rows[first] in (numbered, ["", *numbered[:-1]]):  # As pandas names columns.
         return first + 1
     wide = [place for place, count in enumerate(filled[:_HEADER_WITHIN]) if count > usual / 2]
+    if dated := [place for place in wide if _heads_periods(rows, place)]:
+        return dated[0] + 1
     known = {place: _usual_names(rows[place]) for place in sorted({first, *wide})}
     best = max(known, key=lambda place: (known[place] * (place in wide), known[place]))
     if known[best] > 1:
@@ -49,6 +57,29 @@ def find_header(rows: Rows) -> int:
     if best == first and filled[first] == 1 and known[first] and names.text_rank("".join(rows[first])) < 2:
         return first + 1
     return _unfamiliar_header(rows, wide)
+
+
+def _heads_periods(rows: Rows, place: int) -> bool:
+    """Whether the row has labels and then years or dates, above rows of amounts, as in 地区,2021,2020,2019."""
+    row, body = rows[place], [row for row in rows[place + 1 :] if any(row)]
+    periods = [column for column, cell in enumerate(row) if _is_period(cell)]
+    labels = [cell for column, cell in enumerate(row) if column not in periods]
+    if not periods or not periods[0] or not all(names.is_label(cell) for cell in labels if cell):
+        return False
+    below = [cell for other in body for column in periods for cell in other[column : column + 1] if cell]
+    if sum(map(names.is_data, below)) <= len(below) / 2 or sum(map(_is_period, below)) > len(below) / 2:
+        return False
+    if any(names.is_data(cell) for above in rows[:place] for cell in above[periods[0] :]):
+        return False
+    # Amounts can look like years, but seldom like years in order.
+    years = [int(year[1]) for column in periods if (year := _YEAR.fullmatch(row[column]))]
+    steps = np.diff(years)
+    in_order = len(periods) > 1 and (abs(steps) <= 10).all() and ((steps > 0).all() or (steps < 0).all())
+    return bool(in_order or (_PLACES.fullmatch(row[0]) and years))
+
+
+def _is_period(cell: str) -> bool:
+    return bool(_YEAR.fullmatch(cell) or _DAY_OR_MONTH.fullmatch(cell))
 
 
 def _begins(row: Sequence[str], start: Sequence[str]) -> bool:

@@ -15,7 +15,7 @@ from topiclab.reading import names
 from topiclab.reading.dates import parse_times
 from topiclab.reading.numbers import looks_numeric, parse_numbers
 from topiclab.reading.options import ReadOptions
-from topiclab.reading.table import counted, distinct_names
+from topiclab.reading.table import counted
 from topiclab.settings import Settings, param
 
 MAX_ROWS = 1_000_000
@@ -58,21 +58,14 @@ def value_columns(table: pd.DataFrame, without: Collection[str | None] = ()) -> 
 
 def with_dates_in_rows(table: pd.DataFrame) -> pd.DataFrame:
     """A table with a column for each date, turned to have the columns `date` and `value`. Any other as it is."""
-    # A heading made of dates looks like data to the reader of posts.
-    if table.columns[0] == "Column 1" and len(table) > 1 and _dates_among(table.iloc[0], numbers=False):
-        heading = table.iloc[0]
-        if not parse_times(table.iloc[1][heading.str.match(r"\d")], numbers=False).recognised:
-            table = table.iloc[1:].set_axis(distinct_names(heading), axis="columns")
-    dates = _dates_among(pd.Series(table.columns, dtype="str"), numbers=True)
-    if not dates or {"date", "value"} & set(table.columns):
+    headings = pd.Series(table.columns, dtype="str")
+    dates = headings[headings.str.match(r"\d")]
+    if not 1 < len(dates) == parse_times(dates, numbers=True).recognised or {"date", "value"} & set(table.columns):
         return table
     _check_size(len(table) * len(dates))
-    return table.melt([name for name in table if name not in dates], dates, "date", "value").astype("str")
-
-
-def _dates_among(headings: pd.Series, numbers: bool) -> list[str]:
-    dates = headings[headings.str.match(r"\d")]
-    return dates.tolist() if 1 < len(dates) == parse_times(dates, numbers=numbers).recognised else []
+    return table.melt([name for name in table if name not in dates.to_numpy()], dates.tolist(), "date", "value").astype(
+        "str"
+    )
 
 
 def read_values(

@@ -86,7 +86,7 @@ def _unmatched(unmatched: pd.DataFrame, unused: pd.Series) -> None:
 
 
 def _map(values: pd.DataFrame, outlines: list[Outline], names: list[str], title: str, key: str) -> None:
-    every, dates = values["value"].to_numpy(), sorted(values["date"].dropna().dt.strftime("%Y-%m-%d").unique())
+    every, dates = values["value"].to_numpy(), _date_names(values["date"])
     scales: dict[Scale, str] = {
         "equal steps": t("Equal steps"),
         "equal counts": t("Equal counts"),
@@ -111,6 +111,13 @@ def _map(values: pd.DataFrame, outlines: list[Outline], names: list[str], title:
         ),
         values,
     )
+
+
+def _date_names(dates: pd.Series) -> list[str]:
+    """Years and months are named as such, not by their first days."""
+    days = pd.DatetimeIndex(dates.dropna().unique()).sort_values()
+    form = "%Y-%m-%d" if len(days) < 2 or (days.day > 1).any() else "%Y-%m" if (days.month > 1).any() else "%Y"
+    return days.strftime(form).tolist()
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
