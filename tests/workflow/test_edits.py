@@ -87,6 +87,12 @@ def test_the_map_shows_the_numbers_that_stay(run):
     assert "numbers[topics - 1]" in page
 
 
+def test_the_map_has_the_names_and_the_tables_words(run):
+    page = intertopic_page(edited(run, Edit("rename", (1,), "</script> funding")))
+    assert '"1. \\u003c/script> funding"' in page and ", ".join(run.topic_words(1)) in page
+    assert "tell(d.topics)" in page
+
+
 def test_themes_gather_topics(run):
     themed = edited(run, Edit("theme", (1, 3), "Odd"), Edit("theme", (2,), "Two"))
     themes = theme_labels(themed, "Other")

@@ -26,6 +26,8 @@ _MAP_LABELS = (
     Message("Next Topic"),
     Message("Clear Topic"),
     Message("Slide to adjust relevance metric:"),
+    Message("In the table of topics:"),
+    Message("At λ = 1 the bars rank words by frequency. The table uses the model's own weights."),
 )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from topiclab.run import Run
 
 MAX_MAP_TOPICS = 300
 _WIDEST_CIRCLE = 70
+_MOST_IN_LEGEND = 24
 
 _PAGE = """<!doctype html><meta charset="utf-8">
 <style>{css}
@@ -23,13 +25,43 @@ _PAGE = """<!doctype html><meta charset="utf-8">
 body {{ background: white; color: black; margin: 0; padding: 6px; width: 1230px; transform-origin: 0 0; }}
 html {{ background: white; overflow: hidden; }}
 body, text, div {{ font-family: Arial, "PingFang SC", "Microsoft YaHei", topiclab-cjk, sans-serif !important; }}
+#ranking {{ font-size: 14px; line-height: 1.5; margin: 0 30px; clear: both; }}
+.name {{ font-size: 12px; text-anchor: middle; pointer-events: none; }}
+.name {{ paint-order: stroke; stroke: white; stroke-width: 3px; }}
 </style>
 <div id="map"></div>
-<script>const numbers = {numbers};</script><script>{d3}</script><script>{ldavis}</script>
+<p id="ranking"></p>
+<script>const numbers = {numbers}, titles = {titles}, listed = {listed};</script>
+<script>{d3}</script><script>{ldavis}</script>
 <script>
 new LDAvis("#map", {data});
+{naming}
 (onresize = () => document.body.style.transform = `scale(${{Math.min(1, innerWidth / 1245)}})`)();
 </script>"""
+
+# The largest topics are named first. A name that would cover another shows when its circle is pointed at.
+_NAMING = """
+const taken = [...document.querySelectorAll(".txt")].map(number => number.getBBox());
+const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+for (const circle of d3.selectAll(".dot").nodes().sort((a, b) => b.__data__.Freq - a.__data__.Freq)) {
+  const title = titles[circle.__data__.topics - 1], name = title.slice(title.indexOf(" ") + 1);
+  d3.select(circle).append("title").text(title);
+  const label = d3.select(circle.parentNode).append("text").attr("class", "name");
+  label.text(name.length > 24 ? name.slice(0, 23) + "…" : name);
+  const half = label.node().getBBox().width / 2;
+  label.attr("x", Math.min(Math.max(circle.cx.baseVal.value, half - 25), 555 - half));
+  const fits = [18, -11].some(shift => {
+    const box = label.attr("y", circle.cy.baseVal.value + shift).node().getBBox();
+    return !taken.some(other => meet(box, other)) && taken.push(box);
+  });
+  if (!fits) label.remove();
+}
+function tell(topic) {
+  const ranking = d3.select("#ranking").text("");
+  ranking.append("b").text(titles[topic - 1]);
+  ranking.append("div").text("In the table of topics:").append("span").text(" " + listed[topic - 1]);
+  ranking.append("div").text("At λ = 1 the bars rank words by frequency. The table uses the model's own weights.");
+}"""
 
 
 def intertopic_page(run: Run) -> str:
@@ -61,14 +93,16 @@ def intertopic_page(run: Run) -> str:
     css, d3, ldavis = (
         Path(path).read_text("utf-8") for path in (urls.LDAVIS_CSS_LOCAL, urls.D3_LOCAL, urls.LDAVIS_LOCAL)
     )
+    ldavis = ldavis.replace("var Freq = Math.round(d.Freq", "tell(d.topics); var Freq = Math.round(d.Freq")
     if numbers[-1] != len(numbers):
         # pyLDAvis can only count topics from 1, but after edits the numbers have gaps.
         ldavis = ldavis.replace("return d.topics;", "return numbers[d.topics - 1];")
         ldavis = ldavis.replace('for Topic " + topics +', 'for Topic " + numbers[topics - 1] +')
         css += '#map-topic, label[for="map-topic"] { display: none }'
-    return _PAGE.format(
-        numbers=numbers, css=css, d3=d3, ldavis=ldavis, font=FONT_URL, data=prepared.to_json().replace("<", "\\u003c")
-    )
+    listed = [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)]
+    data = {"titles": json.dumps(run.topic_names), "listed": json.dumps(listed), "data": prepared.to_json()}
+    data = {name: text.replace("<", "\\u003c") for name, text in data.items()}
+    return _PAGE.format(numbers=numbers, css=css, d3=d3, ldavis=ldavis, naming=_NAMING, font=FONT_URL, **data)
 
 
 def map_table(run: Run) -> pd.DataFrame:
@@ -98,8 +132,12 @@ def map_figure(table: pd.DataFrame) -> go.Figure:
         },
         hovertext=[f"{plain(row.name)}<br>{row.share:.1%}" for row in table.itertuples()],
         hoverinfo="text",
+        showlegend=False,
     )
-    return figure
+    if len(table) <= _MOST_IN_LEGEND:
+        for name, ink in zip(table["name"], colors, strict=True):
+            figure.add_scatter(x=[None], y=[None], mode="markers", marker_color=ink, name=plain(name))
+    return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
 
 
 def _tokens(run: Run) -> np.ndarray:
