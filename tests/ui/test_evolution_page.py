@@ -53,6 +53,9 @@ def test_every_tab_draws_and_time_charts_get_the_overlays(workspace):
         drawn = show("evolution", evolution_tab=tab).get("plotly_chart")
         assert len(drawn) == charts, tab
         assert ("the storm" in drawn[0].proto.spec) == (tab in ("Sentiment", "One topic", "Three models"))
+    first = workspace.run(run).result.tables["windows"].iloc[0]
+    x = json.loads(show("evolution", evolution_tab="Sentiment").get("plotly_chart")[0].proto.spec)["data"][0]["x"][0]
+    assert pd.Timestamp(x) - first["start"] == first["end"] + pd.Timedelta(days=1) - pd.Timestamp(x)
     assert len(show("evolution", evolution_tab="New topics").dataframe[0].value) > 0
 
 
@@ -72,3 +75,7 @@ def test_the_map_counts_unmatched_places(workspace):
     app = show("places")
     assert "境外" in app.warning[0].value
     assert json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]["hovertext"] == ["湖北省: 549"]
+    keep_uploads(workspace, "map-values", [Upload("years.csv", "地区,2021,2020\n湖北,58,57\n".encode())], replace=True)
+    app = show("places")
+    assert app.select_slider[0].options == ["2020", "2021"]
+    assert json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]["hovertext"] == ["湖北省: 58"]

@@ -1,4 +1,4 @@
-"""Figures of the online models. A window stands at its last day."""
+"""Figures of the online models. A window stands at its middle, as a period does."""
 
 from __future__ import annotations
 
@@ -11,18 +11,21 @@ from topiclab.charts.style import FIRST_ON_TOP, GREY, LEGEND_ABOVE, color, new_f
 from topiclab.language.translate import t
 from topiclab.models.online.sliding import window_names
 
-_NOON = pd.Timedelta(hours=12)
 _DASHES = ("dot", "dash", "solid")
 
 
+def _middles(windows: pd.DataFrame) -> pd.Series:
+    return windows["start"] + (windows["end"] + pd.Timedelta(days=1) - windows["start"]) / 2
+
+
 def _by_window(height: int, **yaxis: Any) -> go.Figure:
-    xaxis = {"type": "date", "title": t("Last day of the window")}
+    xaxis = {"type": "date", "title": t("Middle of the window")}
     return new_figure(height, xaxis=xaxis, yaxis=yaxis, legend=LEGEND_ABOVE)
 
 
 def _add_line(figure: go.Figure, rows: pd.DataFrame, column: str, name: str, form: str, **line: Any) -> None:
     figure.add_scatter(
-        x=rows["end"] + _NOON,
+        x=_middles(rows),
         y=rows[column],
         name=name,
         mode="lines+markers",
@@ -57,7 +60,7 @@ def topic_share(table: pd.DataFrame, line_color: str) -> go.Figure:
     """Of `topic_through_windows`. Windows that do not have the topic are gaps."""
     figure = _by_window(320, title=t("Share of the window's posts"), tickformat=".1~%", rangemode="tozero")
     figure.add_scatter(
-        x=table["end"] + _NOON,
+        x=_middles(table),
         y=table["share"],
         mode="lines+markers",
         line_color=line_color,
@@ -72,12 +75,12 @@ def topic_share(table: pd.DataFrame, line_color: str) -> go.Figure:
 def word_heat_map(chances: pd.DataFrame, windows: pd.DataFrame, line_color: str) -> go.Figure:
     figure = new_figure(
         130 + 22 * len(chances),
-        xaxis={"type": "category", "title": t("Last day of the window")},
+        xaxis={"type": "category", "title": t("Middle of the window")},
         yaxis={**FIRST_ON_TOP, "dtick": 1, "showgrid": False},
     )
     figure.add_heatmap(
         z=chances.to_numpy(),
-        x=windows["end"].dt.strftime("%Y-%m-%d"),
+        x=_middles(windows).dt.strftime("%Y-%m-%d"),
         y=[plain(word) for word in chances.index],
         zmin=0,
         colorscale=[(0, translucent(line_color, 0.06)), (0.25, translucent(line_color, 0.55)), (1, line_color)],
@@ -85,7 +88,8 @@ def word_heat_map(chances: pd.DataFrame, windows: pd.DataFrame, line_color: str)
         xgap=1,
         ygap=1,
         hoverongaps=False,
-        hovertemplate="%{y}, %{x}: %{z:.1%}<extra></extra>",
+        text=[window_names(windows)] * len(chances),
+        hovertemplate="%{text}<br>%{y}: %{z:.1%}<extra></extra>",
     )
     return figure
 
