@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from topiclab import typed
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.limits import in_force
@@ -54,6 +55,8 @@ class Setting:
 
     def parse(self, text: str) -> Any:
         """Typed text as this setting's kind. What is not of that kind is left as it is, for `accept` to refuse."""
+        if self.kind is not str:
+            text = typed.plain(text)
         if self.optional and text == "auto":
             return None
         try:

@@ -5,6 +5,7 @@ import topiclab
 from topiclab.errors import InputError
 from topiclab.features.experiments import comparison as comparing
 from topiclab.features.experiments import results
+from topiclab.features.experiments.charts import score_curves
 from topiclab.features.experiments.comparison import plan_comparison, run_comparison
 from topiclab.features.experiments.grid import cross, parse_topics
 from topiclab.features.experiments.presets import PRESETS
@@ -108,9 +109,17 @@ def test_any_setting_can_be_varied_and_drawn(posts):
     run = comparison.as_run(scores.query("beta == '0.05' and phrases == 'False'")["fit"].iloc[0])
     assert (run.info.settings["beta"], run.info.preparation["phrases"]) == (0.05, False)
     points = curves(summarise(scores), "beta", ["beta", "phrases"])
-    assert points.groupby("line")["x"].agg(list).to_dict() == {
+    assert points.dropna(subset="x").groupby("line")["x"].agg(list).to_dict() == {
         f"lda (phrases={phrases}), K={count}": [0.05, 0.5] for phrases in (True, False) for count in (3, 20)
     }
+    level = [line for line in score_curves(points, ["npmi"], "Beta").data if line.name.startswith("nmf")]
+    assert len(level) == 4 and all(list(line.x) == [0.05, 0.5] and line.y[0] == line.y[1] for line in level)
+
+
+def test_stability_has_a_spread_only_from_three_seeds(posts):
+    scores = results.score_table(finished(posts, cross(["lda"], [9], range(3), settings=QUICK), scoring=Scoring()))
+    two, three = (readable(summarise(scores[:seeds]), ["npmi", "stability"]).iloc[0] for seeds in (2, 3))
+    assert "±" in two["NPMI"] and "±" not in two["Stability"] and "±" in three["Stability"]
 
 
 def test_the_weighting_preset_goes_year_by_year_to_the_judges(planted_posts):
@@ -120,6 +129,7 @@ def test_the_weighting_preset_goes_year_by_year_to_the_judges(planted_posts):
     comparison = finished(read_frame(frame), preset.trials(topics=[4]), period=preset.period, scoring=Scoring())
     scores = results.score_table(comparison)
     assert scores.groupby("period")["npmi"].count().to_dict() == {"2019": 5, "2021": 5, "2022": 0}
+    assert set(curves(summarise(scores), "weighting", ["weighting"])["x"]) > {"lda", "bdc"}
     assert np.array_equal((run := comparison.as_run(6)).dataset.table.index[run.corpus.rows], np.arange(200, 398))
     assert list(results.cautions(comparison, scores))[-1].startswith("1 posts have no date")
     study = open_study(Workspace.open(), hand_to_judges(comparison, results.first_seeds(scores), {}))
@@ -133,6 +143,10 @@ def test_presets_name_real_models_and_settings(name, fits):
 
 def test_lists_of_topics():
     assert parse_topics("20，5 10-30:10, auto") == [None, 5, 10, 20, 30]
+    for typed in ("5–7", "５，６、７", "5 - 7", "5到7", "5至7", "5～7", "5~7", "5 to 7", "5——7", "5-7：1"):
+        assert parse_topics(typed) == [5, 6, 7], typed
+    assert parse_topics("自动") == parse_topics("Auto") == [None]
+    assert cross(["lda"], vary={"beta": ["０．５"]})[0].settings["beta"] == 0.5
     for wrong in ("five", "30-10", "5.5", "1-9:0"):
         with pytest.raises(InputError, match="not a number of topics"):
             parse_topics(wrong)

@@ -11,8 +11,8 @@ from topiclab.cli import _models as models
 from topiclab.cli import _options as options
 from topiclab.executor import on_cluster
 from topiclab.export.tables import write_run_folder
-from topiclab.models.fitting import timed
 from topiclab.scores.scoring import Scoring
+from topiclab.stopwatch import timed
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.workflow.fit import fit_dataset

@@ -82,6 +82,8 @@ class Refit:
     setting: str
     value: int
     also: Mapping[str, Any] = field(default_factory=dict)
+    keeps: tuple[str, ...] = ()
+    """The run's tables that the new fit would not make, and that hold for it too."""
 
 
 class ExtensionView:

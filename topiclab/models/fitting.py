@@ -5,9 +5,7 @@ from __future__ import annotations
 import dataclasses
 import platform
 import sys
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -24,6 +22,7 @@ from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.run import OUTLIER, Run, RunInfo
 from topiclab.scores.evaluator import perplexity, split_held_out
 from topiclab.scores.scoring import Scoring, usual_scores
+from topiclab.stopwatch import timed
 from topiclab.text import Preparation
 from topiclab.version import __version__
 
@@ -92,13 +91,6 @@ def held_out_perplexity(model: Model, corpus: Corpus, progress: Progress = SILEN
     fitted, held_out = split_held_out(corpus.distinct)
     model = model.changed({"topics": model.topics or found})
     return perplexity(fit_corpus(model, fitted, progress).topic_word, fitted, held_out)
-
-
-@contextmanager
-def timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
-    start = time.perf_counter()
-    yield
-    seconds[stage] = round(time.perf_counter() - start, 3)
 
 
 def _account(dataset: Dataset, corpus: Corpus, result: TopicResult) -> dict[str, int]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ import numpy as np
 
 from topiclab.dataset import Dataset
 from topiclab.models import make_model
-from topiclab.models.fitting import fit_prepared, timed
+from topiclab.models.fitting import fit_prepared
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
 from topiclab.scores.scoring import Scoring, known_categories
+from topiclab.stopwatch import timed
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.text.subset import Subset
@@ -67,12 +69,16 @@ def fit_task(
     return _made_current(run, workspace, follows)
 
 
-def refit_task(workspace: Workspace, progress: Progress, *, run: str, changes: Mapping[str, Any]) -> str:
-    """Fit a saved run's posts again with a setting changed. The new run is saved beside the old one."""
+def refit_task(
+    workspace: Workspace, progress: Progress, *, run: str, changes: Mapping[str, Any], keeps: Sequence[str] = ()
+) -> str:
+    """Fit a saved run's posts again with a setting changed. The new run is saved beside the old one, and gets
+    those of its tables that are named in `keeps`."""
     old = workspace.run(run)
     settings, preparation = {**old.info.settings, **changes}, Preparation().changed(old.info.preparation)
     new = fit_prepared(old.dataset, old.corpus, old.info.model, settings, preparation, progress=progress)
-    return _made_current(new, workspace, run)
+    tables = {**{name: old.result.tables[name] for name in keeps}, **new.result.tables}
+    return _made_current(replace(new, result=replace(new.result, tables=tables)), workspace, run)
 
 
 def _made_current(run: Run, workspace: Workspace, follows: str | None) -> str:

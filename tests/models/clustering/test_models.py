@@ -194,6 +194,17 @@ def test_each_view_draws(teen, tab, monkeypatch):
     assert "bold\\u003c" not in str(drawn.proto).replace("\\\\", "\\") and "bold</b>" not in str(drawn.proto)
 
 
+def test_overriding_ddeo_keeps_its_curve_and_does_not_claim_its_choice(teen, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    workspace, other = Workspace.open(), int(teen.result.tables["clusters"]["dimensions"].item()) % 30 + 2
+    item = refit_task(workspace, SILENT, run=workspace.add_run(teen), changes={"dimensions": other}, keeps=["ddeo"])
+    app = AppTest.from_string(SHOW, default_timeout=300)
+    app.session_state["cluster_views"] = "Dimensions (DDEO)"
+    assert "this run" in app.run().get("plotly_chart")[0].proto.spec and app.text_input[0].value == str(other)
+    methods = make_model("bertopic-teen", workspace.run(item).info.settings).methods()
+    assert f"to {other} dimensions" in methods and "DDEO" not in methods
+
+
 def test_a_run_shows_one_outlier_rate_and_it_counts_copies(fit, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     run = fit("bertopic-teen", posts().iloc[[*range(250), *[0] * 50]].reset_index(drop=True), ddeo=False)

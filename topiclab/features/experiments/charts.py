@@ -19,7 +19,10 @@ _ACROSS = 2
 def score_curves(
     curves: pd.DataFrame, scores: Sequence[str], x_title: str, recommended: Mapping[str, int] | None = None
 ) -> go.Figure:
-    """A panel per score and a line per `line`, with bars of one standard deviation and a ring at a recommended x."""
+    """A panel per score and a line per `line`, with bars of one standard deviation and a ring at a recommended x.
+
+    A line without an x is level.
+    """
     rows = -(-len(scores) // _ACROSS)
     directions = {"higher": t("higher is better"), "lower": t("lower is better")}
     titles = [f"{t(SCORES[name].title)} ({directions[SCORES[name].better]})" for name in scores]
@@ -28,6 +31,9 @@ def score_curves(
     is_numeric = pd.api.types.is_numeric_dtype(curves["x"])
     for number, (line, points) in enumerate(curves.sort_index().groupby("line", sort=False)):
         points = points.sort_values("x") if is_numeric else points.assign(x=points["x"].map(plain))
+        mode = "lines+markers" if is_numeric else "markers"
+        if points["x"].isna().all():
+            points, mode = points.iloc[[0, 0]].assign(x=[curves["x"].min(), curves["x"].max()]), "lines"
         chosen = points[points["x"] == (recommended or {}).get(str(line))]
         for panel, name in enumerate(scores):
             common = {"row": panel // _ACROSS + 1, "col": panel % _ACROSS + 1, "legendgroup": str(number)}
@@ -35,7 +41,8 @@ def score_curves(
                 x=points["x"],
                 y=points[name],
                 error_y={"array": points[f"{name}_sd"], "thickness": 1, "width": 3},
-                mode="lines+markers" if is_numeric else "markers",
+                mode=mode,
+                line={"color": color(number), "dash": "dash" if mode == "lines" else "solid"},
                 marker={"color": color(number), "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 8},
                 name=plain(line),
                 showlegend=panel == 0,

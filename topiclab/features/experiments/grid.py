@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from topiclab import typed
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.limits import in_force
@@ -119,7 +120,8 @@ def split_list(text: str) -> list[str]:
 def parse_topics(text: str) -> list[int | None]:
     """'5, 10', a range with its step such as '10-50:10', or 'auto' for each model's own choice or default."""
     counts: list[int | None] = []
-    for part in " ".join(split_list(text)).split() or [_AUTOMATIC]:
+    text = re.sub(r"\s*(?:[-~〜到至]+|\bto\b)\s*", "-", typed.plain(text).lower().replace("自动", _AUTOMATIC))
+    for part in " ".join(split_list(re.sub(r"\s*:\s*", ":", text))).split() or [_AUTOMATIC]:
         found = re.fullmatch(r"(\d{1,4})(?:-(\d{1,4})(?::([1-9]\d{0,3}))?)?", part)
         if found and int(found[1]) <= int(found[2] or found[1]):
             counts += range(int(found[1]), int(found[2] or found[1]) + 1, int(found[3] or 1))

@@ -30,7 +30,7 @@ SCORES = {
     "cosine_to_centroid": Score(Message("Cosine to centroid"), 3),
     "frequent_weight": Score(Message("PDR: weight of frequent terms"), 3, "lower"),
     "domain_weight": Score(Message("PDR: weight of domain terms"), 3),
-    "seconds": Score("Seconds", 1, "lower"),
+    "seconds": Score("Seconds", 2, "lower"),
 }
 NEED_DIVERSITY = frozenset({"npmi", "umass", "stability"})
 """Copies of one topic do well by these."""
@@ -52,6 +52,8 @@ def summarise(scores: pd.DataFrame) -> pd.DataFrame:
     columns = {"seeds": groups.size(), "topics_found": groups["topics_found"].mean().astype(float)}
     for name in filter(scores.columns.__contains__, SCORES):
         columns |= {name: groups[name].mean(), f"{name}_sd": groups[name].std()}
+    if "stability" in columns:  # two seeds are one pair, which gives both the same figure
+        columns["stability_sd"] = columns["stability_sd"].where(columns["seeds"] > 2)
     return pd.DataFrame(columns).reset_index()
 
 
@@ -70,23 +72,25 @@ def readable(summary: pd.DataFrame, scores: Sequence[str]) -> pd.DataFrame:
 
 
 def curves(summary: pd.DataFrame, along: str, varied: Sequence[str]) -> pd.DataFrame:
-    """The summary with `x`, which is `topics` or a varied setting, and `line`, which names all else that differs."""
+    """The summary with `x`, which is `topics` or a varied setting, and `line`, which names all else that differs.
+
+    A model that lacks the setting stands under its own name among choices, and has no `x` among numbers.
+    """
     if along == "topics":
         x = summary["topics"].astype(float).fillna(summary["topics_found"])
         chose = summary["topics"].isna() & summary["topics"].notna().groupby(summary["variant"]).transform("any")
         return summary.assign(x=x, line=summary["variant"].mask(chose, summary["variant"] + ", K=auto")).sort_values(
             "x", kind="stable"
         )
-    rows = summary[summary[along] != ""]
     lines = [
         variant_name(row["model"], {name: row[name] for name in varied if name != along and row[name] != ""})
-        + (f", K={row['topics'] or 'auto'}" if rows["topics"].nunique(dropna=False) > 1 else "")
-        for row in rows.to_dict("records")
+        + (f", K={row['topics'] or 'auto'}" if summary["topics"].nunique(dropna=False) > 1 else "")
+        for row in summary.to_dict("records")
     ]
-    numbers = pd.to_numeric(rows[along], errors="coerce")
-    if numbers.isna().any():
-        return rows.assign(x=rows[along], line=lines)
-    return rows.assign(x=numbers, line=lines).sort_values("x", kind="stable")
+    numbers, has_it = pd.to_numeric(summary[along], errors="coerce"), summary[along] != ""
+    if numbers[has_it].isna().any() or not has_it.any():
+        return summary.assign(x=summary[along].where(has_it, summary["model"]), line=lines)
+    return summary.assign(x=numbers, line=lines).sort_values("x", kind="stable")
 
 
 def _topics_cell(asked: Any, found: float) -> str:

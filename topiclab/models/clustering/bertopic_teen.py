@@ -89,7 +89,7 @@ class BertopicTeen(ClusterModel):
         is_printed = self.pdr_formula == "printed"
         formula = "as printed there" if is_printed else "with a formula that departs from the source's"
         modules = {
-            "the number of dimensions was chosen by silhouette (DDEO)": self.ddeo,
+            "the number of dimensions was chosen by silhouette (DDEO)": self.searches_dimensions,
             f"common words were damped as keywords (PDR, {formula})": self.pdr,
             f"an outlier joined its likeliest topic if that was likelier than {self.prm_threshold:g} (PRM, with "
             "probabilities of topiclab's own definition)": self.prm,
@@ -98,7 +98,7 @@ class BertopicTeen(ClusterModel):
         words = "nearness to the topic's centre, after Top2Vec (Angelov, 2020)"
         return (
             "Topics were found with topiclab's own implementation of clustering by meaning. "
-            f"{self._cluster_methods(None if self.ddeo else self.dimensions)} Words were ranked by "
+            f"{self._cluster_methods(self.dimensions)} Words were ranked by "
             f"{words if self.rank_words_by == 'centroid' else C_TF_IDF}."
         ) + (used and f" After BERTopic_Teen (Feng et al., 2025), {used}.")
 

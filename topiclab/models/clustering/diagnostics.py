@@ -116,11 +116,12 @@ def _ddeo(run: Run) -> Iterator[Part]:
     how_to_read = t(
         "A higher silhouette means better separated clusters. Another seed moves it by about {noise}, and the band "
         "is twice that: differences inside it are chance. It also rises when hard posts are left out as outliers. "
-        "Compare diamonds with diamonds: the highest was chosen.",
+        "Compare diamonds with diamonds: DDEO takes the highest.",
         noise=_number(seed_noise(table)),
     )
-    yield Chart("ddeo", ddeo_curve(table), how_to_read, table)
-    yield Refit("dimensions", int(table.loc[table["chosen"], "dimensions"].item()))
+    used = int(run.result.tables["clusters"]["dimensions"].item())
+    yield Chart("ddeo", ddeo_curve(table, used), how_to_read, table)
+    yield Refit("dimensions", used, keeps=("ddeo",))
 
 
 def seed_noise(ddeo: pd.DataFrame) -> float:
@@ -129,8 +130,8 @@ def seed_noise(ddeo: pd.DataFrame) -> float:
     return float(np.sqrt(pairs.var().mean()))
 
 
-def ddeo_curve(table: pd.DataFrame) -> go.Figure:
-    """The search so far."""
+def ddeo_curve(table: pd.DataFrame, used: int | None = None) -> go.Figure:
+    """The search so far. `used` is the run's number of dimensions, which the user may have set otherwise."""
     figure = _panels({"title": t("UMAP dimensions"), "range": [1, MAX_DIMENSIONS + 1]})
     first, repeats, finals = (table[table["trial"] == kind] for kind in ("screening", "repeat", "final"))
     scored, noise = first.dropna(subset="silhouette"), seed_noise(table)
@@ -151,7 +152,12 @@ def ddeo_curve(table: pd.DataFrame) -> go.Figure:
     diamond = {"color": color(1), "symbol": "diamond", "size": 10}
     _add_trials(figure, finals, "dimensions", t("Full trial on all posts"), mode="markers", marker=diamond)
     if "chosen" in table:
-        _mark(figure, table.loc[table["chosen"], "dimensions"].item(), t("chosen"))
+        chosen = table.loc[table["chosen"], "dimensions"].item()
+        if used is None or used == chosen:
+            _mark(figure, chosen, t("chosen"))
+        else:
+            _mark(figure, chosen, t("best by DDEO"), GREY, 0.24)
+            _mark(figure, used, t("this run"))
     return figure
 
 
@@ -236,6 +242,6 @@ def _add_trials(figure: go.Figure, trials: pd.DataFrame, x: str, name: str, **st
         figure.add_scatter(x=trials[x], y=trials[column], yaxis=axis, name=name, **shown, **style)
 
 
-def _mark(figure: go.Figure, x: int, text: str) -> None:
-    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line={"dash": "dot", "color": color(1)})
-    figure.add_annotation(x=x, y=0.51, yref="paper", text=text, showarrow=False, xanchor="left", font_color=color(1))
+def _mark(figure: go.Figure, x: int, text: str, ink: str = color(1), y: float = 0.51) -> None:
+    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line={"dash": "dot", "color": ink})
+    figure.add_annotation(x=x, y=y, yref="paper", text=text, showarrow=False, xanchor="left", font_color=ink)

@@ -119,8 +119,9 @@ def scores_view(shown: Shown) -> None:
             t(
                 "Mean ± standard deviation over seeds. NPMI and UMass rise when a topic's words occur together; read "
                 "them with diversity, since copies of one good topic also score well. Lower perplexity predicts unseen "
-                "posts better. Stability is the share of top words that come back with another seed. A gap no larger "
-                "than the spread may be chance."
+                "posts better. Stability is the share of top words that come back with another seed, and has a "
+                "spread from three seeds on. Seconds leave out the loading of libraries. A gap no larger than the "
+                "spread may be chance."
             )
         )
         download_table(summary, table, "comparison", [t("Period"), t("Model")], shown.cautions)

@@ -30,6 +30,7 @@ from topiclab.ui.shell import inputs
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.frame import go_to, page
 from topiclab.ui.shell.inputs import Slot
+from topiclab.ui.shell.run_titles import differences
 from topiclab.ui.shell.tab import this_tab
 from topiclab.ui.shell.visitor import workspace
 from topiclab.workflow.edits import edited_run
@@ -140,10 +141,11 @@ def displayed(words: pd.Series) -> pd.Series:
 
 
 def run_titles(own: Workspace) -> dict[str, str]:
-    return {item: _run_title(info, own.folder("runs", item)) for item, info in own.runs().items()}
+    runs = own.runs()
+    return {item: _run_title(runs[item], own.folder("runs", item), apart) for item, apart in differences(runs).items()}
 
 
-def _run_title(info: RunInfo, folder: Path) -> str:
+def _run_title(info: RunInfo, folder: Path, difference: str) -> str:
     topics = info.topics
     with contextlib.suppress(InputError):  # damaged edits are named when the run is opened
         topics = topics_left(topics, load_edits(folder))
@@ -152,7 +154,7 @@ def _run_title(info: RunInfo, folder: Path) -> str:
         model=info.model,
         topics=topics,
         seed=info.settings["seed"],
-        dataset=info.dataset,
+        dataset=f"{difference} · {info.dataset}" if difference else info.dataset,
         created=datetime.fromisoformat(info.created),
     )
 

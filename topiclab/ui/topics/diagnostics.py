@@ -107,7 +107,8 @@ def _refit(run: Run, offer: parts.Refit) -> None:
         slot = kept(f"{key}.{state.run_id()}", offer.value)
         wanted = inputs.whole_number(t(setting.label), slot, least, most, width=220)
         if st.button(t("Fit again with this"), key=key, disabled=work.is_busy("fit")):
-            work.start_job("fit", refit_task, run=state.run_id(), changes={**offer.also, setting.name: wanted})
+            changes = {**offer.also, setting.name: wanted}
+            work.start_job("fit", refit_task, run=state.run_id(), changes=changes, keeps=offer.keeps)
     work.show_progress("fit")
 
 

@@ -119,7 +119,7 @@ def intertopic_map(run: Run) -> None:
 
 
 def show_map(page: str) -> None:
-    st.iframe(with_map_wording(page), height=860)
+    st.iframe(with_map_wording(page), height=940)
     explain(
         t(
             "Each circle is a topic: the larger, the more of the text; the nearer two circles, the more alike their "
@@ -135,7 +135,8 @@ def about(run: Run) -> None:
     with st.container(horizontal=True):
         for title, value, meaning in described_scores(run):
             st.metric(t(title), value, help=t(meaning))
-        st.metric(t("Seconds"), f"{sum(info.seconds.values()):,.1f}")
+        why = t("Preparing, fitting and scoring, without the time that it took to load libraries.")
+        st.metric(t("Seconds"), f"{sum(info.seconds.values()):,.1f}", help=why)
     for note in info.notes:
         st.info(literal(t(note)))
     st.dataframe(

@@ -13,6 +13,7 @@ import pyarrow as pa
 from topiclab.errors import InputError
 from topiclab.executor import map_tasks, or_raise, run_tasks
 from topiclab.progress import SILENT, Progress
+from topiclab.stopwatch import loading
 from topiclab.vectors.encoder.cache import digests_of, find_vectors, keep_vectors, leave_note, note
 from topiclab.vectors.encoder.files import model_folder, text_prefix
 from topiclab.vectors.encoder.in_torch import TorchEncoder, graphics_card
@@ -133,6 +134,7 @@ def _back_end(name: str, *_: object) -> str:
 
 
 @functools.cache
+@loading
 def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
     """Whether 8 bits say what sentence-transformers says. Tried once for a model, and noted in the user's cache."""
     from topiclab.vectors.encoder.in_int8 import Int8Encoder
@@ -154,6 +156,7 @@ def _int8_is_faithful(folder: Path, fingerprint: str) -> bool:
 
 
 @functools.lru_cache(maxsize=1)
+@loading
 def _load(folder: Path, fingerprint: str, back_end: str) -> Callable[[Sequence[str]], np.ndarray]:
     if back_end == _INT8:
         from topiclab.vectors.encoder.in_int8 import Int8Encoder

@@ -10,6 +10,7 @@ from typing import Any
 
 from topiclab.errors import InputError
 from topiclab.progress import Progress
+from topiclab.stopwatch import loading
 
 # Each library reads these when it is first imported, which every path to one does after importing this module.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -19,6 +20,7 @@ os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 _E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?![-_]instruct)", re.IGNORECASE)
 
 
+@loading
 def model_folder(name: str, progress: Progress) -> Path:
     """The folder that holds the encoder `name`, which is downloaded if need be."""
     folder = Path(os.path.expanduser(name))  # noqa: PTH111  (Path.expanduser raises for an unknown user)
