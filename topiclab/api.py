@@ -26,7 +26,7 @@ from topiclab.workflow.label import label_dataset
 Posts: TypeAlias = Dataset | pd.DataFrame | pd.Series | str | Path | Sequence[str] | Sequence[Path]
 
 
-def read(posts: Posts, **options: Any) -> Dataset:
+def read(posts: Posts, *, every_row: bool = False, **options: Any) -> Dataset:
     """Read a DataFrame, a Series or list of texts, a file or several files. `options` are the reading settings."""
     chosen = ReadOptions().changed(options)
     if isinstance(posts, Dataset):
@@ -34,8 +34,11 @@ def read(posts: Posts, **options: Any) -> Dataset:
     if isinstance(posts, list | tuple) and not (posts and _is_file(posts[0])):
         posts = pd.Series(posts, dtype="str")
     if isinstance(posts, pd.DataFrame | pd.Series):
-        return read_frame(posts.to_frame("text") if isinstance(posts, pd.Series) else posts, chosen)
-    return read_files([Path(posts)] if isinstance(posts, str | Path) else [Path(path) for path in posts], chosen)
+        return read_frame(
+            posts.to_frame("text") if isinstance(posts, pd.Series) else posts, chosen, every_row=every_row
+        )
+    paths = [posts] if isinstance(posts, str | Path) else posts
+    return read_files(list(map(Path, paths)), chosen, every_row)
 
 
 def _is_file(item: object) -> bool:
@@ -51,7 +54,7 @@ def fit(posts: Posts, model: str = DEFAULT_MODEL, *, cache: str | Path | None = 
 
 def label(run: Run, posts: Posts, **options: Any) -> pd.DataFrame:
     """Give new posts the topics of a run."""
-    return label_dataset(run, read(posts, **options))
+    return label_dataset(run, read(posts, every_row=True, **options))
 
 
 def emotions(posts: Posts, **options: Any) -> Emotions:

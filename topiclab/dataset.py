@@ -9,10 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from topiclab.language.message import Message
+
+NO_TEXT = Message("no text")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One row per post. A row without text is not a post: it is counted in `skipped`."""
+    """One row per post. A row without text is not a post: it is counted in `skipped`, unless it is to be labelled."""
 
     name: str
     table: pd.DataFrame
@@ -44,13 +48,13 @@ class Dataset:
     def is_dated(self) -> bool:
         return not np.isnat(self.times).all()
 
-    def with_columns(self, columns: Mapping[str, Any]) -> pd.DataFrame:
+    def with_columns(self, columns: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
         """The user's table with our columns after theirs. Where a name is taken, ours gets `topiclab_` before it."""
         taken, ours = {name.casefold() for name in self.table.columns}, {}
         for name, values in columns.items():
             while name.casefold() in taken:
                 name = "topiclab_" + name
             taken.add(name.casefold())
-            ours[name] = values
+            ours[name] = values.array if isinstance(values, pd.Series) else values
         # All at once: adding them one by one is slow for a column per topic.
         return pd.concat([self.table, pd.DataFrame(ours, self.table.index)], axis=1)

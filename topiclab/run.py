@@ -94,9 +94,19 @@ class Run:
         return self.result.words_of(topic, self.corpus.vocabulary, limit)
 
     def topic_name(self, topic: int) -> str:
-        """The number, and the user's name for the topic or else its first words that are not in every other topic."""
+        return f"{self.numbers[topic]}. {self.topic_title(topic)}"
+
+    def topic_title(self, topic: int) -> str:
+        """The user's name for the topic, or else its first words that are not in every other topic."""
         words = sorted(self.topic_words(topic), key=self._ubiquitous_words.__contains__)
-        return f"{self.numbers[topic]}. " + (self.names[topic] or " · ".join(words[:3]))
+        return self.names[topic] or " · ".join(words[:3])
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table whose `topic` holds numbers, with `topic_name` added, and `theme` if there are any."""
+        columns = {"topic_name": list(map(self.topic_title, range(len(self.numbers))))}
+        columns |= {"theme": self.themes} if any(self.themes) else {}
+        topics = pd.Index(self.numbers).get_indexer(table["topic"].fillna(0).astype(int))
+        return table.assign(**{name: pd.array([*texts, ""], "str").take(topics) for name, texts in columns.items()})
 
     @cached_property
     def _ubiquitous_words(self) -> set[str]:
@@ -116,23 +126,28 @@ class Run:
         labels[self.corpus.rows] = self.result.labels
         return labels
 
-    def posts(self) -> pd.DataFrame:
-        """The user's table with `topic` (its number), `topic_share` and `left_out`."""
+    def row_topics(self) -> pd.DataFrame:
+        """`topic` (its number), `topic_share`, `left_out` and the topic's names, for each row of the dataset."""
         topics = self.topics or replay((), self.corpus, self.result.post_topic)
-        return labelled_posts(self.dataset, self.corpus, topics)
+        return self.named(topics_of_rows(self.dataset, self.corpus, topics))
+
+    def posts(self) -> pd.DataFrame:
+        return self.dataset.with_columns(self.row_topics())
 
     def words(self) -> pd.DataFrame:
-        """`topic`, `rank`, `word` and `weight` for each topic's ranked words."""
+        """`topic`, `rank`, `word`, `weight` and the topic's names, for each topic's ranked words."""
         rows = [
             (number, rank, word, weight)
             for topic, number in enumerate(self.numbers)
             for rank, (word, weight) in enumerate(self.topic_words(topic, RANKED_WORDS).items(), 1)
         ]
-        return pd.DataFrame(rows, columns=["topic", "rank", "word", "weight"]).astype({"weight": np.float32})
+        return self.named(
+            pd.DataFrame(rows, columns=["topic", "rank", "word", "weight"]).astype({"weight": np.float32})
+        )
 
 
-def labelled_posts(dataset: Dataset, corpus: Corpus, topics: EditedTopics) -> pd.DataFrame:
-    """Every row of the dataset with its topic and that topic's share, or the reason why it has none."""
+def topics_of_rows(dataset: Dataset, corpus: Corpus, topics: EditedTopics) -> pd.DataFrame:
+    """For each row of the dataset, its topic and that topic's share, or the reason why it has none."""
     numbers, shares = np.zeros(len(dataset), np.int32), np.full(len(dataset), np.nan)
     numbers[corpus.rows] = topics.post_numbers
     for number, column in topics.columns.items():
@@ -142,4 +157,4 @@ def labelled_posts(dataset: Dataset, corpus: Corpus, topics: EditedTopics) -> pd
     for reason, rows in {**corpus.left_out, HIDDEN: corpus.rows[topics.hidden_posts]}.items():
         reasons[rows] = reason
     topic = pd.arrays.IntegerArray(numbers, numbers == 0)
-    return dataset.with_columns({"topic": topic, "topic_share": shares.round(4), "left_out": pd.array(reasons, "str")})
+    return pd.DataFrame({"topic": topic, "topic_share": shares.round(4), "left_out": pd.array(reasons, "str")})

@@ -27,12 +27,12 @@ def test_fit_writes_the_run_files_and_agrees_with_the_import(posts, tmp_path):
     assert (out / "posts.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     table, given = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in (out / "posts.csv", posts))
     assert table[given.columns].equals(given)
-    assert list(table.columns[-3:]) == ["topiclab_topic", "topic_share", "left_out"]
+    assert list(table.columns[-4:]) == ["topiclab_topic", "topic_share", "left_out", "topic_name"]
     assert table.loc[5, "topiclab_topic"] == "" != table.loc[5, "left_out"]
     imported = topiclab.fit(pd.read_csv(posts), topics=4, seed=3)
     assert table["topiclab_topic"].tolist() == imported.posts()["topiclab_topic"].astype("string").fillna("").tolist()
     words = pd.read_csv(out / "words.csv")
-    assert list(words.columns) == ["topic", "rank", "word", "weight"]
+    assert list(words.columns) == ["topic", "rank", "word", "weight", "topic_name"]
     assert words.groupby("topic").size().min() >= 20
     facts = json.loads((out / "run.json").read_text("utf-8"))
     assert facts["settings"]["seed"] == 3

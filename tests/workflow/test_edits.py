@@ -74,7 +74,7 @@ def test_saved_edits_and_glossary_come_back_and_label_new_posts(run, tmp_path):
     assert loaded.topic_name(1).startswith("4. 词")
     pd.testing.assert_frame_equal(loaded.fitted.words(), run.words())
     again = topiclab.label(loaded, run.dataset.table)
-    pd.testing.assert_frame_equal(again.drop(columns="topic_name"), changed.posts())
+    pd.testing.assert_frame_equal(again, changed.posts())
     assert set(again["topic_name"][again["topic"] == 5]) == {"Last. One"}
     assert unregrouped(loaded).names == ["", "", "", "", "Last. One"]
 

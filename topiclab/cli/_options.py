@@ -21,7 +21,7 @@ from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-Reader = Callable[[], Dataset]
+Reader = Callable[..., Dataset]
 
 PATH = click.Path(path_type=Path)
 scheduler = click.option(
@@ -107,9 +107,9 @@ def _parse(setting: Setting, text: str | bool) -> Any:
     return _word_list(setting, text) if setting.kind is tuple else setting.parse(text)
 
 
-def read_posts(files: Iterable[Path], reading: ReadOptions) -> Dataset:
+def read_posts(files: Iterable[Path], reading: ReadOptions, every_row: bool = False) -> Dataset:
     """Read, and say on standard error what was chosen and left out."""
-    dataset = read_files(list(files), reading)
+    dataset = read_files(list(files), reading, every_row)
     for note in dataset.notes:
         click.echo(note, err=True)
     return dataset

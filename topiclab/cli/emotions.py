@@ -17,7 +17,7 @@ from topiclab.periods import split_periods
 from topiclab.settings import Settings, param
 from topiclab.text import Preparation
 from topiclab.text.lexicon import Lexicon, built_in_lexicon, with_built_in
-from topiclab.text.reasons import account
+from topiclab.text.reasons import account, tally
 from topiclab.text.subset import Subset
 from topiclab.workflow.emotions import find_emotions
 
@@ -86,7 +86,7 @@ def _summarise(emotions: Emotions) -> None:
         for row in emotions.deciding_words.itertuples()
     ]
     if left_out := emotions.subset.left_out:
-        notes.append(f"Outside the subset, and in no file: {account(left_out)}.")
+        notes.append(f"Outside the subset, and in no file: {account(tally(left_out))}.")
     if emotions.silent_posts:
         notes.append(f"{emotions.silent_posts:,} posts have no words of their own (a bare repost or link): none.")
     if not emotions.subset.is_dated:

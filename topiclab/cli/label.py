@@ -14,7 +14,7 @@ from topiclab.store.files import written_aside
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.edits import open_run
-from topiclab.workflow.label import label_dataset
+from topiclab.workflow.label import label_dataset, summary
 
 
 def _check_new(out: Path) -> None:
@@ -30,9 +30,10 @@ def _check_new(out: Path) -> None:
 @options.scheduler
 def command(run: Path, read: options.Reader, out: Path, scheduler: str | None) -> None:
     """Give the new posts in FILES the topics of the run in the folder RUN."""
-    fitted, posts = open_run(run, Workspace.open().cache), read()
+    fitted, posts = open_run(run, Workspace.open().cache), read(every_row=True)
     with on_cluster(scheduler), options.progress_bar() as progress:
         labelled = label_dataset(fitted, posts, progress)
     with written_aside(out) as aside:
         write_csv(labelled, aside)
-    click.echo(f"Wrote {len(labelled):,} posts to {out}", err=True)
+    for line in (*summary(labelled, posts), f"Wrote {len(labelled):,} rows to {out}"):
+        click.echo(line, err=True)

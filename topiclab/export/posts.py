@@ -17,14 +17,9 @@ from topiclab.run import Run
 def posts_table(run: Run, others: Sequence[Labels] = (), rows: int | None = None) -> pd.DataFrame:
     """The first `rows` rows, or all, and other labels on just those. docs/export.md describes the columns."""
     labels = run.row_labels[:rows]
-    topic, topic_share, left_out = (column.array for _, column in run.posts().iloc[:rows, -3:].items())
-    names = [name.partition(". ")[2] for name in run.topic_names]
+    own = run.row_topics().iloc[:rows]
     columns: dict[str, Any] = {
-        "topic": topic,
-        "topic_name": pd.array([*names, ""], "str").take(labels),
-        "theme": pd.array([*run.themes, ""], "str").take(labels),
-        "topic_share": topic_share,
-        "left_out": left_out,
+        **{name: own.get(name, "") for name in ("topic", "topic_name", "theme", "topic_share", "left_out")},
         **{other.kind: other.named() for other in others},
     }
     placed = np.flatnonzero(labels != NO_TOPIC)

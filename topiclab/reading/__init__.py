@@ -20,9 +20,9 @@ __all__ = ["ReadOptions", "Upload", "pasted", "read_files", "read_frame", "read_
 _PROPOSE = ReadOptions()
 
 
-def read_files(sources: Sequence[Source], options: ReadOptions = _PROPOSE) -> Dataset:
+def read_files(sources: Sequence[Source], options: ReadOptions = _PROPOSE, every_row: bool = False) -> Dataset:
     """The posts of one or more files, in order."""
-    return read_posts(load_tables(sources, options), options).dataset
+    return read_posts(load_tables(sources, options), options, every_row).dataset
 
 
 def pasted(text: str) -> Upload:
@@ -30,14 +30,16 @@ def pasted(text: str) -> Upload:
     return Upload("Pasted text", text.encode("utf-8-sig", "replace"), encoding="utf_8")
 
 
-def read_pasted(text: str, options: ReadOptions = _PROPOSE) -> Dataset:
+def read_pasted(text: str, options: ReadOptions = _PROPOSE, every_row: bool = False) -> Dataset:
     """A post on each line, or a table copied from a spreadsheet."""
-    return read_files([pasted(text)], options)
+    return read_files([pasted(text)], options, every_row)
 
 
-def read_frame(frame: pd.DataFrame, options: ReadOptions = _PROPOSE, name: str = "DataFrame") -> Dataset:
+def read_frame(
+    frame: pd.DataFrame, options: ReadOptions = _PROPOSE, name: str = "DataFrame", every_row: bool = False
+) -> Dataset:
     """The posts of a data frame. Their table keeps the frame's index."""
-    dataset = read_posts([frame_table(name, frame)], options).dataset
+    dataset = read_posts([frame_table(name, frame)], options, every_row).dataset
     return dataclasses.replace(dataset, table=dataset.table.set_axis(frame.index[dataset.table.index]))
 
 

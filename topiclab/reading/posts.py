@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topiclab.dataset import Dataset
+from topiclab.dataset import NO_TEXT, Dataset
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import columns, guards
@@ -37,8 +37,11 @@ class _Part:
     times: Times
 
 
-def read_posts(tables: list[Table], options: ReadOptions) -> Reading:
-    """The second half of reading. It leaves the tables as they are, so other columns can be tried on them."""
+def read_posts(tables: list[Table], options: ReadOptions, every_row: bool = False) -> Reading:
+    """The second half of reading. It leaves the tables as they are, so other columns can be tried on them.
+
+    `every_row` keeps the rows that have no text, for a table that is handed back to the user.
+    """
     if options.time_zone:
         time_zone(options.time_zone)
     known = list(dict.fromkeys(name for table in tables for name in table.cells.column_names))
@@ -48,7 +51,7 @@ def read_posts(tables: list[Table], options: ReadOptions) -> Reading:
             raise columns.missing_column(wanted, known, role)
 
     runs = itertools.groupby(tables, key=lambda table: table.cells.column_names)
-    parts = [_read_part(_joined(list(run), source), options, source) for _, run in runs]
+    parts = [_read_part(_joined(list(run), source), options, source, every_row) for _, run in runs]
     text, time = parts[0].text, next((part.time for part in parts if part.time), None)
     for part in parts:
         _align(part, text, time)
@@ -100,14 +103,15 @@ def _in_short(files: list[str]) -> str:
     return more if files[1:] else files[0]
 
 
-def _read_part(table: Table, options: ReadOptions, source: str | None) -> _Part:
+def _read_part(table: Table, options: ReadOptions, source: str | None, every_row: bool) -> _Part:
     own = [name for name in table.cells.column_names if name != source]
     sample = columns.sample_of(table.cells.select(own))
     try:
         text = columns.find_column(options.text_column or "", own) or columns.propose_text(sample)
     except InputError as error:
         raise error.about(table.name) from None
-    table.leave_out(holds(table.cells[text], ""), Message("no text"))
+    if not every_row:
+        table.leave_out(holds(table.cells[text], ""), NO_TEXT)
     posts = table.cells[text]
     for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > guards.POST_LENGTH).tolist():
         if len(posts[row].as_py()) > guards.POST_LENGTH:

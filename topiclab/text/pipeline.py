@@ -167,7 +167,9 @@ def _choose_vocabulary(distinct: Tokens, rules: WordRules, posts: _Posts) -> tup
         raise InputError(
             "No words are left to model in the {kept:,} posts ({posts}). Check that the text column is the right "
             "one, shorten your stop words, or load other posts."
-        ).format(kept=len(posts.kept), posts=reasons.account(posts.left_out) or Message("there are none"))
+        ).format(
+            kept=len(posts.kept), posts=reasons.account(reasons.tally(posts.left_out)) or Message("there are none")
+        )
     keys, key_of = numbered(rules.keys(distinct.words))
     holders = Tokens(keys, key_of[distinct.ids], distinct.starts, distinct.gaps).posts_per_word()
     least = preparation.min_posts or min(_usual_min_posts(n_posts), holders.max())

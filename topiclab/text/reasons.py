@@ -21,7 +21,11 @@ RARE_OR_COMMON_WORDS = Message("only rare or very common words")
 UNKNOWN_WORDS = Message("no word that the topics know")
 
 
-def account(left_out: Mapping[str, Sized]) -> str:
+def account(counts: Mapping[str, int]) -> str:
     """Each reason with its number of posts."""
-    counts = (Message("{reason}: {count:,}").format(reason=why, count=len(rows)) for why, rows in left_out.items())
-    return joined(counts, Message("{first}; {next}"))
+    parts = (Message("{reason}: {count:,}").format(reason=Message(why), count=count) for why, count in counts.items())
+    return joined(parts, Message("{first}; {next}"))
+
+
+def tally(left_out: Mapping[str, Sized]) -> dict[str, int]:
+    return {reason: len(rows) for reason, rows in left_out.items()}

@@ -47,7 +47,7 @@ class Subset:
                 left_out[reason], holds[rows] = rows, False
         if left_out and not holds.any():
             raise InputError("None of the {posts:,} posts is in the chosen subset ({reasons}). Widen it.").format(
-                posts=len(dataset), reasons=reasons.account(left_out)
+                posts=len(dataset), reasons=reasons.account(reasons.tally(left_out))
             )
         return cls(dataset, preparation, left_out)
 

@@ -17,6 +17,7 @@ from topiclab.labels import Labels
 from topiclab.periods import Periods
 from topiclab.text.lexicon import EMOTIONS, Lexicon
 from topiclab.text.preparation import SUBSET_SETTINGS
+from topiclab.text.reasons import tally
 from topiclab.text.subset import Subset
 from topiclab.version import __version__
 
@@ -101,7 +102,7 @@ class Emotions:
                 "dataset": self.dataset.name,
                 "posts": len(self.subset),
                 "subset": {name: getattr(self.subset.preparation, name) for name in SUBSET_SETTINGS},
-                "posts_outside_subset": {reason: len(rows) for reason, rows in self.subset.left_out.items()},
+                "posts_outside_subset": tally(self.subset.left_out),
                 "posts_without_date": self.subset.undated,
                 "posts_with_nothing_to_read": self.silent_posts,
                 "rows_skipped": dict(self.dataset.skipped),

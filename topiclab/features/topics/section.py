@@ -70,7 +70,7 @@ def details_section(run: Run, table: pd.DataFrame, periods: Periods | None) -> S
         texts = run.dataset.texts.iloc[typical_rows(run, topic)[:_QUOTES]] if run.info.has_text else []
         return {
             **table.iloc[topic],
-            "title": run.topic_name(topic).partition(". ")[2],
+            "title": run.topic_title(topic),
             "words": run.topic_words(topic, _CLOUD_WORDS),
             "trend": None if trends is None else _trend(trends.iloc[topic :: run.result.n_topics]),
             "quotes": [text[:_QUOTE_LENGTH] + "…" * (len(text) > _QUOTE_LENGTH) for text in texts],

@@ -101,7 +101,7 @@ def sentiment(run: Run) -> None:
     names = window_names(windows)
     window = inputs.select(t("Window"), dict(enumerate(names)), kept(f"window.{state.run_id()}", len(names) - 1))
     _show_topics(topics[topics["window"] == window + 1].sort_values("posts", ascending=False), ["window"])
-    download_csv(topics, "window_topics", t("The topics of all windows"))
+    download_csv(_as_shown(run, topics), "window_topics", t("The topics of all windows"))
 
 
 def one_topic(run: Run) -> None:
@@ -147,7 +147,7 @@ def new_topics(run: Run) -> None:
                 "from the last window."
             )
         )
-        download_csv(table, "new_topics")
+        download_csv(_as_shown(run, table), "new_topics")
 
 
 def window_scores(run: Run) -> None:
@@ -173,6 +173,10 @@ def window_scores(run: Run) -> None:
         for model, rows in table.groupby("model", sort=False):
             mean = np.exp(np.log(rows["perplexity"]).mean())
             st.metric(str(model), f"{mean:,.0f}", help=t("The geometric mean over the windows."))
+
+
+def _as_shown(run: Run, topics: pd.DataFrame) -> pd.DataFrame:
+    return run.named(topics).assign(words=state.displayed(topics["words"]))
 
 
 def _show_topics(table: pd.DataFrame, without: list[str]) -> None:

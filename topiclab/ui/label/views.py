@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from topiclab.dataset import Dataset
@@ -15,11 +16,13 @@ from topiclab.ui.shell.inputs import kept, kept_in
 from topiclab.ui.shell.inputs.files import kept_files
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.widgets.charts import show_table
 from topiclab.ui.widgets.downloads import download
 from topiclab.ui.widgets.forms import setting_fields
-from topiclab.workflow.label import forget_new_posts, label_task, leave_new_posts, saved_labels
+from topiclab.workflow.label import forget_new_posts, label_task, leave_new_posts, our_columns, saved_labels, summary
 
 _FILES = "label-files"
+_ROWS_SHOWN = 1000
 
 
 def show_page() -> None:
@@ -42,11 +45,26 @@ def show_page() -> None:
     work.follow_job("label")
 
     if saved := saved_labels(workspace(), state.run_key()):
-        labelled, notes = saved
-        st.subheader(t("{count:,} posts labelled", count=len(labelled)))
-        st.text("\n".join(map(t, notes)))
-        st.dataframe(labelled.head(1000), hide_index=True, placeholder="")
-        download(t("Download as CSV"), lambda: labelled, "labelled.csv", type="primary")
+        _show_labels(*saved)
+
+
+def _show_labels(labelled: pd.DataFrame, dataset: Dataset) -> None:
+    heading, *others = summary(labelled, dataset)
+    st.subheader(t(heading))
+    st.text("\n".join(map(t, [*others, *dataset.notes])))
+    ours = our_columns(labelled.head(_ROWS_SHOWN), dataset)
+    titles = {
+        "text": st.column_config.TextColumn(t("Text"), width="large"),
+        "topic": t("Topic"),
+        "topic_name": t("Name"),
+        "theme": t("Theme"),
+        "topic_share": st.column_config.NumberColumn(t("Share"), format="percent"),
+        "left_out": t("Why it has no topic"),
+    }
+    shown = ours.assign(text=dataset.texts.head(_ROWS_SHOWN), left_out=ours["left_out"].map(t))
+    show_table(shown, {name: title for name, title in titles.items() if name in shown}, placeholder="")
+    download(t("Download as CSV"), lambda: labelled, "labelled.csv", type="primary")
+    st.caption(t("The file has all {rows:,} rows, with your own columns.", rows=len(labelled)))
 
 
 def _ask_files() -> Callable[[], Dataset]:
@@ -58,10 +76,14 @@ def _ask_files() -> Callable[[], Dataset]:
     def read() -> Dataset:
         if not items:
             raise InputError("Upload a file, or paste some posts.")
-        return read_files([kept_upload(workspace(), _FILES, item) for item in items], ReadOptions(**options))
+        uploads = [kept_upload(workspace(), _FILES, item) for item in items]
+        return read_files(uploads, ReadOptions(**options), every_row=True)
 
     return read
 
 
 def _ask_text() -> Callable[[], Dataset]:
-    return partial(read_pasted, inputs.long_text(t("Posts, one on each line"), kept("label.text"), height=160))
+    text = inputs.long_text(t("Posts, one on each line"), kept("label.text"), height=160)
+    # Tabs come with a table from a spreadsheet. Otherwise no comma parts a post, and no first line is a heading.
+    options = ReadOptions() if "\t" in text else ReadOptions(separator="none", header_row=0)
+    return partial(read_pasted, text, options, every_row=True)

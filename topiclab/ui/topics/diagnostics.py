@@ -52,7 +52,7 @@ def _show(run: Run, declared: Iterable[parts.Part]) -> None:
             case parts.Columns(charts):
                 _columns(charts)
             case parts.Table():
-                _table(part)
+                _table(run, part)
             case parts.Numbers(row):
                 _numbers(row)
             case parts.Caption(text):
@@ -81,12 +81,13 @@ def _columns(charts: Sequence[parts.Chart]) -> None:
             _chart(chart)
 
 
-def _table(table: parts.Table) -> None:
+def _table(run: Run, table: parts.Table) -> None:
     st.dataframe(table.shown, hide_index=True, column_config=dict(table.titles))
     if table.how_to_read:
         explain(table.how_to_read)
     if table.download:
-        download_csv(*table.download)
+        data, name = table.download
+        download_csv(run.named(data) if "topic" in data else data, name)
 
 
 def _numbers(row: Sequence[parts.Number]) -> None:

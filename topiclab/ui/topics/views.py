@@ -67,7 +67,7 @@ def overview(run: Run) -> None:
                 "topic's words meet in posts more often than by chance."
             )
         )
-        download_csv(table, "topics")
+        download_csv(run.named(table), "topics")
     if without := len(Subset.of(run)) - int(table["posts"].sum()):
         st.caption(t("{count:,} posts have no topic, or a hidden one. 'About this fit' says why.", count=without))
 
