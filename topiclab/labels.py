@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.dataset import Dataset
+from topiclab.ordering import in_order
 from topiclab.periods import Periods
 
 _Z_95 = 1.959964
@@ -28,12 +29,12 @@ class Labels:
 
     @classmethod
     def of_groups(cls, dataset: Dataset, most: int | None = None, among: np.ndarray | bool = True) -> Labels:
-        """The `most` largest groups of the posts in the mask `among`, largest first. There may be none."""
+        """The `most` largest groups of the posts in the mask `among`, in their own order or else by size."""
         if (groups := dataset.groups) is None:
             return cls(dataset, "group", [], np.full(len(dataset), -1))
         groups = groups.where(np.broadcast_to(among, len(groups)), "")
-        largest = groups[groups != ""].value_counts().index[:most]
-        return cls(dataset, "group", largest.tolist(), largest.get_indexer(groups))
+        names = in_order(groups[groups != ""].value_counts().index[:most])
+        return cls(dataset, "group", names, pd.Index(names, "str").get_indexer(groups))
 
     @property
     def table(self) -> pd.DataFrame:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from topiclab import typed
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 
@@ -20,7 +20,6 @@ PERIODS = (
     Message("year"),
 )
 MAX_PERIODS = 20_000
-_MONTHS = {"month": 1, "two-months": 2, "quarter": 3, "year": 12}
 _SUITS_DAYS_UNDER = {"day": 35, "week": 100, "month": 2000, "quarter": 5000}
 _A_MONDAY = np.datetime64("1970-01-05")
 
@@ -64,9 +63,9 @@ def split_periods(
         ).format(first=days.min(), last=days.max(), edges=len(edges) - 1, max_periods=MAX_PERIODS)
     of_post = np.full(len(times), -1)
     of_post[dated] = np.searchsorted(edges, days, side="right") - 1
-    starts, ends = edges[:-1], edges[1:] - 1
+    starts, ends, length = edges[:-1], edges[1:] - 1, typed.length(period)
     table = {
-        "period": [_name(start, end, period) for start, end in zip(starts, ends, strict=True)],
+        "period": [_name(start, end, length) for start, end in zip(starts, ends, strict=True)],
         "start": starts.astype("datetime64[s]"),
         "end": ends.astype("datetime64[s]"),
         "posts": np.bincount(of_post[dated], minlength=len(starts)),
@@ -83,17 +82,17 @@ def suitable_period(times: np.ndarray) -> str:
 
 
 def _edges(first: np.datetime64, last: np.datetime64, period: str) -> np.ndarray:
-    if period in _MONTHS:
-        step = _MONTHS[period]
-        low, high = (day.astype("datetime64[M]").astype(int) // step for day in (first, last))
-        return (np.arange(low, high + 2) * step).astype("datetime64[M]").astype("datetime64[D]")
-    if length := re.fullmatch(r"day|week|([1-9]\d{0,4})[ -]?days?", period):
-        step = int(length[1] or (7 if period == "week" else 1))
-        start = first - (first - _A_MONDAY).astype(int) % 7 if period == "week" else first
-        return start + np.arange((last - start).astype(int) // step + 2) * step
-    days = [day for day in re.split(r"[,，;；\s]+", period) if day]
-    cuts = pd.to_datetime(days, format="%Y-%m-%d", errors="coerce").to_numpy("datetime64[D]")
-    if not days or np.isnat(cuts).any():
+    if length := typed.length(period):
+        step, unit = length
+        if unit == "month":
+            low, high = (day.astype("datetime64[M]").astype(int) for day in (first, last))
+            # Parts of a year and whole years keep to the calendar.
+            low -= low % 12 if step % 12 == 0 else low % step if 12 % step == 0 else 0
+            return np.arange(low, high + step + 1, step).astype("datetime64[M]").astype("datetime64[D]")
+        if unit == "week":
+            step, first = 7 * step, first - (first - _A_MONDAY).astype(int) % 7
+        return first + np.arange((last - first).astype(int) // step + 2) * step
+    if (cuts := typed.days(period)) is None:
         raise InputError(
             "'{period}' is not a period. Give one of {periods}; a length such as '10 days'; or the days on which "
             "new periods begin, such as '2020-01-23, 2020-04-08'."
@@ -101,9 +100,8 @@ def _edges(first: np.datetime64, last: np.datetime64, period: str) -> np.ndarray
     return np.unique(np.concatenate([[first, last + 1], cuts[(cuts > first) & (cuts <= last)]]))
 
 
-def _name(start: np.datetime64, end: np.datetime64, period: str) -> str:
-    first, last = str(start), str(end)
-    if period == "quarter":
-        return f"{first[:4]} Q{(int(first[5:7]) + 2) // 3}"
-    names = {"year": first[:4], "month": first[:7], "two-months": f"{first[:7]} – {last[:7]}"}
-    return names.get(period, first if start == end else f"{first} – {last}")
+def _name(start: np.datetime64, end: np.datetime64, length: tuple[int, str] | None) -> str:
+    if length == (3, "month"):
+        return f"{str(start)[:4]} Q{(int(str(start)[5:7]) + 2) // 3}"
+    unit = "D" if not length or length[1] != "month" else "M" if length[0] % 12 else "Y"
+    return " – ".join(dict.fromkeys(str(day.astype(f"datetime64[{unit}]")) for day in (start, end)))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import dataclasses
 import functools
 import numbers
+import re
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -25,13 +26,15 @@ def param(
     range: tuple[float, float] | None = None,
     basic: bool = False,
     source: Literal["file", "model"] | None = None,
+    entry: str | None = "",
 ) -> Any:
     """Declare a setting, typed as bool, int, float, str, Literal[...] or tuple[str, ...], each perhaps `| None`.
 
     None means "choose for me". `basic` settings show on a form's first screen; the others fold away. `source` marks
-    text that names a file on this machine, or a model to download.
+    text that names a file on this machine, or a model to download. A typed line of a list may hold several entries, if
+    each has the pattern `entry`; with None, a line is always one.
     """
-    metadata = {"label": Message(label), "help": help, "range": range, "basic": basic, "source": source}
+    metadata = {"label": Message(label), "help": help, "range": range, "basic": basic, "source": source, "entry": entry}
     return dataclasses.field(default=default, metadata=metadata)
 
 
@@ -48,6 +51,7 @@ class Setting:
     range: tuple[float, float] | None
     basic: bool
     source: str | None
+    entry: str | None
 
     @property
     def flag(self) -> str:
@@ -64,12 +68,21 @@ class Setting:
         except (KeyError, ValueError):
             return text
 
+    def entries(self, lines: Iterable[str]) -> list[str]:
+        """The distinct entries on a list's lines. A saved run's are not divided again: it must mean what it meant."""
+        found = []
+        for line in filter(None, map(str.strip, lines)):
+            parts = typed.entries(line)
+            are_entries = self.entry is not None and all(re.search(self.entry, part) for part in parts)
+            found += parts if are_entries else [line]
+        return list(dict.fromkeys(found))
+
     def accept(self, value: Any) -> Any:
         """Return the value as this setting's plain type, or say what is wrong with it."""
         if value is None and self.optional:
             return None
         if self.kind is tuple:
-            items = [value] if isinstance(value, str) else value
+            items = self.entries(value.splitlines()) if isinstance(value, str) else value
             if not isinstance(items, list | tuple | set | frozenset) or not all(isinstance(i, str) for i in items):
                 raise self._refusal(Message("a list of words"), value)
             return tuple(sorted(items) if isinstance(items, set | frozenset) else items)

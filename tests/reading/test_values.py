@@ -101,6 +101,7 @@ def test_events():
 def test_marks():
     text = "word,polarity\n涨停,positive\n割肉,-1\n病毒,Neutral\n股票,\n"
     assert read_marks(Upload("marks.csv", text.encode())) == {"涨停": 1, "割肉": -1, "病毒": 0}
+    assert read_marks(Upload("marks.csv", "盘,\n涨,正面\n内容,中性\n".encode())) == {"涨": 1, "内容": 0}
     assert read_marks(Upload("marks.csv", b"soar,positive\nsink,negative\n")) == {"soar": 1, "sink": -1}
     for extra, message in (("好,great", "is marked 'great'"), ("涨停,negative", "two different marks")):
         with pytest.raises(InputError, match=message):

@@ -123,12 +123,37 @@ def test_glossary_keeps_words_apart():
     [
         "word,display\n口罩,mask\n医生,\nN95,respirator\n",
         "display,word\nmask,口罩\nrespirator,N95\n",
+        "My glossary,\n中文,English name\n口罩,mask\nN95,respirator\n",
         "口罩\tmask\r\nN95\trespirator\r\n",
     ],
 )
 def test_glossary_import(text):
     glossary = with_entries(Glossary(), read_glossary(Upload("glossary.csv", text.encode("utf-8-sig"))))
     assert glossary.entries == {"口罩": "mask", "n95": "respirator"}
+
+
+@pytest.mark.parametrize(
+    "rows", ["口罩,mask 中文,Chinese 词,word", "中文,Chinese 口罩,mask", "单词,word 口罩,mask", "词语,phrase"]
+)
+def test_a_glossary_without_a_header_keeps_every_row(rows):
+    pairs = read_glossary(Upload("glossary.csv", rows.replace(" ", "\n").encode()))
+    assert pairs == [tuple(row.split(",")) for row in rows.split()]
+
+
+def test_search_finds_what_the_run_counts_as_one_word():
+    texts = ["武汉的口罩", "武漢醫院", "新冠来了", "COVID vaccines", "肺炎, 口罩", "a vaccine"]
+    run = topiclab.fit(texts, topics=1, synonyms=["新冠=covid", "covid=肺炎"], stemming=True)
+    run = edited_run(run, [], Glossary({"口罩": "mask"}))
+    expected = {
+        "口罩，武汉": [0],
+        "口罩、武汉": [0],
+        "武汉": [0, 1],
+        "新冠": [2, 3, 4],
+        "肺炎 Mask": [4],
+        "vaccine": [3, 5],
+    }
+    assert {query: find_posts(run, query).tolist() for query in expected} == expected
+    assert find_posts(run, '"肺炎, 口罩"').tolist() == [4]
 
 
 def test_search():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial, wraps
@@ -134,10 +135,11 @@ def progress_bar() -> Iterator[Progress]:
 
 def _word_list(setting: Setting, text: str) -> tuple[str, ...]:
     if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a long list)
-        return read_lines(Path(text))
+        return tuple(setting.entries(read_lines(Path(text))))
     if text.lower().endswith((".txt", ".csv")):
         raise InputError(f"There is no file '{text}' for {setting.flag}.")
-    return tuple(word.strip() for word in text.replace("，", ",").split(",") if word.strip())
+    # A flag has no lines, so for entries of several words its commas stand for them.
+    return tuple(setting.entries([text] if setting.entry == "" else re.split("[,，]", text)))
 
 
 def _metavar(setting: Setting) -> str:

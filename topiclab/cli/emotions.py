@@ -19,6 +19,7 @@ from topiclab.text import Preparation
 from topiclab.text.lexicon import Lexicon, built_in_lexicon, with_built_in
 from topiclab.text.reasons import account, tally
 from topiclab.text.subset import Subset
+from topiclab.typed import unquoted
 from topiclab.workflow.emotions import find_emotions
 
 
@@ -70,10 +71,11 @@ def chosen_lexicon(chosen: EmotionFlags) -> Lexicon:
         for note in notes:
             click.echo(note, err=True)
     known = {entry.word.casefold() for entry in lexicon.entries}
-    for word in chosen.mute:
+    muted = list(map(unquoted, chosen.mute))
+    for word in muted:
         if word.casefold() not in known:  # A slip would leave the real word counted.
             raise InputError(f"'{word}' cannot be muted: the lexicon does not have it. Spell it as words.csv does.")
-    return lexicon.muting(chosen.mute) if chosen.mute else lexicon
+    return lexicon.muting(muted) if muted else lexicon
 
 
 def _summarise(emotions: Emotions) -> None:

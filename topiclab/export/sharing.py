@@ -43,7 +43,10 @@ class Sharing(Settings):
     )
     text: bool = param(True, "Include the posts' text", help="A quoted post can be found by searching.", basic=True)
     keep_columns: tuple[str, ...] = param(
-        (), "Columns to keep", help="Columns to share all the same. Name the group column to keep the groups' names."
+        (),
+        "Columns to keep",
+        entry=None,
+        help="Columns to share all the same. Name the group column to keep the groups' names.",
     )
 
 

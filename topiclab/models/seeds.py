@@ -24,6 +24,7 @@ def seed_words_param() -> Any:
         (),
         "Seed words",
         help="One line steers one topic: a few words with spaces between them, such as: vaccine booster dose.",
+        entry=None,
     )
 
 

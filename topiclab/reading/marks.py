@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
-import pandas as pd
-
 from topiclab.errors import InputError
-from topiclab.reading import read_table
+from topiclab.reading import ReadOptions, read_table
 from topiclab.reading.files import Source
 
 _SIGNS = {
@@ -27,17 +25,17 @@ def read_marks(source: Source) -> dict[str, int]:
 
     A word with an empty mark is not marked.
     """
-    cells = read_table(source).map(str.strip)
+    cells = read_table(source, ReadOptions(header_row=0)).map(str.strip)
     column = max(cells, key=lambda name: cells[name].map(_sign).count())
     wordy = [name for name in cells if name != column and cells[name].str.contains(r"[^\d\s.,]").mean() > 0.5]
     if not wordy or not cells[column].map(_sign).count():
         raise InputError("The file needs a column of words and one of their marks: positive, negative or neutral.")
-    if _sign(column) is not None:  # What was taken for a heading is the first word.
-        cells = pd.concat([cells.columns.to_frame().T, cells])
+    cells = cells[cells[column] != ""]
+    cells = cells.iloc[int(_sign(cells[column].iloc[0]) is None) :]  # Only the first filled row can be a header.
     marks: dict[str, int] = {}
     for word, mark in zip(cells[wordy[0]], cells[column], strict=True):
         word = re.sub(r"^'(?=[-+=@])", "", word)  # Our exports guard such words against spreadsheets.
-        if not word or not mark:
+        if not word:
             continue
         if (sign := _sign(mark)) is None:
             raise InputError("'{word}' is marked '{mark}'. Mark it positive, negative or neutral.").format(

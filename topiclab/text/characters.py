@@ -11,6 +11,7 @@ from itertools import chain
 import numpy as np
 
 from topiclab.text.chinese import HAS_HAN, to_simplified
+from topiclab.typed import unquoted
 
 PUNCTUATION, SPACE, FULL_STOP, LETTER, HAN = range(5)
 _CASED_AND_COMPATIBLE = (range(0x3400), range(0xA500, 0xAC00), range(0xF900, 0x10000), range(0x1D400, 0x1D800))
@@ -59,5 +60,5 @@ def kinds_of(codes: np.ndarray) -> np.ndarray:
 
 def fold_terms(terms: Sequence[str], simplified: bool) -> list[str]:
     """Terms that the user typed, spelt as they would be in a post."""
-    lines = "".join(re.sub(r"[\s\x00-\x1f\ufeff]+", " ", term).strip() + "\n" for term in terms)
+    lines = "".join(re.sub(r"[\s\x00-\x1f\ufeff]+", " ", unquoted(term)).strip() + "\n" for term in terms)
     return fold(lines, simplified).tobytes().decode("utf-32-le").split("\n")[:-1]

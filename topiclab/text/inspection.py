@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from topiclab import typed
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.language.message import Message
+from topiclab.text.tokens import flags
 
 KEPT = "kept"
 COPY = Message("kept as a copy of an earlier post")
@@ -41,11 +45,12 @@ def before_and_after(dataset: Dataset, corpus: Corpus, rows: np.ndarray) -> pd.D
     )
 
 
-def find_posts(dataset: Dataset, text: str) -> np.ndarray:
-    """Positions of the posts that hold this text, in any case."""
-    if not text:
-        return np.arange(len(dataset))
-    return np.flatnonzero(dataset.texts.str.contains(text, case=False, regex=False))
+def find_posts(texts: pa.Array, query: str) -> np.ndarray:
+    """Positions of the texts that hold every term of the query, in any case, be it inside a word."""
+    found = np.ones(len(texts), bool)
+    for term in typed.search_terms(query):
+        found &= flags(pc.match_substring(texts, term, ignore_case=True))
+    return np.flatnonzero(found)
 
 
 def commonest_words(corpus: Corpus) -> pd.DataFrame:

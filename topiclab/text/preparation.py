@@ -23,7 +23,10 @@ class Preparation(Settings):
         basic=True,
     )
     synonyms: tuple[str, ...] = param(
-        (), "Synonyms", help="Words to count as one, joined by =. The first is shown: 新冠=新冠肺炎=covid-19."
+        (),
+        "Synonyms",
+        help="Words to count as one, joined by =. The first is shown: 新冠=新冠肺炎=covid-19.",
+        entry=".[=＝].",
     )
     built_in_stop_words: bool = param(
         True, "Built-in stop words", help="Leave out function words, fillers and time words in Chinese and English."
@@ -106,6 +109,7 @@ class Preparation(Settings):
         "Only rows where",
         help="Conditions on any column, such as city=武汉, source!=advert or likes>=10. "
         "Several values of one column are alternatives.",
+        entry=".[=<>]",
     )
 
 

@@ -149,7 +149,7 @@ def holds_any(texts: pa.Array, keywords: Sequence[str]) -> np.ndarray:
 
 
 def _pattern(keyword: str) -> str:
-    keyword = keyword.strip()
+    keyword = typed.unquoted(keyword.strip())
     literal = "".join(rf"\x{{{ord(character):x}}}" for character in keyword.removesuffix("*") or keyword)
     before, after = (r"\b" if end.isascii() and end.isalnum() else "" for end in (keyword[0], keyword[-1]))
     return before + literal + after
@@ -165,7 +165,7 @@ def _meets(table: pd.DataFrame, rules: Sequence[str]) -> np.ndarray:
         elif sign == "!=":
             met &= (table[column].str.strip() != value).to_numpy()
         else:
-            bound = pd.to_numeric(value, errors="coerce")
+            bound = pd.to_numeric(typed.plain(value), errors="coerce")
             if pd.isna(bound):
                 raise InputError("The condition {condition} compares with {value}. Give a number after {sign}.").format(
                     condition=repr(condition), value=repr(value), sign=sign

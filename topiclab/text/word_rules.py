@@ -57,6 +57,7 @@ class WordRules:
             for (term, cut), folded in zip(parts.items(), fold_terms(list(parts), preparation.simplified), strict=True)
         }
         self.protected = self.dictionary.union(*(spellings[term] for group in groups for term in group))
+        self._terms = [term for group in groups for term in group]
         self.shown: dict[str, str] = {}
         """Key → the first word of its group of synonyms."""
         self._synonyms: dict[str, str] = {}
@@ -71,6 +72,15 @@ class WordRules:
         if not self.preparation.stemming and not self._synonyms:
             return words
         return pa.array(self._keys(words.to_pylist()), pa.string())
+
+    def key_of(self, term: str) -> str:
+        """For a term that the user typed."""
+        return self._keys(fold_terms([term], self.preparation.simplified))[0]
+
+    def synonyms_of(self, term: str) -> list[str]:
+        """As the user wrote them."""
+        keys, key = self._keys(fold_terms(self._terms, self.preparation.simplified)), self.key_of(term)
+        return [other for other, own in zip(self._terms, keys, strict=True) if own == key]
 
     def meaningful(self, words: pa.Array) -> np.ndarray:
         """Whether each word may be a topic word, or a part of one."""
@@ -137,7 +147,7 @@ class WordRules:
 
 
 def _synonym_group(entry: str) -> list[str]:
-    group = [term.strip() for term in re.split("[=＝,，\t]", entry) if term.strip()]
+    group = [term.strip() for term in re.split("[=＝,，、;；\t]", entry) if term.strip()]
     if len(group) < 2:
         raise InputError(
             "The entry {entry} in 'Synonyms' (--synonyms) names fewer than two words. Join the words that mean the "

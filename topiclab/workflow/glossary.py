@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +14,13 @@ from topiclab.reading import ReadOptions, Upload, read_table
 from topiclab.run import Run
 
 COLUMNS = ["word", "display"]
-_HEADINGS = {"word", "words", "term", "original", "chinese", "词", "词语", "原词", "中文"}
+_HEADINGS = (
+    r"(?:(?:original|source) )?(?:word|term)s?|original|source|[原单]?词|词[语汇]|原文",
+    r"chinese(?: \w+)?|zh|(?:中文|汉语)(?:原?词|词[语汇])?",
+    r"english(?: \w+)?|en|英[文语](?:单?词|名称?)?",
+    r".*(?:display|translation|shown).*|.*(?:译[文名]?|显示[为词]?)",
+)
+"""By meaning. Of two columns, the one whose heading comes first here holds the words of the posts."""
 
 
 def with_entries(glossary: Glossary, pairs: Iterable[tuple[str, str]]) -> Glossary:
@@ -32,18 +39,25 @@ def read_glossary(file: Path | Upload) -> list[tuple[str, str]]:
             name=file.name
         )
     pairs = [(word.strip(), display.strip()) for word, display in table.iloc[:, :2].itertuples(index=False)]
-    if [cell.lower() in _HEADINGS for cell in pairs[0]] == [False, True]:
-        pairs = [(word, display) for display, word in pairs]
-    start = next((place + 1 for place, (word, _) in enumerate(pairs[:10]) if word.lower() in _HEADINGS), 0)
+    pairs = [pair for pair in pairs if all(pair)]
+    # Only the first filled row can be the header, and 中文,Chinese is an entry.
+    left, right = map(_heading, pairs[0] if pairs else ("", ""))
+    if left and right and left != right:
+        pairs = pairs[1:] if left < right else [(word, display) for display, word in pairs[1:]]
     displays: dict[str, str] = {}
-    for word, display in pairs[start:]:
-        if word and display and displays.setdefault(word.lower(), display) != display:
+    for word, display in pairs:
+        if displays.setdefault(word.lower(), display) != display:
             raise InputError("{name} shows '{word}' both as '{displays}' and as '{display}'. Keep one.").format(
                 name=file.name, word=word, displays=displays[word.lower()], display=display
             )
     if not displays:
         raise InputError("{name} has no row with both a word and a word to display.").format(name=file.name)
     return list(displays.items())
+
+
+def _heading(cell: str) -> int:
+    """Its meaning's place, from 1; 0 if it is no heading."""
+    return next((place for place, names in enumerate(_HEADINGS, 1) if re.fullmatch(names, cell.lower())), 0)
 
 
 def glossary_table(glossary: Glossary, run: Run, words_per_topic: int = 10) -> pd.DataFrame:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from datetime import date
 
 import numpy as np
 import pyarrow as pa
 
+from topiclab import typed
 from topiclab.features.emotions.result import Emotions
 from topiclab.run import Run
 from topiclab.text.subset import Subset, holds_any
+from topiclab.text.word_rules import WordRules
 from topiclab.workflow.emotions import find_emotions
 
 
@@ -30,10 +31,12 @@ def find_posts(
 
     A post must hold every word, or "quoted phrase", of the query; `vaccin*` matches any ending. `topics` are positions.
     """
-    dataset = run.dataset
-    found, days = Subset.of(run).holds.copy(), dataset.times.astype("datetime64[D]")
-    for phrase, word in re.findall(r'["“]\s*([^"“”\s][^"“”]*)["”]|(\S+)', query):
-        found &= holds_any(pa.array(dataset.texts), [phrase or word])
+    dataset, subset = run.dataset, Subset.of(run)
+    found, days = subset.holds.copy(), dataset.times.astype("datetime64[D]")
+    if terms := typed.search_terms(query):
+        rules = WordRules(subset.preparation)
+        for term in terms:
+            found &= _holds(run, rules, term)
     if topics:
         found &= np.isin(run.row_labels, list(topics))
     if groups:
@@ -43,5 +46,17 @@ def find_posts(
     if last_day:
         found &= days <= np.datetime64(last_day)
     if emotions:
-        found &= (scored or find_emotions(dataset)).labels.posts_in(emotions)
+        found &= (scored or find_emotions(subset)).labels.posts_in(emotions)
     return np.flatnonzero(found)
+
+
+def _holds(run: Run, rules: WordRules, term: str) -> np.ndarray:
+    """Whether each row has the term or a synonym as written, or a word that the run counts or shows as the term."""
+    originals = [word for word, display in run.glossary.entries.items() if display.lower() == term.lower()]
+    terms = [term, *originals] if run.glossary.is_used else [term]
+    found = holds_any(pa.array(run.dataset.texts), [form for own in terms for form in (own, *rules.synonyms_of(own))])
+    corpus, wanted = run.fitted.corpus, set(map(rules.key_of, terms))
+    keys = corpus.learned.get("keys", {})
+    words = np.array([keys.get(word, word) in wanted for word in corpus.vocabulary], np.int32)
+    found[corpus.rows] |= corpus.counts @ words > 0
+    return found

@@ -7,12 +7,14 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from topiclab.charts.shares import posts_over_time
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.language.translate import t
+from topiclab.ordering import in_order
 from topiclab.text import inspection
 from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS
 from topiclab.text.subset import Subset
@@ -90,7 +92,7 @@ def _new_condition(dataset: Dataset) -> None:
     left, middle, _ = st.columns(3)
     with left:
         column = inputs.select(t("Add a condition on the column"), none | columns, kept(key))
-    common = [] if column is None else dataset.table[column].value_counts().index[:_MOST_ROWS].tolist()
+    common = [] if column is None else in_order(dataset.table[column].value_counts().index[:_MOST_ROWS])
     where = state.preparation_slot("where")
     add = Slot(f"{key}.value", None, lambda value: where.save([*where.value, f"{column}={value}"]))
     with middle:
@@ -104,7 +106,7 @@ def _word_buttons(label: str, titles: Mapping[str, str], setting: str, adds: boo
 
     def change() -> None:
         word, st.session_state[key] = st.session_state[key], None
-        others = [other for other in listed.value if other != word]
+        others = [other for other in getattr(state.preparation(), setting) if other != word]
         listed.save([*others, word] if adds and word else others)
 
     if titles:
@@ -133,7 +135,7 @@ def _with_counts(words: pd.Series, posts: pd.Series) -> dict[str, str]:
 def _before_and_after(dataset: Dataset, corpus: Corpus) -> None:
     slot = kept(f"before_and_after.{state.dataset_id()}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rows = inspection.find_posts(dataset, inputs.text(t("Find posts that hold"), slot, width=320))
+        rows = inspection.find_posts(pa.array(dataset.texts), inputs.text(t("Find posts that hold"), slot, width=320))
         rows = rows[page_of(len(rows), _POSTS_PER_PAGE, "before_and_after")]
     if not len(rows):
         st.info(t("No post holds this text."))

@@ -70,7 +70,8 @@ def use_dataset(new: Dataset) -> None:
 def preparation() -> Preparation:
     """Each dataset has its own, since a subset or a stop word seldom suits the next corpus."""
     saved = workspace().recall(f"preparation.{dataset_id()}", {})
-    return Preparation().changed({name: value for name, value in saved.items() if value not in (None, "")})
+    lists = {s.name: s.entries(saved.get(s.name) or ()) for s in Preparation.describe() if s.kind is tuple}
+    return Preparation().changed({name: value for name, value in saved.items() if value not in (None, "")} | lists)
 
 
 def preparation_slot(name: str, default: Any = ()) -> Slot:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from topiclab.language.translate import t
-from topiclab.reading import read_lines
+from topiclab.reading import Upload, read_lines
 from topiclab.settings import Setting, Settings
 from topiclab.ui.shell import inputs
 from topiclab.ui.shell.inputs import Slot, kept_in
@@ -51,7 +51,7 @@ def _field(setting: Setting, slot: Slot, default: Any) -> Any:
     if setting.kind is bool:
         return inputs.checkbox(label, slot, help=help)
     if setting.kind is tuple:
-        return _word_list(label, slot, help)
+        return _word_list(setting, slot)
     if setting.kind is str:
         return inputs.text(label, slot, help=help) or (None if setting.optional else "")
     # An empty field stands for what it then shows in grey.
@@ -60,12 +60,11 @@ def _field(setting: Setting, slot: Slot, default: Any) -> Any:
     return empty if value is None else value
 
 
-def _word_list(label: str, slot: Slot, help: str) -> list[str]:
-    words = inputs.lines(label, slot, help=help)
+def _word_list(setting: Setting, slot: Slot) -> list[str]:
+    def add(file: Upload) -> None:
+        slot.save(setting.entries([*slot.value, *read_lines(file)]))
+
+    words = inputs.lines(t(setting.label), slot, setting.entries, help=t(setting.help))
     with st.popover(t("Add from a file"), icon=":material/upload:", type="tertiary", key=f"{slot.key}.from_file"):
-        take_files(t("A text file with one on each line"), slot.key, partial(_add_lines, slot))
+        take_files(t("A text file with one on each line"), slot.key, add)
     return words
-
-
-def _add_lines(slot: Slot, file: Any) -> None:
-    slot.save(list(dict.fromkeys([*slot.value, *filter(None, map(str.strip, read_lines(file)))])))

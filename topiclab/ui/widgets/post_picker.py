@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import numpy as np
-import pyarrow.compute as pc
 import streamlit as st
 
 from topiclab.corpus import Corpus
 from topiclab.language.translate import t
+from topiclab.text.inspection import find_posts
 from topiclab.ui.shell import inputs
 from topiclab.ui.shell.inputs import kept
 
@@ -19,9 +18,7 @@ def pick_post(corpus: Corpus, key: str) -> int | None:
     search, choice = st.columns([1, 3])
     with search:
         wanted = inputs.text(t("Find posts that hold"), kept(f"{key}.search"))
-    posts = np.arange(len(corpus))
-    if wanted:
-        posts = posts[pc.match_substring(corpus.texts, wanted, ignore_case=True).to_numpy(zero_copy_only=False)]
+    posts = find_posts(corpus.texts, wanted)
     if not len(posts):
         st.caption(t("No post holds that."))
         return None

@@ -4,7 +4,7 @@ Numbers and dates are typed as text. Streamlit's own fields for them hold back a
 page would go on with the one before.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -31,9 +31,10 @@ def long_text(label: str, slot: Slot, **more: Any) -> str:
     return bound(partial(st.text_area, label, **more), slot, slot.value or "") or ""
 
 
-def lines(label: str, slot: Slot, **more: Any) -> list[str]:
+def lines(label: str, slot: Slot, entries: Callable[[Iterable[str]], list[str]], **more: Any) -> list[str]:
+    """A list. `entries` finds those on its lines."""
     widget = partial(st.text_area, label, placeholder=t("One on each line"), **more)
-    return list(bound(widget, slot, "\n".join(slot.value), _distinct_lines))
+    return entries(bound(widget, slot, "\n".join(slot.value), lambda text: entries(text.splitlines())))
 
 
 def unchecked_number(label: str, slot: Slot, kind: type, **more: Any) -> Any:
@@ -118,7 +119,3 @@ def _titles(options: Options[Option]) -> dict[Option, str]:
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _distinct_lines(text: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
