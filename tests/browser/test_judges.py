@@ -4,16 +4,22 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.features.judging.worked_case import answer_of, check_results, make_study
+from tests.features.judging.worked_case import answer_of, check_results, make_study, planted_run
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, UNSURE, WRONG, Answer, marks_of
 from topiclab.features.judging.results import study_results
 from topiclab.features.judging.web.serving import BackgroundServer
 from topiclab.store.workspace import Workspace
+from topiclab.workflow.judging import StudyDesign, create_study, open_study
 
 WORDS = {
     "en-GB": {"start": "Start", "go_on": "Go on", GOOD: "Good", BAD: "Bad", "skip": "Skip", "end": "All done"},
     "zh-CN": {"start": "开始", "go_on": "继续", GOOD: "好", BAD: "差", "skip": "跳过", "end": "全部完成"},
 }
+LINES_OF_EACH = """(words) => words.map((word) => {
+    const text = new Range();
+    text.selectNodeContents(word);
+    return text.getClientRects().length;
+})"""
 
 
 @pytest.fixture
@@ -23,7 +29,7 @@ def port():
 
 
 def phone(browser, locale="en-GB"):
-    tab = browser.new_page(viewport={"width": 360, "height": 680}, locale=locale, has_touch=True)
+    tab = browser.new_page(viewport={"width": 360, "height": 680}, locale=locale, has_touch=True, is_mobile=True)
     tab.set_default_timeout(120_000)
     tab.route("**/chinese.otf", lambda route: route.abort())
     return tab
@@ -32,6 +38,7 @@ def phone(browser, locale="en-GB"):
 def press(tab, control):
     with tab.expect_navigation():
         control.tap()
+    tab.evaluate("document.getAnimations().forEach((pause) => pause.finish())")
 
 
 def give(tab, item, answer, words):
@@ -94,8 +101,38 @@ def test_three_judges_finish_a_study_and_the_results_equal_the_worked_case(brows
     page.get_by_role("tab", name="Invite").click()
     page.get_by_role("button", name="Manage").first.click()
     page.get_by_role("button", name="Revoke the link").click()
+    page.get_by_role("button", name="Yes, revoke").click()
     expect(page.get_by_text("The link is revoked")).to_be_visible()
     assert [page.request.get(link).status for link in links] == [404, 200, 200]
+
+
+def test_on_a_phone_a_double_tap_answers_once_and_all_is_readable(browser, port):
+    workspace, server, long = Workspace.open(), BackgroundServer(), "telecommunications"
+    design = StudyDesign(judges=1, intrusion_posts=0)
+    study = open_study(workspace, create_study(workspace, [planted_run("m", [long, "sea"])], design))
+    judge = study.judges()[0]
+    server.start(workspace, "127.0.0.1", port)
+    try:
+        tab, home = phone(browser), f"http://127.0.0.1:{port}/j/{judge.token}"
+        study.record(judge, {n: Answer(GOOD) for n, item in enumerate(study.items) if item.task == PRECISION})
+        for page in ("3", "4", "3/words", "4/words", "2", "1"):
+            tab.goto(f"{home}/{page}")
+            assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+            assert set(tab.get_by_text(long).evaluate_all(LINES_OF_EACH)) <= {1}
+        tab.locator(".choices button").first.tap(trial=True)  # waits until the page takes taps
+        # Time stands still from here, so that on a busy machine too the second tap comes at once.
+        tab.context.new_cdp_session(tab).send("Animation.setPlaybackRate", {"playbackRate": 0})
+        with tab.expect_navigation():
+            tab.locator(".choices button").first.tap()
+        tab.locator(".choices button").first.tap(force=True)
+        tab.wait_for_timeout(700)
+        assert tab.url == f"{home}/2" and len(study.answers()) == 3
+        study.revoke(judge)
+        tab.reload()
+        expect(tab.get_by_role("heading", name="This link does not work")).to_be_visible()
+        assert tab.evaluate("innerWidth") == 360
+    finally:
+        server.stop()
 
 
 def test_an_answer_given_while_the_server_is_down_arrives_when_it_is_back(browser, port):

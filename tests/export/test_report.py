@@ -62,7 +62,7 @@ def test_the_report_follows_edits_and_has_the_judges_of_this_run_only(run, works
     sizes = run.result.sizes
     assert f"1 Joined {sizes[:2].sum()} posts, {sizes[:2].sum() / 300:.1%}" in text
     assert f"Both {sizes[:3].sum()} posts" in text and "4 Shown (" in text
-    assert text.count("Precision@10") == 1 and "Precision@10 90.0%" in text and "judged the topics as fitted" in text
+    assert text.count("Precision@10") == 1 and "Precision@10 90.0%" in text and "judged an earlier state" in text
     assert "Yin, J., & Wang, J. (2014)" in text and "Blei" not in text
 
 

@@ -16,7 +16,7 @@ from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.judging.design import StudyDesign
 from topiclab.features.judging.items import rough_minutes
 from topiclab.features.judging.results import raw_answers, study_results
-from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
+from topiclab.features.judging.sheet import import_form, sheet_form
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
 from topiclab.language.translate import LANGUAGES
@@ -26,7 +26,6 @@ from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.text.subset import Subset, conditions
 from topiclab.workflow import judging
-from topiclab.workflow.edits import open_run
 
 _study_option = click.option(
     "--study",
@@ -62,7 +61,7 @@ def create(
     checked, notes = read_lexicon(lexicon) if lexicon else (None, [])
     item = judging.create_study(
         workspace,
-        [open_run(folder).fitted for folder in runs],
+        [judging.run_to_judge(folder) for folder in runs],
         design,
         posts=Subset.chosen(options.read_posts([posts], reading), preparation) if posts else None,
         lexicon=checked,
@@ -136,6 +135,17 @@ def revoke(judge: str, study: Study, renew: bool, exclude: bool | None) -> None:
 
 
 @command.command()
+@click.argument("judge")
+@_study_option
+@click.option("--undo", is_flag=True, help="Count their answers again.")
+def exclude(judge: str, study: Study, undo: bool) -> None:
+    """Leave the answers of JUDGE, given by name or number, out of the results. Their link stays as it is."""
+    found = study.judge_named(judge)
+    study.set_counted(found, undo)
+    click.echo(f"{found.name}\t{'counted' if undo else 'excluded'}")
+
+
+@command.command()
 @_study_option
 @options.out("The folder to write them to.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), default="en", show_default=True)
@@ -153,7 +163,7 @@ def forms(study: Study, out: Path, language: str) -> None:
 def import_forms(files: tuple[Path, ...], study: Study) -> None:
     """Store the answers of the filled forms in FILES."""
     for file in files:
-        click.echo(IMPORTED.format(**import_form(study, file)), err=True)
+        click.echo(import_form(study, file), err=True)
 
 
 @command.command()

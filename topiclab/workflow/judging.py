@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
@@ -11,16 +12,24 @@ from topiclab.features.judging.design import StudyDesign, emotion_items, shortfa
 from topiclab.features.judging.identity import identity, named_apart
 from topiclab.features.judging.results import study_results
 from topiclab.features.judging.study import KIND, Study
+from topiclab.glossary import Glossary
 from topiclab.run import Run
 from topiclab.store.files import written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 from topiclab.version import __version__
+from topiclab.workflow.edits import edited_run, open_run
 
 __all__ = ["StudyDesign", "create_study", "open_study", "study_results"]
 
 MOST_ITEMS = 3000
+
+
+def run_to_judge(folder: Path) -> Run:
+    """With its edits, and in the posts' own words: a glossary's would show judges which run a topic is from."""
+    run = open_run(folder)
+    return edited_run(run, run.edits, Glossary())
 
 
 def create_study(
@@ -37,7 +46,8 @@ def create_study(
 
     The results call the runs by `names`, or by their models. The lexicon check samples `posts`, or the first run's.
     """
-    design, named = design or StudyDesign(), named_apart(sources, names)
+    design = design or StudyDesign()
+    named = named_apart([run if design.edited else run.fitted for run in sources], names)
     if design.intrusion_posts and not all(run.info.has_text for run in sources):
         raise InputError(
             "A run came in a bundle without the posts' text, which topic intrusion needs. Leave that task out."

@@ -1,8 +1,12 @@
 import io
 
 import pytest
+from click.testing import CliRunner
+from streamlit.testing.v1 import AppTest
 
 import topiclab
+from tests.pages import control
+from topiclab.cli.judge import command
 from topiclab.edits import Edit
 from topiclab.export.sharing import Sharing
 from topiclab.features.judging.identity import identity
@@ -48,6 +52,31 @@ def test_a_study_of_a_fitted_run_finds_it_after_edits(fitted):
     workspace = judged(fitted)
     renamed, hidden = (edited_run(fitted, [Edit(action, (1,), "One")]) for action in ("rename", "hide"))
     assert [study.before_edits for run in (renamed, hidden) for study in judged_in(workspace, run)] == [False, True]
+
+
+def test_a_study_of_an_edited_run_finds_it_after_further_edits(fitted):
+    edits = [Edit("merge", (1, 2)), Edit("hide", (3,))]
+    workspace = judged(edited_run(fitted, edits[:1]))
+    assert [study.before_edits for study in judged_in(workspace, edited_run(fitted, edits))] == [True]
+
+
+@pytest.mark.parametrize("door", ["page", "command"])
+@pytest.mark.parametrize(("edited", "name", "numbers"), [(True, "lda, edited", [1, 4]), (False, "lda", [1, 2, 3, 4])])
+def test_a_run_is_judged_as_edited_unless_told_otherwise(fitted, door, edited, name, numbers):
+    workspace, run = Workspace.open(), edited_run(fitted, [Edit("merge", (1, 2)), Edit("hide", (3,))])
+    item = workspace.add_run(edited_run(run, run.edits, Glossary(dict.fromkeys(run.corpus.vocabulary, "shown"))))
+    if door == "command":
+        flags = [] if edited else ["--no-edited"]
+        CliRunner().invoke(command, ["create", str(workspace.folder("runs", item)), *flags])
+    else:
+        app = AppTest.from_string("from topiclab.ui.judges.views import show_page; show_page()", default_timeout=300)
+        app.run()
+        if not edited:
+            control(app, "Judge the topics as edited").uncheck().run()
+        control(app, "Make the study").click().run()
+    shown = run if edited else fitted
+    rated = [(i.model, i.number, i.options) for i in open_study(workspace).items if i.task == PRECISION]
+    assert rated == [(name, number, tuple(shown.topic_words(topic, 20))) for topic, number in enumerate(numbers)]
 
 
 def test_other_topics_have_another_identity(fitted):

@@ -68,16 +68,17 @@ def test_intervals_and_tests_agree_with_scipy():
     assert paired_difference(first, second)["p_these_topics"] == pytest.approx(paired.pvalue)
 
 
-def test_intervals_cover_the_truth_though_topics_and_judges_both_vary():
+@pytest.mark.parametrize("pooled", [False, True])
+def test_intervals_cover_the_truth_though_topics_and_judges_both_vary(pooled):
     rng = np.random.default_rng(1)
     covered, false_alarms = [], []
     for _ in range(400):
         leniency = rng.normal(0, 0.08, 5)
         first, second = 0.5 + leniency + rng.normal(0, 0.15, (2, 12, 1)) + rng.normal(0, 0.1, (2, 12, 5))
         first[rng.random(first.shape) < 0.15] = np.nan
-        found = overall(first)
+        found = overall(first, pooled)
         covered.append(found.low < 0.5 < found.high)
-        false_alarms.append(paired_difference(first, second)["p"] < 0.05)
+        false_alarms.append(paired_difference(first, second, pooled)["p"] < 0.05)
     assert 0.93 < np.mean(covered) < 0.99
     assert 0.01 < np.mean(false_alarms) < 0.07
 

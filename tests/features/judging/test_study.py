@@ -47,6 +47,16 @@ def test_idle_skipping_and_excluded_judges_change_nothing(workspace):
     assert list(tables["judges"]["skipped"]) == [0, 0, 4, 0, 10, 0]
 
 
+def test_the_share_of_intruders_found_is_that_of_the_answers_given(study):
+    one, two, three, four = (n for n, item in enumerate(study.items) if item.task == WORD_INTRUSION)
+    for judge in study.judges():
+        study.record(judge, {one: Answer(0), three: Answer(0), four: Answer(0)})
+    study.record(study.judges()[0], {two: Answer(study.items[two].key)})
+    tables = study_results(study)
+    assert tables["intrusion"].loc[0, ["found", "answers", "score"]].tolist() == [1, 4, 0.25]
+    assert tables["comparison"].query("measure == 'word_intrusion'")["difference"].item() == 0.25
+
+
 def test_unconfirmed_marks_are_neither_right_nor_wrong(study):
     item = next(item_id for item_id, item in enumerate(study.items) if item.task == PRECISION)
     study.record(study.judges()[0], {item: Answer(GOOD, "w" * 20, finished=False)})
@@ -138,6 +148,8 @@ def test_the_commands_from_runs_to_results(workspace, tmp_path):
     run("judge", "results", code=2)
     study = open_study(workspace, run("judge", "create", tmp_path / "2", tmp_path / "3", "--judges=2").strip())
     assert list(study.facts["models"]) == ["lda, K=2", "lda, K=3"]
+    run("judge", "exclude", "1")
+    assert [judge.counted for judge in study.judges()] == [False, True]
     run("judge", "revoke", "2")
     run("judge", "revoke", "nobody", code=2)
     links = run("judge", "links", "--out", tmp_path / "cards").splitlines()

@@ -26,6 +26,12 @@ _LONGEST_POST = 600
 class StudyDesign(Settings):
     name: str = param("", "Name of the study", help="Only you see it.", basic=True)
     judges: int = param(10, "Number of judges", help="More can be added later.", range=(1, 500), basic=True)
+    edited: bool = param(
+        True,
+        "Judge the topics as edited",
+        help="After your merges, splits and hidden topics. Turn it off to judge them as the model left them.",
+        basic=True,
+    )
     precision: bool = param(
         True, "Rate topics and their words", help="Good or bad topic, then each word right or wrong: precision@n."
     )
@@ -57,13 +63,13 @@ def topic_items(name: str, run: Run, design: StudyDesign) -> Iterator[Item]:
     rng = np.random.default_rng(design.seed)
     worded = np.flatnonzero(run.result.top_weights[:, 0] > 0)
     for topic in sorted(rng.permutation(worded)[: design.topics_per_run].tolist()):
-        words = tuple(run.topic_words(topic, JUDGED_WORDS))
+        number, words = run.numbers[topic], tuple(run.topic_words(topic, JUDGED_WORDS))
         if design.precision:
-            yield Item(task=PRECISION, model=name, number=topic + 1, options=words)
+            yield Item(task=PRECISION, model=name, number=number, options=words)
         is_askable = design.word_intrusion and len(words) >= _WORDS_BESIDE_INTRUDER
         if is_askable and (intruder := _intruding_word(run, topic, rng)):
             options = (*words[:_WORDS_BESIDE_INTRUDER], intruder)
-            yield Item(task=WORD_INTRUSION, model=name, number=topic + 1, options=options, key=_WORDS_BESIDE_INTRUDER)
+            yield Item(task=WORD_INTRUSION, model=name, number=number, options=options, key=_WORDS_BESIDE_INTRUDER)
     if len(worded) > design.topics_per_post:
         for post in _sample_posts(run, design):
             yield _topic_intrusion(name, run, post, worded, design.topics_per_post, rng)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from topiclab.edits import EditedTopics, replay
 from topiclab.features.judging.items import PRECISION, TOPIC_INTRUSION, Item
 from topiclab.features.judging.study import Study
 from topiclab.result import RANKED_WORDS
@@ -29,9 +30,21 @@ def identity(run: Run) -> str:
     It holds no word, so names, a glossary and masking leave it as it is. Nor does it hold the weights of a regrouped
     topic, which are worked out at each opening and could differ in a last digit on another machine.
     """
-    fit, regrouped = run.fitted.result, run.topics.regrouped if run.topics else ()
+    return _digest(run.fitted, run.topics)
+
+
+def earlier_identities(run: Run) -> set[str]:
+    """Those that the run had before each of its regroupings."""
+    fitted = run.fitted
+    steps = [step for step, edit in enumerate(run.edits) if edit.action not in ("rename", "theme")]
+    return {_digest(fitted, replay(run.edits[:step], fitted.corpus, fitted.result.post_topic)) for step in steps}
+
+
+def _digest(fitted: Run, topics: EditedTopics | None) -> str:
+    fit, numbers = fitted.result, list(topics.columns) if topics else fitted.numbers
+    regrouped = [bool(topics and number in topics.regrouped) for number in numbers]
     digest = hashlib.sha256(fit.topic_word.astype("<f4").tobytes())
-    for part in (fit.top_words, run.numbers, [number in regrouped for number in run.numbers], run.result.labels):
+    for part in (fit.top_words, numbers, regrouped, (topics or fit).labels):
         digest.update(np.asarray(part, "<i4").tobytes())
     return digest.hexdigest()
 
@@ -55,8 +68,9 @@ def asks_about(study: Study, model: str, run: Run) -> bool:
 
 def _run_name(run: Run, runs: Sequence[Run]) -> str:
     def facts(run: Run) -> list[str]:
-        return [f"K={run.info.topics}", f"seed {run.info.settings['seed']}", run.info.dataset]
+        return [f"K={run.result.n_topics}", f"seed {run.info.settings['seed']}", run.info.dataset]
 
     alike = [facts(other) for other in runs if other.info.model == run.info.model]
     telling = [fact for place, fact in enumerate(facts(run)) if any(other[place] != fact for other in alike)]
-    return ", ".join([run.info.model, *telling])
+    edited = ["edited"] if identity(run) != identity(run.fitted) else []
+    return ", ".join([run.info.model, *telling, *edited])

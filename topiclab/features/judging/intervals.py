@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from topiclab.features.judging.ratings import answered, mean_of_answered
+from topiclab.features.judging.ratings import answered, mean_of_answered, ratio
 
 
 class Estimate(NamedTuple):
@@ -38,16 +38,20 @@ def estimate(value: float | np.ndarray, *samples: np.ndarray, within: tuple[floa
     return Estimate(float(value), float(low), float(high), float(2 * stdtr(freedom, -np.abs(value) / error)))
 
 
-def overall(scores: np.ndarray) -> Estimate:
-    """The mean over items of their means over judges. Both items and judges count as samples."""
-    by_item, by_judge = _margins(scores)
+def overall(scores: np.ndarray, pooled: bool = False) -> Estimate:
+    """The mean over items of their means over judges, or if `pooled` that of all scores.
+
+    Both items and judges count as samples.
+    """
+    by_item, by_judge = _margins(scores, pooled)
     return estimate(mean_of_answered(by_item), by_item, by_judge)
 
 
-def paired_difference(first: np.ndarray, second: np.ndarray) -> dict[str, float]:
+def paired_difference(first: np.ndarray, second: np.ndarray, pooled: bool = False) -> dict[str, float]:
     """First less second, among the judges who scored both, so that a judge's leniency cancels."""
     both = (answered(first, 0) > 0) & (answered(second, 0) > 0)
-    (first_items, first_judges), (second_items, second_judges) = _margins(first[:, both]), _margins(second[:, both])
+    first_items, first_judges = _margins(first[:, both], pooled)
+    second_items, second_judges = _margins(second[:, both], pooled)
     difference = mean_of_answered(first_items) - mean_of_answered(second_items)
     by_judge = first_judges - second_judges
     found = estimate(difference, by_judge, first_items, second_items, within=(-1, 1))
@@ -69,7 +73,15 @@ def holm(p: np.ndarray) -> np.ndarray:
     return corrected
 
 
-def _margins(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each item's mean, and each judge's, corrected for which items they have answered."""
+def _margins(scores: np.ndarray, pooled: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Each item's mean, and each judge's, corrected for which items they have answered.
+
+    If `pooled`, an item's distance from the mean of all scores is weighted by its number of them. Those values have
+    that mean, and give its standard error as that of a ratio.
+    """
     by_item = mean_of_answered(scores, 1)
-    return by_item, mean_of_answered(by_item) + mean_of_answered(scores - by_item[:, None], 0)
+    leniency = mean_of_answered(scores - by_item[:, None], 0)
+    if pooled:
+        mean, weights = mean_of_answered(scores), answered(scores, 1)
+        by_item = mean + (by_item - mean) * ratio(weights * np.count_nonzero(weights), weights.sum())
+    return by_item, mean_of_answered(by_item) + leniency

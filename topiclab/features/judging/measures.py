@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.features.judging.intervals import estimate, holm, overall, paired_difference
-from topiclab.features.judging.items import BAD, GOOD, PRECISION, TOPIC_INTRUSION, WORD_INTRUSION
+from topiclab.features.judging.items import BAD, GOOD, PRECISION, TASKS, TOPIC_INTRUSION, WORD_INTRUSION
 from topiclab.features.judging.ratings import Ratings, answered, mean_of_answered
 
 DEPTHS = (5, 10, 15, 20)
@@ -71,7 +71,7 @@ def intrusion_by_model(ratings: Ratings) -> Iterator[Row]:
             yield {
                 "task": task,
                 "model": model,
-                **overall(hits).columns("score"),
+                **overall(hits, pooled=True).columns("score"),
                 "chance": 1 / len(asked.items[0].options),
                 "found": int(np.nansum(hits)),
                 "answers": answered(hits),
@@ -89,7 +89,8 @@ def comparison(ratings: Ratings) -> pd.DataFrame:
     for task in (WORD_INTRUSION, TOPIC_INTRUSION):
         measures[task] = {model: _intruders_found(own) for model, own in ratings.by_model(task).items()}
     table = pd.DataFrame(
-        {"measure": measure, "first": first, "second": second, **paired_difference(scores[first], scores[second])}
+        {"measure": measure, "first": first, "second": second}
+        | paired_difference(scores[first], scores[second], pooled=measure in TASKS)
         for measure, scores in measures.items()
         for first, second in itertools.combinations(scores, 2)
     )
@@ -120,4 +121,4 @@ def _topic_log_odds(asked: Ratings) -> float:
         return np.nan
     odds = np.log(np.take_along_axis(shares, asked.keys[:, None], 1) / shares)
     picked = np.take_along_axis(odds, np.nan_to_num(asked.choices).astype(int), 1)
-    return overall(np.where(np.isnan(asked.choices), np.nan, picked)).value
+    return overall(np.where(np.isnan(asked.choices), np.nan, picked), pooled=True).value

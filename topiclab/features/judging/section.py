@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from topiclab.features.judging.identity import asks_about, identity
+from topiclab.features.judging.identity import asks_about, earlier_identities, identity
 from topiclab.features.judging.items import TOPIC_INTRUSION, WORD_INTRUSION
 from topiclab.features.judging.measures import DEPTHS
 from topiclab.features.judging.results import study_results
@@ -33,16 +33,17 @@ class Judged:
 
 
 def judged_in(workspace: Workspace, run: Run) -> list[Judged]:
-    """The results for each model of each study that is this run, as fitted or as edited, if it has any answers."""
-    versions = {identity(version): version for version in (run, run.fitted)}
-    found = []
-    for study in reversed(Study.saved(workspace).values()):
+    """The results for each model of each study that is this run, now or before some edit, if it has any answers."""
+    if not (studies := Study.saved(workspace)):
+        return []
+    now, earlier, found = identity(run), earlier_identities(run), []
+    for study in reversed(studies.values()):
         for model in study.facts["models"]:
             if "identities" in study.facts:
-                shown = versions.get(study.facts["identities"][model])
+                shown = study.facts["identities"][model]
             else:
-                shown = next((version for version in (run.fitted, run) if asks_about(study, model, version)), None)
-            if shown and (judged := _judged(study, model, before_edits=len(versions) > 1 and shown is run.fitted)):
+                shown = next((identity(own) for own in (run.fitted, run) if asks_about(study, model, own)), None)
+            if shown in {now, *earlier} and (judged := _judged(study, model, before_edits=shown != now)):
                 found.append(judged)
     return found
 

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import re
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 
-import pandas as pd
-
 from topiclab.errors import InputError
-from topiclab.features.judging.items import BAD, EMOTION, GOOD, PRECISION, Answer, Item, Judge, marks_of
-from topiclab.features.judging.study import Study
+from topiclab.features.judging.items import BAD, EMOTION, GOOD, PRECISION, RIGHT, Answer, Item, Judge, marks_of
+from topiclab.features.judging.study import WEB, Study
 from topiclab.features.judging.wording import emotion_names, tasks
 from topiclab.language.message import Message, sentences
 from topiclab.language.translate import LANGUAGES, for_judges, speaking
-from topiclab.reading import ReadOptions, Upload, read_table
+from topiclab.reading import ReadOptions, Upload
+from topiclab.reading.files import load_tables
 
-IMPORTED = Message(
-    "{judge}: {answers} answers read, of which {changed} replace earlier ones. {empty} rows were empty, and "
-    "{unmarked} good topics had no marks for their words."
-)
 _WIDTHS = (14, 34, 70, 10, 18, 18)
 
 
@@ -53,36 +50,52 @@ def sheet_form(study: Study, judge: Judge, language: str) -> bytes:
     return buffer.getvalue()
 
 
-def import_form(study: Study, file: Path | Upload) -> dict[str, str | int]:
-    """Store a filled form's answers, all or none. An empty row leaves an earlier answer as it is."""
-    sheet = None if file.name.lower().endswith((".csv", ".tsv", ".txt")) else "1"
+def import_form(study: Study, file: Path | Upload) -> str:
+    """Store a filled form's answers, all or none, and say what that did."""
+    rows = _rows(file)
     try:
-        judge, answers = _read_form(study, read_table(file, ReadOptions(sheet=sheet, header_row=0)))
+        judge, answers = _read_form(study, rows)
     except InputError as error:
         raise error.about(file.name) from error
-    earlier = study.answers_of(judge)
-    fresh = {
-        item: answer
-        for item, answer in answers.items()
-        if item not in earlier
-        or (earlier[item] != answer and (answer.finished or earlier[item].choice != answer.choice))
+    if not answers:
+        return Message("{judge}: the form is empty, so nothing has changed.").format(judge=judge.name)
+    history = study.history(judge)
+    latest, ever = {given.item: given for given in history}, {(given.item, given.answer) for given in history}
+    differing = {item for item in answers.keys() & latest.keys() if answers[item] != latest[item].answer}
+    outdated = {item for item in differing if latest[item].via == WEB and (item, answers[item]) in ever}
+    changed = {item: answers[item] for item in differing - outdated}
+    # An empty row is a skip, unless the judge has answered it before.
+    new = {item: answers.get(item, Answer(None)) for item in range(len(study.items)) if item not in latest}
+    digest = hashlib.sha256(file.read_bytes() if isinstance(file, Path) else file.data).hexdigest()
+    if not study.record_form(judge, new | changed, digest):
+        return Message("{judge}: this file was imported before, so nothing has changed.").format(judge=judge.name)
+    counts = {
+        Message("Answers read"): len(answers),
+        Message("Earlier answers replaced"): sum(latest[item].answer.choice is not None for item in changed),
+        Message("Not used, as the judge has since changed them online"): len(outdated),
+        Message("Good topics with no wrong word"): sum(set(answer.marks) == {RIGHT} for answer in answers.values()),
+        Message("Empty rows"): len(study.items) - len(answers),
     }
-    study.record(judge, fresh, "spreadsheet")
-    return {
-        "judge": judge.name,
-        "answers": len(answers),
-        "changed": len(fresh.keys() & earlier.keys()),
-        "empty": len(study.items) - len(answers),
-        "unmarked": sum(not answer.finished for answer in answers.values()),
-    }
+    said = [Message("{what}: {count:,}.").format(what=what, count=count) for what, count in counts.items() if count]
+    return Message("Imported the form of {judge}. {counts}").format(judge=judge.name, counts=sentences(said))
 
 
-def _read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answer]]:
-    """Whose form this is, and its answers. `table` holds the cells as text; its rows may be in any order."""
+def _rows(file: Path | Upload) -> dict[int, list[str]]:
+    """The form's cells, by the number that a spreadsheet shows beside their row."""
+    sheet = None if file.name.lower().endswith((".csv", ".tsv", ".txt")) else "1"
+    table, *others = load_tables([file], ReadOptions(sheet=sheet, header_row=0))
+    if others:
+        raise InputError("There are several files in this one. Unpack it, and import the forms.").about(file.name)
+    # By name, since reading leaves out a column that is empty.
+    cells = table.frame().reindex(columns=[f"Column {n + 1}" for n in range(len(_WIDTHS))], fill_value="")
+    return {place + 1: [cell.strip() for cell in row] for place, *row in cells.itertuples()}
+
+
+def _read_form(study: Study, rows: Mapping[int, list[str]]) -> tuple[Judge, dict[int, Answer]]:
+    """Whose form this is, and its answers. The rows may be in any order."""
     judges, items = study.judges(), study.items
-    rows = [[*(cell.strip() for cell in row), *[""] * len(_WIDTHS)] for row in table.itertuples(index=False)]
     codes = {judge.code(item_id): (judge, item_id) for judge in judges for item_id in range(len(items))}
-    owners = {codes[row[0]][0] for row in rows if row[0] in codes}
+    owners = {codes[row[0]][0] for row in rows.values() if row[0] in codes}
     if len(owners) != 1:
         raise InputError(
             "This is not one judge's form for this study: the codes in its first column belong to several judges. "
@@ -93,7 +106,7 @@ def _read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answ
         )
     answers: dict[int, Answer] = {}
     faults = []
-    for code, _, _, given, wrong, unsure, *_ in rows:
+    for number, (code, _, _, given, wrong, unsure) in rows.items():
         if not (given or wrong or unsure) or code == "code":
             continue
         try:
@@ -103,7 +116,7 @@ def _read_form(study: Study, table: pd.DataFrame) -> tuple[Judge, dict[int, Answ
             order = judge.option_order(item_id, items[item_id])
             answers[item_id] = _answer(items[item_id], order, given, wrong, unsure)
         except InputError as error:
-            faults.append(Message("In the row with the code '{code}', {error}.").format(code=code, error=error))
+            faults.append(Message("In row {number}, {error}.").format(number=number, error=error))
     if faults:
         more = Message("There are {count} more such rows.").format(count=len(faults) - 5) if len(faults) > 5 else ""
         raise InputError("Nothing was imported. {faults} Correct the file and import it again.").format(
@@ -117,7 +130,7 @@ def _question(item: Item, order: list[int]) -> tuple[str, str]:
     between = "\n" if item.shares else "    "
     listed = between.join(f"({place})\u00a0{options[option]}" for place, option in enumerate(order, 1))
     how = for_judges(
-        "Write good or bad. If good, list the numbers of the wrong words, or 0 for none."
+        "Write good or bad. If good, list the numbers of the wrong words, if there are any."
         if item.task == PRECISION
         else "Write its number."
     )
@@ -161,13 +174,11 @@ def _answer(item: Item, order: list[int], given: str, wrong: str, unsure: str) -
         raise InputError("the answer must be good or bad (好 or 差), not '{given}'").format(given=given)
     if verdicts[given.casefold()] == BAD:
         return Answer(BAD)
-    if not wrong:
-        return Answer(GOOD, finished=False)
     return Answer(GOOD, marks_of(len(order), _numbers(wrong, len(order)), _numbers(unsure, len(order))))
 
 
 def _numbers(cell: str, most: int) -> list[int]:
-    """Places from 0. A lone 0 says that there are none."""
+    """Places from 0. A lone 0, like an empty cell, says that there are none."""
     parts = re.findall(r"[^\s,;、()]+", unicodedata.normalize("NFKC", cell))
     if parts == ["0"]:
         return []

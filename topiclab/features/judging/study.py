@@ -16,11 +16,13 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from topiclab.errors import InputError
-from topiclab.features.judging.items import Answer, Item, Judge
+from topiclab.features.judging.items import RIGHT, Answer, Item, Judge
 from topiclab.store.workspace import Workspace
 
 KIND = "studies"
 """The workspace's folder of studies."""
+WEB, SPREADSHEET = "web", "spreadsheet"
+"""The ways by which answers come."""
 SCHEMA_VERSION = 1
 _SCHEMA = f"""
 PRAGMA user_version = {SCHEMA_VERSION};
@@ -130,11 +132,18 @@ class Study:
     def set_language(self, judge: Judge, language: str) -> None:
         self._rows("UPDATE judges SET language = ? WHERE id = ?", language, judge.id)
 
-    def record(self, judge: Judge, answers: Mapping[int, Answer], via: str = "web") -> None:
+    def record(self, judge: Judge, answers: Mapping[int, Answer]) -> None:
         """All of these answers or none, on the disk by the time this returns."""
-        rows = [(judge.id, item, a.choice, a.marks, a.finished, via, _now()) for item, a in answers.items()]
         with self._connection() as database:
-            database.executemany("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
+            _insert(database, judge, answers, WEB)
+
+    def record_form(self, judge: Judge, answers: Mapping[int, Answer], digest: str) -> bool:
+        """The same for a spreadsheet's answers. Returns False, and records nothing, if that file came before."""
+        with self._connection() as database:
+            database.execute("CREATE TABLE IF NOT EXISTS forms (digest TEXT PRIMARY KEY)")
+            if is_new := bool(database.execute("INSERT OR IGNORE INTO forms VALUES (?)", [digest]).rowcount):
+                _insert(database, judge, answers, SPREADSHEET)
+        return is_new
 
     def answers_of(self, judge: Judge) -> dict[int, Answer]:
         return {given.item: given.answer for given in self.answers(judge)}
@@ -143,14 +152,22 @@ class Study:
         where, values = ("WHERE judge = ?", [only.id]) if only else ("", [])
         # Beside max(), SQLite takes the other columns from the row that has the maximum.
         query = f"SELECT max(id), judge, item, choice, marks, finished, via, given FROM answers {where} GROUP BY 2, 3"
+        return [self._given(*row[1:]) for row in self._rows(query, *values)]
+
+    def history(self, judge: Judge) -> list[Given]:
+        """With the answers that were later changed, oldest first."""
         return [
-            Given(judge, item, Answer(choice, marks, bool(finished)), via, time)
-            for _, judge, item, choice, marks, finished, via, time in self._rows(query, *values)
+            self._given(*row[1:]) for row in self._rows("SELECT * FROM answers WHERE judge = ? ORDER BY id", judge.id)
         ]
 
     def revision(self) -> tuple[int, list[Judge]]:
         """Changes whenever the results may have."""
         return self._rows("SELECT max(id) FROM answers")[0][0] or 0, self.judges()
+
+    def _given(self, judge: int, item: int, choice: int | None, marks: str, done: int, via: str, time: str) -> Given:
+        if via == SPREADSHEET and not done:  # as the first release stored a good topic with no wrong words listed
+            marks, done = RIGHT * len(self.items[item].options), True
+        return Given(judge, item, Answer(choice, marks, bool(done)), via, time)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._connection() as database:
@@ -173,6 +190,11 @@ class Study:
                 "The study in '{folder}' cannot be read or written ({error}). Check that it is there and that the "
                 "disk has room, or restore it from a copy."
             ).format(folder=self.folder, error=error) from error
+
+
+def _insert(database: sqlite3.Connection, judge: Judge, answers: Mapping[int, Answer], via: str) -> None:
+    rows = [(judge.id, item, a.choice, a.marks, a.finished, via, _now()) for item, a in answers.items()]
+    database.executemany("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def _address(file: PurePath) -> str:

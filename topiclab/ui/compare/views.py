@@ -231,7 +231,7 @@ def judges_view(shown: Shown) -> None:
     st.write(t("Let people rate these topics blind. Each model is judged on its first seed, not its best."))
     names = results.first_seeds(shown.scores)
     chosen = inputs.select_many(t("Fits to judge"), names, shown.slot("to_judge", list(names)))
-    design = settings_form(StudyDesign(), "compare.study", without=["emotion_posts"])
+    design = settings_form(StudyDesign(), "compare.study", without=["emotion_posts", "edited"])
     topics = shown.finished.set_index("fit")["topics_found"][chosen].clip(upper=design.topics_per_run)
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.button(t("Make the study"), type="primary", disabled=not chosen)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from topiclab.addresses import EVERYWHERE, LOOPBACK, is_loopback
 from topiclab.features.judging.items import Judge, rough_minutes
-from topiclab.features.judging.sheet import IMPORTED, import_form, sheet_form
+from topiclab.features.judging.sheet import import_form, sheet_form
 from topiclab.features.judging.study import Study
 from topiclab.features.judging.web import serving
 from topiclab.features.judging.web.cards import cards_page, qr_image
@@ -18,7 +18,7 @@ from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.inputs.files import take_files
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
-from topiclab.ui.widgets.controls import page_of
+from topiclab.ui.widgets.controls import ask_first, page_of
 from topiclab.ui.widgets.downloads import download
 
 SERVER = serving.BackgroundServer()
@@ -28,15 +28,14 @@ def invite(study: Study) -> None:
     _describe(study)
     with st.container(border=True):
         address = _server()
-    if address is None:
-        return
     judges = study.judges()
     with st.container(horizontal=True):
-        cards = partial(cards_page, address, judges)
-        download(t("QR codes to print"), cards, "cards.html", icon=":material/qr_code:")
+        if address:
+            cards = partial(cards_page, address, judges)
+            download(t("QR codes to print"), cards, "cards.html", icon=":material/qr_code:")
         st.button(t("Add a judge"), on_click=study.add_judges, icon=":material/person_add:")
     for judge in judges[page_of(len(judges), 15, "judges")]:
-        _judge_row(study, judge, serving.link(address, judge))
+        _judge_row(study, judge, address)
 
 
 def spreadsheets(study: Study) -> None:
@@ -48,9 +47,7 @@ def spreadsheets(study: Study) -> None:
         language = inputs.select(t("Language of the form"), LANGUAGES, kept("form.language"))
         form = partial(sheet_form, study, judges[number], language)
         download(t("Download the form"), form, f"judge-{number}.xlsx")
-    take_files(
-        t("Filled forms"), "forms", lambda file: IMPORTED.format(**import_form(study, file)), accept_multiple_files=True
-    )
+    take_files(t("Filled forms"), "forms", partial(import_form, study), accept_multiple_files=True)
 
 
 def _describe(study: Study) -> None:
@@ -92,19 +89,29 @@ def _server() -> str | None:
     return address
 
 
-def _judge_row(study: Study, judge: Judge, link: str) -> None:
+def _judge_row(study: Study, judge: Judge, address: str | None) -> None:
     key = f"{study.folder.name}.{judge.id}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(judge.name, width=110)
-        if link:
-            st.code(link, None)
+        if not judge.token:
+            st.caption(t("The link is revoked."), width="stretch")
+        elif address:
+            st.code(link := serving.link(address, judge), None)
             with st.popover(t("QR code"), key=f"qr.{key}"):
                 st.image(qr_image(link))
-        else:
-            st.caption(t("The link is revoked."), width="stretch")
+        if not judge.counted:
+            st.badge(t("Not counted"), color="gray")
         with st.popover(t("Manage"), key=f"manage.{key}"), show_errors():
-            inputs.text(t("Name"), Slot(f"name.{key}", judge.name, partial(study.rename, judge)))
-            counted = Slot(f"counted.{key}", judge.counted, partial(study.set_counted, judge))
-            inputs.checkbox(t("Count their answers"), counted)
-            st.button(t("Revoke the link"), f"revoke.{key}", on_click=study.revoke, args=(judge,), disabled=not link)
-            st.button(t("Make a new link"), f"renew.{key}", on_click=study.renew, args=(judge,))
+            _manage(study, judge, key)
+
+
+def _manage(study: Study, judge: Judge, key: str) -> None:
+    inputs.text(t("Judge's name"), Slot(f"name.{key}", judge.name, partial(study.rename, judge)))
+    inputs.checkbox(t("Count their answers"), Slot(f"counted.{key}", judge.counted, partial(study.set_counted, judge)))
+    revoke, renew = partial(study.revoke, judge), partial(study.renew, judge)
+    if judge.token:
+        question = t("Their present link and QR code stop working for good. Their answers stay.")
+        ask_first(t("Revoke the link"), question, t("Yes, revoke"), revoke, f"revoke.{key}")
+        ask_first(t("Make a new link"), question, t("Yes, replace it"), renew, f"renew.{key}")
+    else:
+        st.button(t("Make a new link"), f"renew.{key}", on_click=renew)

@@ -64,7 +64,7 @@ def _precision(tables: Tables) -> None:
         t("Model"): summary["model"],
         **{f"P@{n}": _ranges(summary, f"p{n}", f"p{n}_") for n in DEPTHS},
         t("Uninterpretable"): _fractions(summary["uninterpretable"], summary["topics_judged"]),
-        t("Judges"): summary["judges"],
+        t("Number of judges"): summary["judges"],
         t("Ratings"): summary["ratings"],
     }
     how = t(
@@ -81,7 +81,8 @@ def _precision(tables: Tables) -> None:
     )
     show_chart(precision_bars(chosen), "precision", how, precision)
     with st.expander(t("The figures behind the bars")):
-        names = {"topics": t("Topics"), "judges": t("Judges"), "ratings": t("Ratings"), "marked_words": t("Words")}
+        names = {"topics": t("Number of topics"), "judges": t("Number of judges")}
+        names |= {"ratings": t("Ratings"), "marked_words": t("Words marked")}
         columns = {t("Model"): chosen["model"], "n": chosen["n"], "P@n": _ranges(chosen, "precision")}
         st.dataframe(pd.DataFrame(columns | {title: chosen[name] for name, title in names.items()}), hide_index=True)
     with st.expander(t("Each topic")):
@@ -123,7 +124,7 @@ def _intrusion(table: pd.DataFrame) -> None:
         t("Model"): table["model"],
         t("Intruders found"): _ranges(table, "score"),
         t("By chance"): [_number(chance, ".1%") for chance in table["chance"]],
-        t("Answers"): _fractions(table["found"], table["answers"]),
+        t("Right answers"): _fractions(table["found"], table["answers"]),
         t("Questions"): table["items"],
         t("Topic log odds"): [_number(odds, ".2f") for odds in table["log_odds"]],
     }
@@ -147,7 +148,7 @@ def _lexicon(tables: Tables, checked: Mapping[str, str]) -> None:
     columns = {
         t("Judges say"): emotions["emotion"].map(t),
         **{t(name): confusion[name] for name in emotions["emotion"]},
-        t("Posts"): emotions["by_judges"],
+        t("Number of posts"): emotions["by_judges"],
         t("F1"): [_number(f1, ".2f") for f1 in emotions["f1"]],
     }
     how = t(

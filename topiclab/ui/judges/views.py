@@ -17,7 +17,7 @@ from topiclab.ui.shell.visitor import is_owner, workspace
 from topiclab.ui.widgets.controls import show_tabs
 from topiclab.ui.widgets.forms import settings_form
 from topiclab.ui.widgets.saved import delete_button
-from topiclab.workflow.judging import StudyDesign, create_study
+from topiclab.workflow.judging import StudyDesign, create_study, run_to_judge
 
 _NEW = "new"
 
@@ -55,7 +55,8 @@ def new_study() -> None:
     )
     if not (titles := state.run_titles(workspace())):
         state.require_dataset()
-    chosen = inputs.select_many(t("Runs to judge"), titles, kept("runs_to_judge", list(titles)[:2]))
+    current_first = list(dict.fromkeys([state.run_id(), *titles]))
+    chosen = inputs.select_many(t("Runs to judge"), titles, kept("runs_to_judge", current_first[:2]))
     design = settings_form(StudyDesign(), "study_design")
     posts = show_coverage(state.subset()) if design.emotion_posts and state.dataset_id() else None
     if posts is not None:
@@ -65,7 +66,7 @@ def new_study() -> None:
         with st.spinner(t("Making the study…")):
             create_study(
                 workspace(),
-                [workspace().run(item) for item in chosen],
+                [run_to_judge(workspace().folder("runs", item)) for item in chosen],
                 design,
                 posts=posts,
                 lexicon=emotion_state.lexicon(),

@@ -15,13 +15,13 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from topiclab.charts.font import cjk_font
 from topiclab.errors import InputError
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, Item, Judge, marks_of, rough_minutes
-from topiclab.features.judging.study import KIND, Study
+from topiclab.features.judging.study import KIND, WEB, Study
 from topiclab.features.judging.wording import emotion_names, tasks
 from topiclab.language.translate import LANGUAGES, browser_language, for_judges, speaking
 from topiclab.store.workspace import Workspace
@@ -52,7 +52,8 @@ class Sitting:
         self.study, self.judge, self.order = study, judge, _order(study, judge)
         self.home = f"/j/{judge.token}"
         self.language = judge.language or browser_language(request.headers.get("accept-language"))
-        self.answers = study.answers_of(judge)
+        # Rows that were left empty on a spreadsheet are still asked here.
+        self.answers = {g.item: g.answer for g in study.answers(judge) if g.via == WEB or g.answer.choice is not None}
 
     def at(self, place: int) -> tuple[int, Item]:
         if not 1 <= place <= len(self.order):
@@ -213,11 +214,10 @@ async def _read_form(request: Request) -> Form:
 
 async def _refusal(request: Request, error: Exception) -> Response:
     """The same words for a missing, wrong or revoked link, and for any other address."""
-    if isinstance(error, InputError):
-        return PlainTextResponse("The study cannot be saved just now.\n暂时无法保存，请联系组织者。", 503, _HEADERS)
-    status = error.status_code if isinstance(error, HTTPException) and error.status_code != 405 else 404
-    text = "There is nothing here. Ask the organiser for your link.\n这里没有内容。请向组织者索取您的链接。"
-    return PlainTextResponse(text, status, _HEADERS)
+    status = 503
+    if isinstance(error, HTTPException):
+        status = 404 if error.status_code == 405 else error.status_code
+    return HTMLResponse(_TEMPLATES.get_template("refusal.html").render(cannot_save=status == 503), status, _HEADERS)
 
 
 def judges_app(workspace: Workspace) -> Starlette:
