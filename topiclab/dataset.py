@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from topiclab.language.message import Message
 
@@ -39,6 +40,12 @@ class Dataset:
     @property
     def texts(self) -> pd.Series:
         return self.table[self.text_column]
+
+    @property
+    def text_array(self) -> pa.Array:
+        """The texts in one piece. Those of a large file are read in several."""
+        texts = pa.array(self.texts, pa.large_string())
+        return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
     @property
     def groups(self) -> pd.Series | None:

@@ -1,3 +1,6 @@
+import dataclasses
+
+import pandas as pd
 import pytest
 
 from topiclab.errors import InputError
@@ -53,3 +56,8 @@ def test_refusals(dataset, settings, message):
 def test_dates_need_dated_posts(dataset_of):
     with pytest.raises(InputError, match="no dates"):
         prepare(dataset_of(["flu"]), Preparation(from_date="2020"))
+
+
+def test_keywords_in_texts_that_were_read_in_pieces(dataset):
+    pieces = dataclasses.replace(dataset, table=pd.concat([dataset.table[:2], dataset.table[2:]]))
+    assert prepare(pieces, Preparation(keywords=("flu", "口罩"))).rows.tolist() == [0, 2]

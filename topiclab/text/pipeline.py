@@ -80,8 +80,7 @@ class _Posts:
     """A dataset's texts, and the first reason for which each is left out."""
 
     def __init__(self, subset: Subset) -> None:
-        texts = pa.array(subset.dataset.texts, pa.large_string())
-        self.texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+        self.texts = subset.dataset.text_array
         self.times = subset.dataset.times
         self.kept = subset.holds.copy()
         self.left_out = dict(subset.left_out)

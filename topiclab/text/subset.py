@@ -133,9 +133,9 @@ def _excluded(dataset: Dataset, preparation: Preparation) -> Iterator[tuple[str,
         yield reasons.TOO_EARLY, dataset.times < start
         yield reasons.TOO_LATE, dataset.times >= stop
     if keywords := [keyword for keyword in preparation.keywords if keyword.strip()]:
-        yield reasons.NO_KEYWORD, ~holds_any(pa.array(dataset.texts), keywords)
+        yield reasons.NO_KEYWORD, ~holds_any(dataset.text_array, keywords)
     if keywords := [keyword for keyword in preparation.without_keywords if keyword.strip()]:
-        yield reasons.EXCLUDED_KEYWORD, holds_any(pa.array(dataset.texts), keywords)
+        yield reasons.EXCLUDED_KEYWORD, holds_any(dataset.text_array, keywords)
     if preparation.where:
         yield reasons.OTHER_ROWS, ~_meets(dataset.table, preparation.where)
 

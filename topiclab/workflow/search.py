@@ -6,7 +6,6 @@ from collections.abc import Collection
 from datetime import date
 
 import numpy as np
-import pyarrow as pa
 
 from topiclab import typed
 from topiclab.features.emotions.result import Emotions
@@ -54,7 +53,7 @@ def _holds(run: Run, rules: WordRules, term: str) -> np.ndarray:
     """Whether each row has the term or a synonym as written, or a word that the run counts or shows as the term."""
     originals = [word for word, display in run.glossary.entries.items() if display.lower() == term.lower()]
     terms = [term, *originals] if run.glossary.is_used else [term]
-    found = holds_any(pa.array(run.dataset.texts), [form for own in terms for form in (own, *rules.synonyms_of(own))])
+    found = holds_any(run.dataset.text_array, [form for own in terms for form in (own, *rules.synonyms_of(own))])
     corpus, wanted = run.fitted.corpus, set(map(rules.key_of, terms))
     keys = corpus.learned.get("keys", {})
     words = np.array([keys.get(word, word) in wanted for word in corpus.vocabulary], np.int32)

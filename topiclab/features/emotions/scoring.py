@@ -71,10 +71,8 @@ class EmotionScores:
 
 def texts_to_read(dataset: Dataset, reposted_text: bool = False, progress: Progress = SILENT) -> pa.Array:
     """The cleaned texts. What a user passes on is someone else's feeling, so it is left out unless asked for."""
-    texts = pa.array(dataset.texts, pa.large_string())
-    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     read = clean if reposted_text else lambda batch: clean(own_comment(batch))
-    return pa.concat_arrays(in_batches(read, texts, progress, Message("Cleaning text")))
+    return pa.concat_arrays(in_batches(read, dataset.text_array, progress, Message("Cleaning text")))
 
 
 def score_texts(texts: pa.Array, lexicon: Lexicon, progress: Progress = SILENT) -> EmotionScores:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 import streamlit as st
 
 from topiclab.charts.shares import posts_over_time
@@ -135,7 +134,7 @@ def _with_counts(words: pd.Series, posts: pd.Series) -> dict[str, str]:
 def _before_and_after(dataset: Dataset, corpus: Corpus) -> None:
     slot = kept(f"before_and_after.{state.dataset_id()}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rows = inspection.find_posts(pa.array(dataset.texts), inputs.text(t("Find posts that hold"), slot, width=320))
+        rows = inspection.find_posts(dataset.text_array, inputs.text(t("Find posts that hold"), slot, width=320))
         rows = rows[page_of(len(rows), _POSTS_PER_PAGE, "before_and_after")]
     if not len(rows):
         st.info(t("No post holds this text."))
