@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,6 +56,14 @@ class Dataset:
     @property
     def is_dated(self) -> bool:
         return not np.isnat(self.times).all()
+
+    @cached_property
+    def digest(self) -> str:
+        """Made from all its content. A workspace saves it under this id."""
+        digest = hashlib.sha256(pd.util.hash_pandas_object(self.table, index=False, categorize=False).to_numpy())
+        roles = self.name, list(self.table), self.text_column, self.time_column, self.group_column
+        digest.update(self.times.tobytes() + self.utc_offsets.tobytes() + repr((roles, self.notes)).encode())
+        return digest.hexdigest()[:20]
 
     def with_columns(self, columns: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
         """The user's table with our columns after theirs. Where a name is taken, ours gets `topiclab_` before it."""

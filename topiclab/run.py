@@ -66,6 +66,8 @@ class Run:
     glossary: Glossary = field(default_factory=Glossary)
     topics: EditedTopics | None = None
     unedited: Run | None = None
+    surroundings: Mapping[str, Any] = field(default_factory=dict)
+    """Of a fitted run that came in a bundle: its sender's lexicon, findings and choices, as plain JSON."""
 
     @property
     def fitted(self) -> Run:

@@ -36,7 +36,7 @@ def private_run(planted_posts):
     assert {"quillfox", "霍兰娅"} <= set(run.corpus.vocabulary)
     tables = {**run.result.tables, "examples": pd.DataFrame({"shown": [run.dataset.texts[0]]})}
     run = dataclasses.replace(run, result=dataclasses.replace(run.result, tables=tables))
-    edits = [split_edit(run, 1), Edit("rename", (2,), "Fans of QuillFox"), Edit("theme", (2,), "@zed_harker")]
+    edits = [split_edit(run, 1), Edit("rename", (2,), "Fans of @QuillFox"), Edit("theme", (2,), "zed_harker")]
     return edited_run(run, edits, Glossary({"霍兰娅": "Huo Lanya", "unused": "ottokrell"}))
 
 
@@ -109,6 +109,9 @@ def test_a_column_that_cannot_be_kept_is_refused(private_run, workspace, column)
         ("L王五日记的微博视频", "Luser1的微博视频"),
         ("ask u/somebody or a.b@c.org, see x.com/who/1", "ask u/user1 or <email>, see <url>"),
         ("@health " + "health " * 20, "@user1 " + "health " * 20),
+        ("@Vicky陈思思 陈思思 @CCTV新闻 新闻", "@user1 user3 @user4 新闻"),
+        ("@happy @武汉 happy in 武汉", "@user1 @user2 happy in 武汉"),
+        ("@user今天医院开门, says a user", "@user今天医院开门, says a user"),
         ("nothing @ all", "nothing @ all"),
     ],
 )

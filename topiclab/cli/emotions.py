@@ -35,8 +35,8 @@ class EmotionFlags(Settings):
         False, "With the built-in lexicon", help="Use the built-in entries for the words that --lexicon lacks."
     )
     mute: tuple[str, ...] = param((), "Muted words", help="Words of the lexicon that are not to count.")
-    reposted_text: bool = param(
-        False, "Read reposted text", help="Also read what a post passes on after //@ or RT @, not only its own comment."
+    reposted_text: bool | None = param(
+        None, "Read reposted text", help="Also read what a post passes on after //@ or RT @, not only its own comment."
     )
 
 
@@ -54,22 +54,25 @@ class EmotionFlags(Settings):
 def command(read: options.Reader, out: Path, period: str, preparation: Preparation, chosen: EmotionFlags) -> None:
     """Give each post in FILES one of seven emotions, or none, and count them by period."""
     split_periods(np.zeros(1, "datetime64[s]"), period)  # Refuses a bad period before the work.
-    lexicon = chosen_lexicon(chosen)
+    lexicon = with_mutes(given_lexicon(chosen) or built_in_lexicon(), chosen)
     subset = Subset.chosen(read(), preparation)
     with options.progress_bar() as progress:
-        emotions = find_emotions(subset, lexicon, reposted_text=chosen.reposted_text, progress=progress)
+        emotions = find_emotions(subset, lexicon, reposted_text=bool(chosen.reposted_text), progress=progress)
     write_folder(emotions.files(period), out)
     _summarise(emotions)
     click.echo(f"Wrote the emotions of {len(subset):,} posts to {out}", err=True)
 
 
-def chosen_lexicon(chosen: EmotionFlags) -> Lexicon:
-    lexicon = built_in_lexicon()
-    if chosen.lexicon is not None:
-        own, notes = read_lexicon(Path(chosen.lexicon))
-        lexicon = with_built_in(own) if chosen.with_built_in else own
-        for note in notes:
-            click.echo(note, err=True)
+def given_lexicon(chosen: EmotionFlags) -> Lexicon | None:
+    if chosen.lexicon is None:
+        return None
+    own, notes = read_lexicon(Path(chosen.lexicon))
+    for note in notes:
+        click.echo(note, err=True)
+    return with_built_in(own) if chosen.with_built_in else own
+
+
+def with_mutes(lexicon: Lexicon, chosen: EmotionFlags) -> Lexicon:
     known = {entry.word.casefold() for entry in lexicon.entries}
     muted = list(map(unquoted, chosen.mute))
     for word in muted:

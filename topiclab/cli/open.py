@@ -12,6 +12,7 @@ from topiclab.cli import _options as options
 from topiclab.export.tables import write_run_folder
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import keep_run, read_bundle, with_sources
+from topiclab.workflow.surroundings import differences
 
 
 @click.command()
@@ -22,6 +23,8 @@ def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Add the run in the zip file BUNDLE to the app's saved runs."""
     workspace = Workspace.open()
     run = with_sources(read_bundle(bundle, workspace), sources)
+    for difference in differences(run, None if out else workspace):
+        click.echo(difference, err=True)
     if out:
         write_run_folder(run, out)
     else:

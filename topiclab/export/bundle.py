@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from topiclab.errors import InputError
 from topiclab.export.consistency import check_consistent
+from topiclab.export.surroundings import Surroundings
 from topiclab.language.message import Message
 from topiclab.limits import in_force
 from topiclab.run import Run
@@ -25,7 +26,7 @@ from topiclab.store.runs import FORMAT, READABLE_FORMATS, load_run, save_run
 _MARK = b"topiclab bundle"
 _README = "README.txt"
 _MEMBER = re.compile(
-    r"README\.txt|(run|edits|glossary|result)\.json|result\.npz|(dataset|corpus)\.(json|npz|parquet)"
+    r"README\.txt|(run|edits|glossary|result|surroundings)\.json|result\.npz|(dataset|corpus)\.(json|npz|parquet)"
     r"|table\.[a-z0-9_-]{1,60}\.parquet"
 )
 _MOST_MEMBERS = 200
@@ -75,6 +76,7 @@ def unpack(file: Path | BinaryIO, scratch: Path) -> Run:
             )
         run = load_run(scratch)
         check_consistent(run)
+        Surroundings.of(run).check()
         return run
 
 

@@ -19,6 +19,7 @@ from topiclab.export.figures import on_paper
 from topiclab.export.methods import date_span, methods_of
 from topiclab.export.pages import plotly_script, render, script
 from topiclab.export.references import cited_in
+from topiclab.export.sharing import Mask
 from topiclab.export.tables import csv_bytes, with_days
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.section import emotions_section
@@ -37,9 +38,10 @@ _INTERVALS = "Shares have 95% score intervals (Wilson, 1927), which treat posts,
 
 
 def report_html(
-    run: Run, periods: Periods | None, emotions: Emotions | None, studies: Sequence[Judged], title: str
+    run: Run, periods: Periods | None, emotions: Emotions | None, studies: Sequence[Judged], title: str, mask: Mask
 ) -> str:
-    sections, subset = _sections(run, periods, emotions), Subset.of(run)
+    """`mask` is for the words of the lexicon: all else is masked already."""
+    sections, subset = _sections(run, periods, emotions, mask), Subset.of(run)
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     views = [sentence for section in sections for sentence in section.methods]
     views += [_INTERVALS] * any(exhibit.has_intervals for exhibit in exhibits)
@@ -78,7 +80,10 @@ def report_html(
     )
 
 
-def _sections(run: Run, periods: Periods | None, emotions: Emotions | None) -> list[Section]:
+def _sections(run: Run, periods: Periods | None, emotions: Emotions | None, mask: Mask) -> list[Section]:
+    def shown(words: Sequence[str]) -> Sequence[str]:
+        return run.glossary.shown(mask(words))
+
     table, labels = topic_table(run), topic_labels(run)
     largest = topic_looks(run, topics.largest_topics(run, trends.LINES))
     sections = [
@@ -87,7 +92,7 @@ def _sections(run: Run, periods: Periods | None, emotions: Emotions | None) -> l
         topics.map_section(run),
         trends.trends_section(labels, largest, periods),
         trends.groups_section(labels, largest, Subset.of(run)),
-        emotions_section(emotions, labels, periods, run.info.is_masked) if emotions else None,
+        emotions_section(emotions, labels, periods, run.info.is_masked, shown) if emotions else None,
         topics.details_section(run, table, periods),
     ]
     return [section for section in sections if section]

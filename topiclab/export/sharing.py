@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,17 +17,25 @@ from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.edits import Edit
 from topiclab.errors import InputError
+from topiclab.export.handles import Handles
+from topiclab.export.people import is_common_word, may_name_people
+from topiclab.export.surroundings import MARKS, PREPARATION, REPORT_TITLE, Surroundings, UsedLexicon, listed_in
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.run import Run, RunInfo
 from topiclab.settings import Settings, param
-from topiclab.text.subset import DROPPED_TOPICS
+from topiclab.text import Preparation, clean, own_comment
+from topiclab.text.lexicon import BUILT_IN, Lexicon
+from topiclab.text.subset import DROPPED_TOPICS, Subset, parse_condition
 
 _MASKED = Message(
     "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
 )
 _WITHOUT_TEXT = Message("This copy of the run holds neither the text of the posts nor the order of their words.")
+
+_CHOSEN, _A_NAME = "chosen_by_sender", "(a masked name)"
+_VALUE = re.compile(r"(?s)(?<=[^<>]=).*")
 
 Mask = Callable[[Sequence[str]], list[str]]
 
@@ -38,7 +47,7 @@ class Sharing(Settings):
     mask_handles: bool = param(
         False,
         "Mask handles",
-        help="Replace handles by user1, user2 …, number the groups, and remove links and the file's name.",
+        help="Replace handles by user1, user2 …, and remove links and the file's name.",
         basic=True,
     )
     text: bool = param(True, "Include the posts' text", help="A quoted post can be found by searching.", basic=True)
@@ -48,25 +57,64 @@ class Sharing(Settings):
         entry=None,
         help="Columns to share all the same. Name the group column to keep the groups' names.",
     )
+    mask_groups: bool | None = param(
+        None,
+        "Mask the groups' names",
+        help="Number them instead. If not set, that is done unless they are plainly not people, as ratings or cities.",
+    )
+    mask_own_names: bool = param(
+        False,
+        "Mask accounts in your own names too",
+        help="A topic that you named “NIH funding” keeps its name unless this is on, even if a post mentions @NIH.",
+    )
+    imported_lexicon: bool = param(
+        True, "Include the imported lexicon", help="If its licence allows that. DUTIR is never included, only named."
+    )
+
+    def masks_groups(self, dataset: Dataset) -> bool:
+        if not self.mask_handles or dataset.group_column in (None, dataset.text_column, *self.keep_columns):
+            return False
+        return may_name_people(dataset, str(dataset.group_column)) if self.mask_groups is None else self.mask_groups
 
 
-def reduced(run: Run, sharing: Sharing) -> tuple[Run, tuple[Edit, ...], Glossary]:
-    """The fitted run, its edits, and the part of its glossary that it uses."""
-    fitted, dataset = run.fitted, run.dataset
+class Masks(NamedTuple):
+    words: Mask = list
+    """For the posts, and all that is taken from them."""
+    own: Mask = list
+    """For what the user named herself, and for ordinary categories."""
+
+    @classmethod
+    def of(cls, run: Run, sharing: Sharing, listed: Iterable[str] = ()) -> Masks:
+        """`listed` are further words that will be shared, which may be pieces of handles."""
+        if not sharing.mask_handles:
+            return cls()
+        handles = _handles(run.dataset, sharing)
+        handles.add_pieces(
+            run.fitted.corpus, [*listed_in(run.info.settings), *listed_in(run.info.preparation), *listed]
+        )
+        return cls(handles.masked, handles.masked if sharing.mask_own_names else handles.masked_if_plain)
+
+
+def names_with_accounts(run: Run, sharing: Sharing) -> list[str]:
+    """The user's names for topics and themes in which masking leaves a word that is also the name of an account."""
+    names = [name for name in dict.fromkeys([*run.names, *run.themes]) if name]
+    if not (names and sharing.mask_handles):
+        return []
+    handles = _handles(run.dataset, sharing)
+    left = handles.masked_if_plain(names)
+    return [name for name, whole in zip(left, handles.masked(names), strict=True) if name != whole]
+
+
+def reduced(run: Run, sharing: Sharing, masks: Masks) -> tuple[Run, tuple[Edit, ...]]:
+    """The fitted run and its edits."""
+    fitted, dataset, mask = run.fitted, run.dataset, masks.words
     _check_columns(dataset, sharing)
-    used = {word.lower() for word in fitted.corpus.vocabulary}
-    entries = {word: display for word, display in run.glossary.entries.items() if word in used}
     if sharing.text and not sharing.mask_handles:
-        return fitted, run.edits, Glossary(entries, run.glossary.show)
+        return fitted, run.edits
 
-    mask: Mask = list
-    if sharing.mask_handles:
-        from topiclab.export.handles import Handles
-
-        mask = Handles(dataset, fitted.corpus).masked
     words = _masked_words(fitted.corpus.vocabulary, mask)
-    shared = _dataset(dataset, sharing, mask)
-    info = _info(fitted.info, shared, sharing, mask)
+    shared = _dataset(dataset, sharing, masks)
+    info = _info(fitted, shared, sharing, masks)
     tables = {
         name: _masked_table(table, mask)
         for name, table in fitted.result.tables.items()
@@ -75,13 +123,81 @@ def reduced(run: Run, sharing: Sharing) -> tuple[Run, tuple[Edit, ...], Glossary
     result = dataclasses.replace(fitted.result, tables=tables, notes=info.notes)
     edits = tuple(
         dataclasses.replace(edit, text=text, word_weights={words[w]: x for w, x in edit.word_weights.items()})
-        for edit, text in zip(run.edits, mask([edit.text for edit in run.edits]), strict=True)
+        for edit, text in zip(run.edits, masks.own([edit.text for edit in run.edits]), strict=True)
     )
-    # The translation of a handle would give it away.
-    changed = {word.lower() for word, shown in words.items() if shown != word}
-    entries = {w: display for w, display in zip(entries, mask(list(entries.values())), strict=True) if w not in changed}
-    corpus = _corpus(fitted.corpus, words, sharing, mask)
-    return Run(info, shared, corpus, result), edits, Glossary(entries, run.glossary.show)
+    return Run(info, shared, _corpus(fitted, shared, words, sharing), result), edits
+
+
+def reduced_glossary(run: Run, lexicon: Lexicon, masks: Masks) -> Glossary:
+    """Its entries for the words of the run and of the lexicon. The translation of a handle would give it away."""
+    used = {word.lower() for word in (*run.fitted.corpus.vocabulary, *(entry.word for entry in lexicon.entries))}
+    words = _unmasked([word for word in run.glossary.entries if word in used], masks.words)
+    displays = masks.own([run.glossary.entries[word] for word in words])
+    return Glossary(dict(zip(words, displays, strict=True)), run.glossary.show)
+
+
+def with_surroundings(shared: Run, run: Run, seen: Surroundings, sharing: Sharing, masks: Masks) -> Run:
+    """`shared`, which is `run` reduced, with what may be shared of the surroundings."""
+    lexicon, choices = seen.lexicon, dict(seen.choices)
+    if not sharing.imported_lexicon:
+        lexicon = dataclasses.replace(lexicon, entries=None)
+    if sharing.mask_handles:
+        lexicon = _masked_lexicon(lexicon, masks.words)
+        if marks := choices.get(MARKS):
+            choices[MARKS] = {word: marks[word] for word in _unmasked(list(marks), masks.words)}
+        if title := choices.get(REPORT_TITLE):
+            choices[REPORT_TITLE] = masks.own([title])[0]
+    if not shared.info.has_text:
+        lexicon = UsedLexicon()
+        choices.pop(PREPARATION, None)
+    elif sharing.mask_handles and (run.info.is_whole or PREPARATION in choices):
+        shared, choices[PREPARATION] = _with_subset(shared, run, choices.get(PREPARATION, run.info.preparation), masks)
+    labels = masks.own([label for _, label in seen.events])
+    words = _masked_words(run.fitted.corpus.vocabulary, masks.words)
+    return dataclasses.replace(
+        seen,
+        lexicon=lexicon,
+        choices=choices,
+        events=[(day, label) for (day, _), label in zip(seen.events, labels, strict=True)],
+        series=seen.series and (masks.own([seen.series[0]])[0], seen.series[1]),
+        other_seeds=[[[words.get(word, "") for word in topic] for topic in fit] for fit in seen.other_seeds],
+    ).around(shared)
+
+
+def with_note(fitted: Run, note: str) -> Run:
+    return dataclasses.replace(fitted, info=dataclasses.replace(fitted.info, notes=(*fitted.info.notes, note)))
+
+
+def _handles(dataset: Dataset, sharing: Sharing) -> Handles:
+    groups = dataset.groups
+    return Handles(dataset, groups.unique() if groups is not None and sharing.masks_groups(dataset) else ())
+
+
+def _unmasked(words: Sequence[str], mask: Mask) -> list[str]:
+    return [word for word, masked in zip(words, mask(words), strict=True) if word == masked]
+
+
+def _masked_lexicon(lexicon: UsedLexicon, mask: Mask) -> UsedLexicon:
+    """An imported one is named after its file, which may name its owner."""
+    entries = lexicon.entries
+    if entries is not None:
+        safe = set(_unmasked([entry.word for entry in entries], mask))
+        entries = [entry for entry in entries if entry.word in safe]
+    safe = set(_unmasked(list(lexicon.edits), mask))
+    edits = {word: own for word, own in lexicon.edits.items() if word in safe or is_common_word(word)}
+    name = lexicon.name if lexicon.name == BUILT_IN else "imported" if lexicon.may_travel else "DUTIR"
+    return dataclasses.replace(lexicon, name=name, entries=entries, edits=edits)
+
+
+def _with_subset(shared: Run, run: Run, settings: Mapping[str, Any], masks: Masks) -> tuple[Run, dict[str, Any]]:
+    """Masked text and fewer columns cannot choose the same posts again, so a column marks them."""
+    preparation, settings = Preparation().changed(settings), _masked_lists(settings, masks.words)
+    if not (preparation.keywords or preparation.without_keywords or preparation.where):
+        return shared, settings
+    chosen = np.where(Subset.chosen(run.dataset, preparation).holds, "yes", "")
+    dataset = dataclasses.replace(shared.dataset, table=shared.dataset.with_columns({_CHOSEN: pd.array(chosen, "str")}))
+    marked = {"keywords": [], "without_keywords": [], "where": [f"{dataset.table.columns[-1]}=yes"]}
+    return dataclasses.replace(shared, dataset=dataset), settings | marked
 
 
 def _check_columns(dataset: Dataset, sharing: Sharing) -> None:
@@ -96,18 +212,13 @@ def _check_columns(dataset: Dataset, sharing: Sharing) -> None:
             ).format(column=column)
 
 
-def _dataset(dataset: Dataset, sharing: Sharing, mask: Mask) -> Dataset:
+def _dataset(dataset: Dataset, sharing: Sharing, masks: Masks) -> Dataset:
     """Our own headings are used, since a file without a header row has a post in their place."""
-    columns = {"text": mask(dataset.texts.tolist()) if sharing.text else [""] * len(dataset)}
+    columns = {"text": masks.words(dataset.texts.tolist()) if sharing.text else [""] * len(dataset)}
     if dataset.is_dated:
         columns["time"] = np.where(np.isnat(dataset.times), "", dataset.times.astype(str)).tolist()
-    if (groups := dataset.groups) is not None and dataset.group_column != dataset.text_column:
-        if sharing.mask_handles and dataset.group_column not in sharing.keep_columns:
-            largest = groups[groups != ""].value_counts().index
-            groups = groups.map({name: f"Group {number}" for number, name in enumerate(largest, 1)}).fillna("")
-            columns["group"] = groups.tolist()
-        else:
-            columns["group"] = mask(groups.tolist())
+    if dataset.group_column not in (None, dataset.text_column):
+        columns["group"] = _shown_cells(dataset, str(dataset.group_column), sharing, masks)
     shared = dataclasses.replace(
         dataset,
         name="posts" if sharing.mask_handles else dataset.name,
@@ -119,16 +230,38 @@ def _dataset(dataset: Dataset, sharing: Sharing, mask: Mask) -> Dataset:
     )
     placed = dataset.text_column, dataset.time_column, dataset.group_column
     kept = [column for column in sharing.keep_columns if column not in placed]
-    others = {mask([column])[0]: pd.array(mask(dataset.table[column].tolist()), "str") for column in kept}
+    others = {masks.own([name])[0]: pd.array(_shown_cells(dataset, name, sharing, masks), "str") for name in kept}
     return dataclasses.replace(shared, table=shared.with_columns(others))
 
 
-def _info(info: RunInfo, shared: Dataset, sharing: Sharing, mask: Mask) -> RunInfo:
+def _shown_cells(dataset: Dataset, column: str, sharing: Sharing, masks: Masks) -> list[str]:
+    cells = dataset.table[column]
+    if column != dataset.group_column:
+        return (masks.words if may_name_people(dataset, column) else masks.own)(cells.tolist())
+    if sharing.masks_groups(dataset):
+        largest = cells[cells != ""].value_counts().index
+        return cells.map({name: f"Group {number}" for number, name in enumerate(largest, 1)}).fillna("").tolist()
+    is_asked_for = sharing.mask_groups is False or column in sharing.keep_columns
+    return cells.tolist() if is_asked_for else masks.own(cells.tolist())
+
+
+def _shown_condition(condition: str, dataset: Dataset, sharing: Sharing, masks: Masks) -> str:
+    column, sign, _ = parse_condition(condition, list(dataset.table))
+    is_person = sharing.masks_groups(dataset) if column == dataset.group_column else may_name_people(dataset, column)
+    if is_person and sign in ("=", "!="):
+        return masks.own([column])[0] + sign + _A_NAME
+    return masks.own([condition])[0]
+
+
+def _info(fitted: Run, shared: Dataset, sharing: Sharing, masks: Masks) -> RunInfo:
+    info, mask = fitted.info, masks.words
     settings, preparation = _masked_lists(info.settings, mask), _masked_lists(info.preparation, mask)
     if sharing.mask_handles:
-        preparation["where"] = [
-            rule if rule == DROPPED_TOPICS else "(withheld)" for rule in preparation.get("where", ())
-        ]
+        rules = list(filter(str.strip, info.preparation.get("where", ())))
+        if info.is_whole:
+            preparation["where"] = [_shown_condition(rule, fitted.dataset, sharing, masks) for rule in rules]
+        elif not info.is_masked:  # It has lost the columns that would tell which conditions name people.
+            preparation["where"] = [rule if rule == DROPPED_TOPICS else _VALUE.sub(_A_NAME, rule) for rule in rules]
         for setting in make_model(info.model, {}).describe():
             # A path often holds its owner's name. The name of a model to download has one slash at most.
             source = settings.get(setting.name) if setting.source else None
@@ -165,8 +298,8 @@ def _masked_words(vocabulary: Sequence[str], mask: Mask) -> dict[str, str]:
     return words
 
 
-def _corpus(corpus: Corpus, words: Mapping[str, str], sharing: Sharing, mask: Mask) -> Corpus:
-    learned = dict(corpus.learned)
+def _corpus(fitted: Run, shared: Dataset, words: Mapping[str, str], sharing: Sharing) -> Corpus:
+    corpus, learned = fitted.corpus, dict(fitted.corpus.learned)
     if sharing.mask_handles:
         # Whatever is not needed for the words that stay could be a piece of a handle.
         safe = {word for word, shown in words.items() if shown == word}
@@ -179,7 +312,10 @@ def _corpus(corpus: Corpus, words: Mapping[str, str], sharing: Sharing, mask: Ma
         }
     corpus = dataclasses.replace(corpus, vocabulary=tuple(words.values()), learned=learned)
     if sharing.text:
-        return dataclasses.replace(corpus, texts=pa.array(mask(corpus.texts.to_pylist()), pa.large_string()))
+        # Cleaned anew, since cleaning can leave a part of a handle, which is then no longer known for one.
+        texts = pa.array(shared.texts.iloc[corpus.rows].tolist(), pa.large_string())
+        reads_own = fitted.info.preparation.get("reposts") == "own"
+        return dataclasses.replace(corpus, texts=clean(own_comment(texts) if reads_own else texts))
     opens = np.zeros(len(corpus.words), bool)
     opens[corpus.starts[:-1]] = True
     bags = np.repeat(corpus.counts.indices, corpus.counts.data).astype(np.int32)

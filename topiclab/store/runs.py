@@ -18,7 +18,7 @@ from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
-from topiclab.store.damage import RESTORE, read_json, read_record, reading
+from topiclab.store.damage import RESTORE, read_json, read_optional, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
 from topiclab.store.files import write_json
 from topiclab.store.upgrade import from_format_1
@@ -26,6 +26,7 @@ from topiclab.store.upgrade import from_format_1
 FORMAT = 2
 READABLE_FORMATS = 1, FORMAT
 
+_SURROUNDINGS = "surroundings.json"
 _FIT_AGAIN = Message("Copy the run again, or delete it and fit again.")
 _DATASET_FACTS = ("name", "text_column", "time_column", "group_column", "skipped", "notes")
 _CORPUS_ARRAYS = ("words", "starts", "opens_sentence", "times", "rows", "originals")
@@ -114,6 +115,8 @@ def save_run(run: Run, folder: Path) -> None:
         save_edits(run.edits, folder)
     if run.glossary.is_used:
         save_glossary(run.glossary, folder)
+    if run.fitted.surroundings:
+        write_json(folder / _SURROUNDINGS, dict(run.fitted.surroundings))
     save_run_info(run.info, folder)
 
 
@@ -136,7 +139,8 @@ def load_run(folder: Path, cache: Path | None = None) -> Run:
             folder=folder
         )
     with reading(folder, _FIT_AGAIN):
-        return Run(load_run_info(folder), load_dataset(folder), load_corpus(folder, cache), load_result(folder))
+        parts = load_run_info(folder), load_dataset(folder), load_corpus(folder, cache), load_result(folder)
+    return Run(*parts, surroundings=read_optional(folder / _SURROUNDINGS))
 
 
 def read_table(path: Path, remedy: str = RESTORE) -> pd.DataFrame:

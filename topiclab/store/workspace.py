@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import hashlib
 import re
 import uuid
 from collections.abc import Callable, Iterator
@@ -12,8 +11,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
-
-import pandas as pd
 
 from topiclab.dataset import Dataset
 from topiclab.errors import FIXABLE, InputError
@@ -129,10 +126,7 @@ class Workspace:
 
     def add_dataset(self, dataset: Dataset) -> str:
         """Save a dataset under a name made from its content, so that the same one is kept once."""
-        digest = hashlib.sha256(pd.util.hash_pandas_object(dataset.table, index=False, categorize=False).to_numpy())
-        roles = dataset.name, list(dataset.table), dataset.text_column, dataset.time_column, dataset.group_column
-        digest.update(dataset.times.tobytes() + dataset.utc_offsets.tobytes() + repr((roles, dataset.notes)).encode())
-        folder = self.folder("datasets", digest.hexdigest()[:20])
+        folder = self.folder("datasets", dataset.digest)
         read_or_discard(folder, runs.load_dataset)
         write_once(folder, lambda aside: runs.save_dataset(dataset, aside))
         return folder.name

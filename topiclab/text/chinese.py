@@ -39,6 +39,13 @@ def tags(words: Sequence[str]) -> list[str]:
     return [parts[0][1] if len(parts) == 1 else "n" for parts in tagged]
 
 
+def has_a_name(text: str) -> bool:
+    """Whether the segmenter takes any word of it for a person's name."""
+    import rjieba
+
+    return any(tag.startswith("nr") for _, tag in rjieba.tag(text))
+
+
 def to_simplified(text: str) -> str:
     return _converter().convert(text)
 

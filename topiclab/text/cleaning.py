@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 HAN = "\u3400-\u9fff"
-_NAME = f"[A-Za-z0-9_·{HAN}-]"
+_NAME = rf"[\p{{Latin}}0-9_·{HAN}-]"
 # Only characters that an address can hold, so that the text after a link survives without a space between.
 _ADDRESS = r"[A-Za-z0-9_.~:/?=&%+;!*$,|-]"
 _PATH = rf"{_ADDRESS}*(?:[#@][A-Za-z0-9_!/=.-]{_ADDRESS}*)?"
@@ -50,9 +50,9 @@ _HANDLE_STEPS = (
     # A colon shows where a handle ends.
     (rf"(?:(?://|／／) ?|回复|回覆)[@＠]{_NAME}{{1,30}} ?[:：]", "\n"),
     (rf"[@＠][A-Za-z0-9_-]{{0,20}}[{HAN}]{{0,8}}[:：]", " "),
-    # Without one, Chinese after a complete Latin handle is text, and so is a run too long to be a handle.
-    (rf"[@＠][A-Za-z0-9_]{{3,}}[A-Za-z0-9]([{HAN}])", r" \1"),
-    (rf"[@＠]((?:[{HAN}]{_NAME}*){{13}}|[{HAN}]{{9,}}[，。！？])", r" \1"),
+    # Without one, Chinese is text after the stand-in of an anonymised file, and where it is too long for a handle.
+    (rf"[@＠]user[0-9]*([{HAN}])", r" \1"),
+    (rf"[@＠][A-Za-z0-9_]*((?:[{HAN}]{_NAME}*){{13}}|[{HAN}]{{9,}}[，。！？])", r" \1"),
     (rf"(?://)?[@＠]{_NAME}+(?:\.[a-z0-9_]+)*", " "),
 )
 _SPACE_STEPS = ((r"\s*\n\s*", "\n"), (r"[ \t\r]{2,}|[\t\r]", " "))

@@ -5,10 +5,10 @@ from __future__ import annotations
 import dataclasses
 import functools
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from topiclab.bundled import ASSETS
 from topiclab.text.characters import fold_terms
@@ -50,6 +50,8 @@ class Lexicon:
 
     name: str
     entries: tuple[Entry, ...]
+    may_travel: bool = True
+    """False for DUTIR, which may not be redistributed."""
 
     @cached_property
     def digest(self) -> str:
@@ -84,6 +86,23 @@ class Lexicon:
         kept = tuple(entry for entry in self.entries if entry.word.casefold() not in gone)
         return dataclasses.replace(self, entries=entries + kept)
 
+    def edits_to(self, edited: Lexicon) -> dict[str, list[Entry]]:
+        """Each word that differs there → its entries, of which a removed word has none."""
+        before, after = _by_word(self.entries), _by_word(edited.entries)
+        return {word: after.get(word, []) for word in after | before if before.get(word) != after.get(word)}
+
+    def with_edits(self, edits: Mapping[str, Sequence[Sequence[Any]]]) -> Lexicon:
+        return (
+            self.replacing(edits, (Entry(*entry) for entries in edits.values() for entry in entries)) if edits else self
+        )
+
+
+def _by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    words: dict[str, list[Entry]] = {}
+    for entry in entries:
+        words.setdefault(entry.word.casefold(), []).append(entry)
+    return words
+
 
 def sections(name: str) -> Iterator[tuple[list[str], str]]:
     """Each item of a bundled list, with the words of the heading that it stands under."""
@@ -109,4 +128,5 @@ def built_in_lexicon() -> Lexicon:
 def with_built_in(lexicon: Lexicon) -> Lexicon:
     """The lexicon's words, and the built-in entries for all other words."""
     as_scored = fold_terms([entry.word for entry in lexicon.entries], simplified=True)
-    return Lexicon(f"{lexicon.name} + {BUILT_IN}", built_in_lexicon().replacing(as_scored, lexicon.entries).entries)
+    entries = built_in_lexicon().replacing(as_scored, lexicon.entries).entries
+    return dataclasses.replace(lexicon, name=f"{lexicon.name} + {BUILT_IN}", entries=entries)

@@ -159,7 +159,7 @@ def _meets(table: pd.DataFrame, rules: Sequence[str]) -> np.ndarray:
     met = np.ones(len(table), bool)
     wanted: dict[str, list[str]] = {}
     for condition in filter(str.strip, rules):
-        column, sign, value = _parse(condition, list(table.columns))
+        column, sign, value = parse_condition(condition, list(table.columns))
         if sign == "=":
             wanted.setdefault(column, []).append(value)
         elif sign == "!=":
@@ -176,7 +176,7 @@ def _meets(table: pd.DataFrame, rules: Sequence[str]) -> np.ndarray:
     return met
 
 
-def _parse(condition: str, columns: list[str]) -> tuple[str, str, str]:
+def parse_condition(condition: str, columns: list[str]) -> tuple[str, str, str]:
     # Names are tried whole, since a column's name may itself hold a sign.
     for column in sorted(columns, key=len, reverse=True):
         if found := re.fullmatch(rf"\s*{re.escape(column.strip())}\s*(!=|>=|<=|=|>|<)(.*)", condition, re.DOTALL):

@@ -5,23 +5,33 @@ from __future__ import annotations
 import dataclasses
 import io
 from collections.abc import Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
 from topiclab.errors import InputError
 from topiclab.export.bundle import is_bundle, pack, refusing_damage, unpack
-from topiclab.export.sharing import Sharing, reduced
+from topiclab.export.sharing import Masks, Sharing, reduced, reduced_glossary, with_surroundings
+from topiclab.export.surroundings import Surroundings
+from topiclab.features.emotions.saved_lexicons import unedited_lexicons
+from topiclab.features.judging.identity import identity
 from topiclab.glossary import Glossary
-from topiclab.language.message import Message
+from topiclab.language.message import Message, to_json
 from topiclab.models import make_model
 from topiclab.run import Run
 from topiclab.settings import Setting
-from topiclab.store.edits import load_edits, load_glossary, save_glossary
+from topiclab.store.edits import change_glossary, load_edits, load_glossary
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
-from topiclab.workflow.edits import edited_run
+from topiclab.text.lexicon import Lexicon
+from topiclab.workflow.edits import edited_run, open_run
+from topiclab.workflow.surroundings import all_judged, settle_in, surroundings_in, with_changed_emotions
 
 WHOLE = Sharing()
+WHAT_GOES_ALONG = Message(
+    "The edits, glossary, lexicon, subset, periods, events, outside series and findings about the run go along, and "
+    "the judges' results as the report gives them. Comparisons, fits by period, maps and judges' answers do not."
+)
 _README = """\
 This is a topiclab run: {topics:,} topics that the model {model} found in {posts:,} posts.
 
@@ -29,6 +39,8 @@ This is a topiclab run: {topics:,} topics that the model {model} found in {posts
   To repeat it    topiclab repeat THIS.zip
 
 {contents}
+
+{along}
 """
 
 
@@ -49,11 +61,28 @@ def what_it_holds(sharing: Sharing) -> str:
     return Message("The bundle holds every post and column, handles included. The whole run can be repeated from it.")
 
 
-def make_bundle(run: Run, workspace: Workspace, sharing: Sharing = WHOLE) -> bytes:
-    shared, file = edited_run(*reduced(run, sharing)), io.BytesIO()
+def make_bundle(
+    run: Run,
+    workspace: Workspace,
+    sharing: Sharing = WHOLE,
+    seen: Surroundings | None = None,
+    lexicon: Lexicon | None = None,
+) -> bytes:
+    """`seen` is what the run is shown with, by default in the app. Give its `lexicon` if the workspace lacks it."""
+    seen = seen or surroundings_in(workspace, run, _saved_as(run, workspace))
+    seen = dataclasses.replace(seen, judged=all_judged(run, workspace), judged_as=identity(run))
+    lexicon = lexicon or seen.lexicon.edited(unedited_lexicons(workspace))
+    masks = Masks.of(run, sharing, seen.words)
+    fitted, edits = reduced(run, sharing, masks)
+    fitted = with_surroundings(fitted, run, seen, sharing, masks)
+    if sharing.mask_handles and fitted.info.has_text:
+        fitted = with_changed_emotions(fitted, run, lexicon)
+    shared, file = edited_run(fitted, edits, reduced_glossary(run, lexicon, masks)), io.BytesIO()
     info = shared.info
     held = Sharing(mask_handles=info.is_masked, text=info.has_text)
-    readme = _README.format(topics=info.topics, model=info.model, posts=info.posts, contents=what_it_holds(held))
+    readme = _README.format(
+        topics=info.topics, model=info.model, posts=info.posts, contents=what_it_holds(held), along=WHAT_GOES_ALONG
+    )
     with workspace.scratch() as folder:
         pack(shared, readme, file, folder)
     return file.getvalue()
@@ -105,16 +134,32 @@ def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = Fals
 
 
 def keep_run(run: Run, workspace: Workspace) -> str:
-    """Add a run to the workspace as the current one. Its glossary fills the gaps of the user's own."""
-    item = workspace.add_run(run)
-    workspace.remember(run=item)
-    if run.glossary.is_used:
-        own = load_glossary(workspace.root)
-        show = own.show if own.entries else run.glossary.show
-        save_glossary(Glossary({**run.glossary.entries, **own.entries}, show), workspace.root)
-    if run.info.has_text:
-        dataset = workspace.add_dataset(run.dataset)
-        workspace.remember(dataset=dataset)
-        if run.info.is_whole and workspace.recall(f"preparation.{dataset}") is None:
-            workspace.remember(**{f"preparation.{dataset}": dict(run.info.preparation)})
+    """Add a run and its posts to the workspace as the current ones. Its glossary fills the gaps of the user's own."""
+    # Under a name of their own, so that the user's copy of the same posts keeps her preparation and lexicon.
+    taken, name = {facts["name"] for facts in workspace.datasets().values()}, run.dataset.name
+    name = next(new for new in chain([name], (f"{name} ({number})" for number in count(2))) if new not in taken)
+    info, dataset = dataclasses.replace(run.info, dataset=name), dataclasses.replace(run.dataset, name=name)
+    run = edited_run(dataclasses.replace(run.fitted, info=info, dataset=dataset), run.edits, run.glossary)
+    item, sent = workspace.add_run(run), run.glossary
+    settle_in(workspace, run, item)
+    if sent.is_used:
+        change_glossary(
+            workspace.root, lambda own: Glossary({**sent.entries, **own.entries}, (own if own.entries else sent).show)
+        )
+    workspace.remember(run=item, **({"dataset": workspace.add_dataset(dataset)} if run.info.has_text else {}))
     return item
+
+
+def open_as_seen(path: Path, workspace: Workspace) -> tuple[Run, Surroundings]:
+    """A run's folder or a bundle. One of the app's own runs is taken as the app shows it."""
+    if path.is_dir() and path.resolve() == workspace.root / "runs" / (item := path.resolve().name):
+        run = open_run(path)
+        return edited_run(run, run.edits, load_glossary(workspace.root)), surroundings_in(workspace, run, item)
+    run = read_bundle(path, workspace) if path.is_file() else open_run(path)
+    return run, Surroundings.of(run)
+
+
+def _saved_as(run: Run, workspace: Workspace) -> str | None:
+    return next(
+        (item for item, info in workspace.runs().items() if to_json(vars(info)) == to_json(vars(run.info))), None
+    )

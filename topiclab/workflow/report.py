@@ -11,23 +11,25 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
 from topiclab.export.report import report_html
-from topiclab.export.sharing import Sharing, reduced
-from topiclab.features.judging.section import judged_in
+from topiclab.export.sharing import Masks, Sharing, reduced, reduced_glossary, with_note
+from topiclab.export.surroundings import REPORT_TITLE, Surroundings
+from topiclab.features.emotions.result import Emotions
 from topiclab.language.prose import counted
 from topiclab.periods import suitable_period
 from topiclab.run import Run
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
-from topiclab.text.lexicon import Lexicon
+from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.emotions import find_emotions
+from topiclab.workflow.surroundings import all_judged, missing_lexicon
 
 REPORT_SHARING = Sharing(mask_handles=True)
 
 
 def labelled_table(
-    run: Run, lexicon: Lexicon | None = None, *, reposted_text: bool = False, rows: int | None = None
+    run: Run, lexicon: Lexicon | None = None, *, reposted_text: bool | None = None, rows: int | None = None
 ) -> pd.DataFrame:
     """The user's table, or its first rows, with each post's topic, name, theme, shares and emotion."""
     if not run.info.has_text:
@@ -35,7 +37,7 @@ def labelled_table(
     posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
     subset = Subset.of(run)
     outside = {reason: places[places < len(posts)] for reason, places in subset.left_out.items()}
-    emotions = find_emotions(Subset(posts, subset.preparation, outside), lexicon, reposted_text=reposted_text)
+    emotions = _emotions(Subset(posts, subset.preparation, outside), run, lexicon, reposted_text)
     return posts_table(run, [emotions.labels, emotions.polarities], rows)
 
 
@@ -46,17 +48,27 @@ def make_report(
     title: str | None = None,
     period: str | None = None,
     lexicon: Lexicon | None = None,
-    reposted_text: bool = False,
+    reposted_text: bool | None = None,
     workspace: Workspace | None = None,
 ) -> bytes:
-    """The HTML file. It has the judges' results if a study in `workspace` covers the run."""
-    subset = Subset.of(run)
+    """The HTML file. It has the judges' results if a study in `workspace` covers the run.
+
+    What is not given is as the run's sender had it, if it came in a bundle.
+    """
+    subset, came = Subset.of(run), Surroundings.of(run)
+    period = period or came.report_period
     periods = subset.periods(period or suitable_period(subset.times)) if subset.is_dated else None
-    shared = edited_run(*reduced(run, sharing))
-    emotions = find_emotions(subset, lexicon, reposted_text=reposted_text) if run.info.has_text else None
+    emotions = _emotions(subset, run, lexicon, reposted_text) if run.info.has_text else None
+    lexicon = emotions.lexicon if emotions else built_in_lexicon()
+    masks = Masks.of(run, sharing, [entry.word for entry in lexicon.entries])
+    fitted, edits = reduced(run, sharing, masks)
+    if came.lexicon.is_only_named and not came.lexicon.fits(lexicon):
+        fitted = with_note(fitted, missing_lexicon(came.lexicon))
+    shared = edited_run(fitted, edits, reduced_glossary(run, lexicon, masks))
     subject = counted(len(subset), "post") if shared.info.is_masked else shared.info.dataset
-    studies = judged_in(workspace, run) if workspace else []
-    page = report_html(shared, periods, emotions, studies, title or f"The topics of {subject}").encode()
+    title = came.choices.get(REPORT_TITLE) if title is None else title
+    title = masks.own([title])[0] if title else f"The topics of {subject}"
+    page = report_html(shared, periods, emotions, all_judged(run, workspace), title, masks.words).encode()
     return page + _seal(page)
 
 
@@ -71,6 +83,14 @@ def check_report_file(path: Path) -> None:
         raise InputError(
             "'{path}' exists, and is not a report as topiclab wrote it. Give --out a new file name."
         ).format(path=path)
+
+
+def _emotions(posts: Subset, run: Run, lexicon: Lexicon | None, reposted_text: bool | None) -> Emotions:
+    if lexicon is None or reposted_text is None:
+        came = Surroundings.of(run)
+        lexicon = lexicon or came.lexicon.edited()
+        reposted_text = came.reposted_text if reposted_text is None else reposted_text
+    return find_emotions(posts, lexicon, reposted_text=reposted_text)
 
 
 def _seal(page: bytes) -> bytes:

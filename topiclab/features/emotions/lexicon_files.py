@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -43,6 +43,7 @@ _EMOTIONS = _meanings(
         NO_EMOTION: "neutral 无",
     }
 )
+_DUTIR_CODE = re.compile("P[A-HK]|N[B-EG-LN]")
 # DUTIR writes 2 for negative, and 3 for both.
 _POLARITIES = _meanings(
     {"positive": "1 1.0 +1 褒义 正面", "neutral": "0 0.0 3 3.0 中性", "negative": "-1 -1.0 2 2.0 贬义 负面"}
@@ -80,7 +81,15 @@ def read_lexicon(source: Path | Upload) -> tuple[Lexicon, list[str]]:
     ]
     if faults:
         notes.append(sentences([Message("{rows:,} of its rows were left out.").format(rows=len(faults)), *faults[:3]]))
-    return Lexicon(source.name, tuple(entries.values())), notes
+    found = tuple(entries.values())
+    has_its_codes = any(_DUTIR_CODE.fullmatch(cell) for row in rows[header:] for cell in row[1:])
+    return Lexicon(source.name, found, not (has_its_codes or resembles_dutir(source.name, found))), notes
+
+
+def resembles_dutir(name: str, entries: Sequence[Entry]) -> bool:
+    """By name or by size, for a copy that has lost its codes. It has some 27,000 words."""
+    chinese = sum(not entry.word.isascii() for entry in entries)
+    return chinese > 20_000 or bool(re.search("(?i)dutir|词汇本体|詞彙本體|大连理工", name))
 
 
 def entry_of(word: str, emotion: str = "", intensity: str = "", polarity: str = "", muted: str = "") -> Entry:

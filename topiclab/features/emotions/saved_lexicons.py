@@ -2,39 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from topiclab.features.emotions.lexicon_files import resembles_dutir
+from topiclab.language.message import Message
 from topiclab.store.damage import read_json, read_optional, read_record
 from topiclab.store.files import locked, write_json, written_aside
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.lexicon import BUILT_IN, Entry, Lexicon, built_in_lexicon
 
 KIND = "lexicons"
+LEXICON, REPOSTED_TEXT = "lexicon", "emotions.reposted_text"
 
 
 def lexicon_names(workspace: Workspace) -> dict[str, str]:
-    """Id → name, with the built-in one first."""
-    imported = (item for item in workspace.items(KIND) if item != BUILT_IN)
-    return {BUILT_IN: BUILT_IN} | {item: _name(workspace, item) for item in imported}
+    """Id → name to show, with the built-in one first."""
+    imported = {item: _about(workspace, item) for item in workspace.items(KIND) if item != BUILT_IN}
+    return {BUILT_IN: Message("built-in")} | {item: of.get("title") or of["name"] for item, of in imported.items()}
 
 
-def add_lexicon(workspace: Workspace, lexicon: Lexicon) -> str:
+def choice_key(workspace: Workspace, choice: str, posts: str | None) -> str:
+    """Where LEXICON or REPOSTED_TEXT is kept for a dataset: one that came in a bundle has its own."""
+    own = _own_key(choice, posts)
+    return choice if workspace.recall(own) is None else own
+
+
+def choose_for(workspace: Workspace, posts: str, item: str, reposted_text: bool) -> None:
+    workspace.remember(**{_own_key(LEXICON, posts): item, _own_key(REPOSTED_TEXT, posts): reposted_text})
+
+
+def chosen_id(workspace: Workspace, posts: str | None) -> str:
+    item = workspace.recall(choice_key(workspace, LEXICON, posts))
+    return item if item in lexicon_names(workspace) else BUILT_IN
+
+
+def reads_reposted_text(workspace: Workspace, posts: str | None) -> bool:
+    return bool(workspace.recall(choice_key(workspace, REPOSTED_TEXT, posts)))
+
+
+def add_lexicon(workspace: Workspace, lexicon: Lexicon, title: str = "") -> str:
     item = new_id()
     with written_aside(workspace.folder(KIND, item)) as aside:
-        write_json(aside / "about.json", {"name": lexicon.name})
+        write_json(aside / "about.json", {"name": lexicon.name, "title": title, "may_travel": lexicon.may_travel})
         write_json(aside / "entries.json", lexicon.entries)
     return item
 
 
 def load_lexicon(workspace: Workspace, item: str) -> Lexicon:
     """The lexicon with the user's edits."""
-    edits = edits_of(workspace, item)
-    unedited = _unedited(workspace, item)
-    if not edits:
-        return unedited
-    return unedited.replacing(edits, (Entry(*entry) for entries in edits.values() for entry in entries))
+    return unedited(workspace, item).with_edits(edits_of(workspace, item))
 
 
 def edits_of(workspace: Workspace, item: str) -> dict[str, list[list[Any]]]:
@@ -48,31 +66,32 @@ def change_lexicon(workspace: Workspace, item: str, change: Callable[[Lexicon], 
 
 
 def save_edits(workspace: Workspace, item: str, edited: Lexicon) -> None:
-    before, after = _by_word(_unedited(workspace, item).entries), _by_word(edited.entries)
-    edits = {word: after.get(word, []) for word in after | before if before.get(word) != after.get(word)}
-    write_json(_file(workspace, item, "edits"), edits)
+    write_json(_file(workspace, item, "edits"), unedited(workspace, item).edits_to(edited))
 
 
 def undo_edits(workspace: Workspace, item: str) -> None:
     _file(workspace, item, "edits").unlink(missing_ok=True)
 
 
-def _unedited(workspace: Workspace, item: str) -> Lexicon:
+def unedited(workspace: Workspace, item: str) -> Lexicon:
     if item == BUILT_IN:
         return built_in_lexicon()
     entries = tuple(Entry(*entry) for entry in read_json(_file(workspace, item, "entries"), list))
-    return Lexicon(_name(workspace, item), entries)
+    about = _about(workspace, item)
+    return Lexicon(about["name"], entries, about.get("may_travel", not resembles_dutir(about["name"], entries)))
 
 
-def _name(workspace: Workspace, item: str) -> str:
-    return read_record(_file(workspace, item, "about"), "name")["name"]
+def unedited_lexicons(workspace: Workspace) -> Iterator[Lexicon]:
+    return (unedited(workspace, item) for item in lexicon_names(workspace))
 
 
-def _by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    words: dict[str, list[Entry]] = {}
-    for entry in entries:
-        words.setdefault(entry.word.casefold(), []).append(entry)
-    return words
+def _own_key(choice: str, posts: str | None) -> str:
+    """It outlasts the dataset, since a run keeps its posts."""
+    return f"{choice}.of-{posts}"
+
+
+def _about(workspace: Workspace, item: str) -> dict[str, Any]:
+    return read_record(_file(workspace, item, "about"), "name")
 
 
 def _file(workspace: Workspace, item: str, name: str) -> Path:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from topiclab.charts.section import Exhibit, Section
 from topiclab.charts.shares import shares_over_time, total_bars
 from topiclab.features.emotions.charts import COLORS, looks
@@ -11,8 +13,14 @@ from topiclab.periods import Periods
 from topiclab.text.lexicon import BUILT_IN, EMOTIONS, Lexicon, built_in_lexicon
 
 
-def emotions_section(emotions: Emotions, topics: Labels, periods: Periods | None, is_masked: bool) -> Section:
-    """It shows no text of the posts, and no word but the lexicon's."""
+def emotions_section(
+    emotions: Emotions,
+    topics: Labels,
+    periods: Periods | None,
+    is_masked: bool,
+    shown: Callable[[Sequence[str]], Sequence[str]],
+) -> Section:
+    """It shows no text of the posts, and no word but the lexicon's, each as `shown` gives it."""
     labels, totals = emotions.labels, emotions.labels.shares()
     caption = "Each emotion's share of all posts, with 95% intervals."
     exhibits = [Exhibit("emotions", total_bars(totals, looks(labels.names)), totals, caption)]
@@ -21,10 +29,13 @@ def emotions_section(emotions: Emotions, topics: Labels, periods: Periods | None
         caption = "Each emotion's share of each period's posts, with 95% intervals."
         exhibits.append(Exhibit("emotion_trends", shares_over_time(table, looks(EMOTIONS)), table, caption))
     by_topic = labels.shares(topics)["share"].to_numpy().reshape(-1, len(labels.names))
+    words = emotions.words(6)
+    distinct = words["word"].unique().tolist()
+    words["word"] = words["word"].map(dict(zip(distinct, shown(distinct), strict=True)))
     facts = {
         "colors": {name: COLORS[name] for name in labels.names},
         "by_topic": dict(zip(topics.names, by_topic.tolist(), strict=True)),
-        "words": {name: list(rows.itertuples()) for name, rows in emotions.words(6).groupby("emotion", sort=False)},
+        "words": {name: list(rows.itertuples()) for name, rows in words.groupby("emotion", sort=False)},
     }
     methods = [
         "Each post was given the one of seven emotions (the classes of Xu et al., 2008) whose words have the greatest "
@@ -32,7 +43,7 @@ def emotions_section(emotions: Emotions, topics: Labels, periods: Periods | None
         f"none. Text passed on in a repost was {'read too' if emotions.reposted_text else 'not read'}."
     ]
     if muted := emotions.lexicon.muted:
-        methods.append(f"These words of the lexicon were muted: {', '.join(muted)}.")
+        methods.append(f"These words of the lexicon were muted: {', '.join(shown(muted))}.")
     return Section("emotions", "Emotions", exhibits, "features/emotions/section.html", facts, methods)
 
 

@@ -71,8 +71,7 @@ def _day(text: str) -> str:
     return str(typed.span(text, Message("An event's date")).astype("datetime64[D]"))
 
 
-def add_series(workspace: Workspace, series: Series) -> str:
-    """Save a series, and make it the one that is shown."""
+def add_series(workspace: Workspace, series: Series, *, show: bool = True) -> str:
     if len(series.points) > MAX_POINTS:
         raise InputError(
             "The series has {points:,} points, and the limit is {max_points:,}. Give one value a day."
@@ -81,7 +80,8 @@ def add_series(workspace: Workspace, series: Series) -> str:
     with written_aside(workspace.folder("series", item)) as aside:
         write_json(aside / "series.json", {"name": series.name})
         series.points.to_parquet(aside / "points.parquet")
-    workspace.remember(series=item)
+    if show:
+        workspace.remember(series=item)
     return item
 
 

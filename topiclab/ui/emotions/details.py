@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from topiclab.dataset import Dataset
 from topiclab.features.emotions.charts import titles
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.words import NEGATED_MARK, clearest_first, words_by_post, words_of_category
@@ -53,7 +55,7 @@ def show_behind(
             posts &= by.of_post >= 0 if place is None else by.of_post == by.names.index(place)
     words_column, posts_column = st.columns([2, 3], gap="large")
     with words_column:
-        _show_words(words_of_category(emotions.scores, posts, category), key)
+        _show_words(words_of_category(emotions.scores, posts, category), emotions.dataset, key)
     with posts_column:
         _show_posts(emotions, posts, key)
 
@@ -64,7 +66,7 @@ def show_summary(emotions: Emotions) -> None:
         t(
             "Read with the lexicon “{lexicon}”. A lexicon misses irony and unspoken feeling, so changes are more "
             "reliable than levels.",
-            lexicon=emotion_state.lexicon_title(emotions.lexicon.name),
+            lexicon=emotion_state.title_in_force(emotions.dataset),
         )
     ]
     if emotions.silent_posts:
@@ -85,7 +87,8 @@ def show_summary(emotions: Emotions) -> None:
                 emotion=titles()[row.emotion],
             )
             st.warning(literal(text))
-            st.button(t("Mute"), f"deciding.{row.Index}", on_click=emotion_state.mute, args=([row.word],))
+            mute = partial(emotion_state.mute, [row.word], emotions.dataset)
+            st.button(t("Mute"), f"deciding.{row.Index}", on_click=mute)
 
 
 def download_posts(emotions: Emotions, posts: np.ndarray, label: str, key: str) -> None:
@@ -99,7 +102,7 @@ def _names_a_cell(point: Any) -> bool:
     return isinstance(cell, list) and len(cell) > 1
 
 
-def _show_words(words: pd.DataFrame, key: str) -> None:
+def _show_words(words: pd.DataFrame, posts: Dataset, key: str) -> None:
     if words.empty:
         st.caption(t("No emotion words here."))
         return
@@ -114,7 +117,7 @@ def _show_words(words: pd.DataFrame, key: str) -> None:
     slot = kept(f"{key}.to_mute")
     chosen = inputs.select_many(t("Words that are not to count"), words["word"].unique(), slot)
     if st.button(t("Mute"), f"{key}.mute") and chosen:
-        emotion_state.mute(chosen)
+        emotion_state.mute(chosen, posts)
         slot.save([])
         st.rerun()
 

@@ -18,6 +18,8 @@ from topiclab.language.translate import t
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon
 from topiclab.text.subset import Subset
+from topiclab.ui.shell import state
+from topiclab.ui.shell.inputs import Slot, shared
 from topiclab.ui.shell.visitor import workspace
 from topiclab.workflow.emotions import find_emotions
 
@@ -26,22 +28,31 @@ def lexicon_title(name: str) -> str:
     return t("built-in") if name == BUILT_IN else name
 
 
-def lexicon_id() -> str:
-    item = workspace().recall("lexicon")
-    return item if item in saved.lexicon_names(workspace()) else BUILT_IN
+def title_in_force(posts: Dataset) -> str:
+    return t(saved.lexicon_names(workspace())[lexicon_id(posts)])
 
 
-def lexicon() -> Lexicon:
-    item = lexicon_id()
+def lexicon_id(posts: Dataset | None = None) -> str:
+    """That of these posts, by default the current ones."""
+    return saved.chosen_id(workspace(), _id_of(posts))
+
+
+def lexicon(posts: Dataset | None = None) -> Lexicon:
+    item = lexicon_id(posts)
     return _lexicon(workspace().root, item, json.dumps(saved.edits_of(workspace(), item)))
 
 
-def mute(words: list[str]) -> None:
-    saved.change_lexicon(workspace(), lexicon_id(), lambda lexicon: lexicon.muting(words))
+def choice(name: str) -> Slot:
+    """The lexicon of the current posts, or whether their reposted text is read."""
+    return shared(saved.choice_key(workspace(), name, state.dataset_id()))
 
 
-def reads_reposted_text() -> bool:
-    return bool(workspace().recall("emotions.reposted_text", False))
+def mute(words: list[str], posts: Dataset) -> None:
+    saved.change_lexicon(workspace(), lexicon_id(posts), lambda lexicon: lexicon.muting(words))
+
+
+def reads_reposted_text(posts: Dataset | None = None) -> bool:
+    return saved.reads_reposted_text(workspace(), _id_of(posts))
 
 
 def emotions(subset: Subset, item: str) -> Emotions:
@@ -53,9 +64,13 @@ def emotions(subset: Subset, item: str) -> Emotions:
 
 def scoring(subset: Subset, item: str) -> Callable[[], Emotions]:
     """The cached work behind `emotions`, bound to this visitor, so that another thread can do it beforehand."""
-    current = lexicon()
+    current, reposted_text = lexicon(subset.dataset), reads_reposted_text(subset.dataset)
     choices = current.digest + repr(subset.preparation)
-    return partial(_emotions, (str(workspace().root), item), reads_reposted_text(), choices, subset, current)
+    return partial(_emotions, (str(workspace().root), item), reposted_text, choices, subset, current)
+
+
+def _id_of(posts: Dataset | None) -> str | None:
+    return state.dataset_id() if posts is None else posts.digest
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)

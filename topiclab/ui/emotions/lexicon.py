@@ -22,7 +22,7 @@ from topiclab.reading.kept import kept_upload
 from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, Entry, Lexicon, with_built_in
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs
-from topiclab.ui.shell.inputs import Slot, kept, shared
+from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.inputs.files import kept_files
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
@@ -57,10 +57,11 @@ def show_lexicon() -> None:
 
 
 def _choose() -> None:
-    names = saved.lexicon_names(workspace()) | {BUILT_IN: t("Built-in: Chinese, English and emoji")}
-    chosen = inputs.select(t("Lexicon"), names, shared("lexicon"))
+    names = {item: t(name) for item, name in saved.lexicon_names(workspace()).items()}
+    names[BUILT_IN] = t("Built-in: Chinese, English and emoji")
+    chosen = inputs.select(t("Lexicon"), names, emotion_state.choice(saved.LEXICON))
     why = t("Also read what a post passes on after //@ or RT @, not only its own comment.")
-    inputs.toggle(t("Read reposted text"), shared("emotions.reposted_text"), help=why)
+    inputs.toggle(t("Read reposted text"), emotion_state.choice(saved.REPOSTED_TEXT), help=why)
     if chosen == BUILT_IN:
         st.caption(
             t("The built-in lexicon is model-labelled: a language model wrote it, and people have not checked it.")
@@ -77,7 +78,7 @@ def _import() -> None:
         muted = emotion_state.lexicon().muted
         item = saved.add_lexicon(workspace(), with_built_in(lexicon) if extends else lexicon)
         saved.change_lexicon(workspace(), item, lambda new: new.muting(muted))
-        workspace().remember(lexicon=item)
+        emotion_state.choice(saved.LEXICON).save(item)
         workspace().delete(_FILE, items[0])
         st.session_state["lexicon_notes"] = {item: notes}
         st.rerun()

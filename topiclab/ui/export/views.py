@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import io
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from topiclab.export.sharing import Sharing
+from topiclab.export.sharing import Sharing, names_with_accounts
 from topiclab.export.tables import check_fits_excel, xlsx_bytes
 from topiclab.language.translate import t
 from topiclab.reading.kept import kept_upload
 from topiclab.run import Run
+from topiclab.text.lexicon import BUILT_IN
 from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs, state
@@ -23,6 +25,7 @@ from topiclab.ui.widgets.controls import pick_period, show_tabs
 from topiclab.ui.widgets.downloads import download
 from topiclab.workflow import bundle
 from topiclab.workflow.report import REPORT_SHARING, labelled_table, make_report
+from topiclab.workflow.surroundings import differences, surroundings_in
 
 _PREVIEW_ROWS = 100
 _BUNDLE = "bundle-file"
@@ -42,7 +45,8 @@ def show_page() -> None:
 
 
 def labelled_posts(run: Run) -> None:
-    table = partial(labelled_table, run, emotion_state.lexicon(), reposted_text=emotion_state.reads_reposted_text())
+    lexicon, reposted_text = emotion_state.lexicon(run.dataset), emotion_state.reads_reposted_text(run.dataset)
+    table = partial(labelled_table, run, lexicon, reposted_text=reposted_text)
     st.write(t("Your own table, with each post's topic, theme, emotion and share of every topic."))
     st.dataframe(
         table(rows=_PREVIEW_ROWS),
@@ -85,8 +89,8 @@ def report(run: Run) -> None:
         sharing,
         title=title,
         period=period,
-        lexicon=emotion_state.lexicon(),
-        reposted_text=emotion_state.reads_reposted_text(),
+        lexicon=emotion_state.lexicon(run.dataset),
+        reposted_text=emotion_state.reads_reposted_text(run.dataset),
         workspace=workspace(),
     )
     _download(t("Download the report"), make, "report.html", type="primary")
@@ -95,8 +99,17 @@ def report(run: Run) -> None:
 def make_bundle(run: Run) -> None:
     st.write(t("One zip file that a colleague can open here, or repeat with `topiclab repeat bundle.zip`."))
     sharing = _sharing(run, bundle.WHOLE, "bundle")
+    lexicon, own, item = emotion_state.lexicon(run.dataset), workspace(), state.run_id()
+    if sharing.text and not lexicon.may_travel:
+        st.warning(t("DUTIR may not be passed on, so the bundle only names it. Your colleague needs to import a copy."))
+    elif sharing.text and lexicon.name != BUILT_IN:
+        sharing = sharing.changed({"imported_lexicon": _toggle("bundle", "imported_lexicon", True)})
     st.info(t(bundle.what_it_holds(sharing)))
-    make = partial(bundle.make_bundle, run, workspace(), sharing)
+    st.caption(t(bundle.WHAT_GOES_ALONG))
+
+    def make() -> bytes:
+        return bundle.make_bundle(run, own, sharing, surroundings_in(own, run, item))
+
     _download(t("Download the bundle"), make, "bundle.zip", type="primary")
 
 
@@ -113,11 +126,13 @@ def _offer_bundle(item: str) -> None:
     run = st.session_state["bundle"][1]
     facts = {"name": run.info.dataset, "model": run.info.model, "posts": len(run.dataset)}
     st.text(t("{name}: {topics:,} topics of {model} in {posts:,} posts", topics=run.result.n_topics, **facts))
+    for difference in differences(run, workspace()):
+        st.warning(literal(t(difference)))
     allowed = _allowed_sources(run, f"bundle.{item}")
     if st.button(t("Open this run"), type="primary", disabled=allowed is None) and allowed is not None:
         saved = bundle.keep_run(bundle.with_sources(run, allowed), workspace())
         if run.info.has_text:
-            state.use_dataset(run.dataset)
+            state.use_dataset(workspace().run(saved).dataset)
         workspace().delete(_BUNDLE, item)
         del st.session_state["bundle"]
         state.open_run(saved)
@@ -136,19 +151,37 @@ def _allowed_sources(run: Run, key: str) -> dict[str, str] | None:
 
 
 def _sharing(run: Run, usual: Sharing, purpose: str) -> Sharing:
-    about, key = {setting.name: setting for setting in Sharing.describe()}, f"{purpose}.{state.run_id()}.sharing"
-
-    def toggle(name: str, possible: bool = True) -> bool:
-        slot = kept_in(key, name, getattr(usual, name) and possible)
-        return inputs.toggle(t(about[name].label), slot, help=t(about[name].help), disabled=not possible)
-
+    dataset, toggle = run.dataset, partial(_toggle, purpose)
     with st.container(horizontal=True, gap="large"):
-        sharing = Sharing(mask_handles=toggle("mask_handles"), text=toggle("text", run.info.has_text))
-    dataset, columns = run.dataset, []
+        mask = toggle("mask_handles", usual.mask_handles)
+        sharing = Sharing(mask_handles=mask, text=toggle("text", run.info.has_text, disabled=not run.info.has_text))
     group = dataset.group_column if dataset.group_column != dataset.text_column else None
-    if group and sharing.mask_handles and inputs.toggle(t("Keep the groups' names"), kept_in(key, "groups")):
-        columns.append(group)
+    if group and mask:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            numbered = toggle("mask_groups", sharing.masks_groups(dataset))
+            st.caption(literal(f"{group}: {_some(list(Subset.of(run).groups(6).names))}"))
+        sharing = sharing.changed({"mask_groups": numbered if numbered != sharing.masks_groups(dataset) else None})
+    if mask and (names := _names_with_accounts(str(workspace().root), state.run_key(), sharing.mask_groups, run)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            sharing = sharing.changed({"mask_own_names": toggle("mask_own_names", False)})
+            st.caption(literal(_some(names)))
     others = [name for name in dataset.table if name not in (dataset.text_column, dataset.time_column, group)]
     if purpose == "bundle" and others and sharing != bundle.WHOLE:
-        columns += inputs.select_many(t("Other columns to keep"), others, kept_in(key, "columns"))
-    return sharing.changed({"keep_columns": columns})
+        slot = kept_in(f"bundle.{state.run_id()}.sharing", "columns")
+        sharing = sharing.changed({"keep_columns": inputs.select_many(t("Other columns to keep"), others, slot)})
+    return sharing
+
+
+def _toggle(purpose: str, name: str, usual: bool, **more: Any) -> bool:
+    setting = next(setting for setting in Sharing.describe() if setting.name == name)
+    slot = kept_in(f"{purpose}.{state.run_id()}.sharing", name, usual)
+    return inputs.toggle(t(setting.label), slot, help=t(setting.help), **more)
+
+
+def _some(names: list[str]) -> str:
+    return " · ".join(name[:40] for name in names[:5]) + " …" * (len(names) > 5)
+
+
+@st.cache_data(max_entries=4, show_spinner=False)
+def _names_with_accounts(root: str, key: str, mask_groups: bool | None, _run: Run) -> list[str]:
+    return names_with_accounts(_run, Sharing(mask_handles=True, mask_groups=mask_groups))

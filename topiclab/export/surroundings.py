@@ -1,0 +1,181 @@
+"""What decides the numbers of a run's pages, though it is kept outside the run. A bundle takes it along."""
+
+from __future__ import annotations
+
+import dataclasses
+import io
+import re
+import types
+import typing
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+import pandas as pd
+
+from topiclab.errors import InputError
+from topiclab.features.judging.section import Judged
+from topiclab.features.trends.overlays import MAX_EVENTS, MAX_POINTS, Series
+from topiclab.run import Run
+from topiclab.text import Preparation
+from topiclab.text.lexicon import BUILT_IN, POLARITY_OF, Entry, Lexicon, built_in_lexicon
+
+RUN, POSTS = "RUN", "POSTS"
+"""They stand for the ids of the run and of its dataset in the keys of choices."""
+PREPARATION, MARKS = f"preparation.{POSTS}", f"marks.{RUN}"
+REPORT_TITLE, REPORT_PERIOD = f"report.{RUN}.title", f"report.{RUN}.period"
+PERIODS = REPORT_PERIOD, f"trend_period.{RUN}", f"theme_period.{RUN}", f"cloud_period.{RUN}", f"emotion_period.{POSTS}"
+# Other choices stay at home: they hold searches, paths and addresses.
+CHOICES: dict[str, Any] = {
+    **{key + part: str for key in PERIODS for part in ("", ".custom")},
+    REPORT_TITLE: str,
+    PREPARATION: dict[str, Any],
+    MARKS: dict[str, int],
+    f"topic_labels.{RUN}": dict[str, int],
+    f"tuned.{RUN}": dict[str, float],
+    f"trend_topics.{RUN}": list[int],
+    f"group_topics.{RUN}": list[int],
+}
+
+
+@dataclass(frozen=True)
+class UsedLexicon:
+    name: str = BUILT_IN
+    digest: str = ""
+    """Of the entries that the edits leave alone, so that it is the same before and after them."""
+    entries: list[Entry] | None = None
+    """None for the built-in lexicon, and for one that is only named."""
+    edits: dict[str, list[Entry]] = field(default_factory=dict)
+    may_travel: bool = True
+
+    @classmethod
+    def of(cls, unedited: Lexicon, edited: Lexicon) -> UsedLexicon:
+        edits = unedited.edits_to(edited)
+        travels = unedited.may_travel and unedited.entries != built_in_lexicon().entries
+        entries = list(unedited.entries) if travels else None
+        return cls(unedited.name, unedited.replacing(edits, ()).digest, entries, edits, unedited.may_travel)
+
+    @property
+    def is_only_named(self) -> bool:
+        return self.entries is None and self.name != BUILT_IN
+
+    def fits(self, lexicon: Lexicon) -> bool:
+        return not self.digest or lexicon.replacing(self.edits, ()).digest == self.digest
+
+    def found_among(self, own: Iterable[Lexicon] = ()) -> Lexicon | None:
+        """The lexicon without its edits, unless it neither came along nor is here."""
+        if self.entries is not None:
+            return Lexicon(self.name, tuple(self.entries))
+        return next(filter(self.fits, (built_in_lexicon(), *own)), None)
+
+    def edited(self, own: Iterable[Lexicon] = ()) -> Lexicon:
+        """The built-in lexicon stands in for one that is missing."""
+        return (self.found_among(own) or built_in_lexicon()).with_edits(self.edits)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surroundings:
+    lexicon: UsedLexicon = field(default_factory=UsedLexicon)
+    reposted_text: bool = False
+    events: list[tuple[str, str]] = field(default_factory=list)
+    series: tuple[str, str] | None = None
+    """Its name, and its points as `table_text`."""
+    choices: dict[str, Any] = field(default_factory=dict)
+    other_seeds: list[list[list[str]]] = field(default_factory=list)
+    findings: dict[str, str] = field(default_factory=dict)
+    """Those that are tables, as `table_text`."""
+    judged: list[Judged] = field(default_factory=list)
+    judged_as: str = ""
+    """The run's identity when `judged` was worked out."""
+    changed_emotions: int = 0
+    """The posts whose emotion masking has changed."""
+
+    @classmethod
+    def of(cls, run: Run) -> Surroundings:
+        """Those that came with the run, or else the defaults."""
+        return _read_as(cls, dict(run.fitted.surroundings))
+
+    def around(self, run: Run) -> Run:
+        fitted = dataclasses.replace(run.fitted, surroundings=dataclasses.asdict(self))
+        return dataclasses.replace(run, unedited=fitted) if run.unedited else fitted
+
+    def check(self) -> None:
+        """Refuse, in someone else's, what our own pages would not have saved."""
+        for key, value in self.choices.items():
+            _read_as(CHOICES[key], value)
+        Preparation().changed(self.choices.get(PREPARATION, {}))
+        if not all(re.fullmatch(r"\d+", row) for row in self.choices.get(f"topic_labels.{RUN}", {})):
+            raise ValueError("a label is of no topic")
+        for entry in (*(self.lexicon.entries or ()), *(e for entries in self.lexicon.edits.values() for e in entries)):
+            if not (entry.emotion in POLARITY_OF and 0 <= entry.intensity <= 9 and entry.polarity in (-1, 0, 1)):
+                raise ValueError("an entry of its lexicon is wrong")
+        for day, _ in self.events:
+            date.fromisoformat(day)
+        if len(self.events) > MAX_EVENTS or ((series := self.shown_series) and len(series.points) > MAX_POINTS):
+            raise InputError("it has too many events or points")
+        if not {"ablation", "window_scores"}.issuperset(name for name, _ in self.tables()):
+            raise ValueError("a finding is of no known kind")
+
+    @property
+    def shown_series(self) -> Series | None:
+        if self.series is None:
+            return None
+        points = _table(self.series[1])[["time", "value"]].astype({"time": "datetime64[s]", "value": float})
+        return Series(self.series[0], points)
+
+    @property
+    def report_period(self) -> str | None:
+        period = self.choices.get(REPORT_PERIOD)
+        return self.choices.get(f"{REPORT_PERIOD}.custom", "10 days") if period == "custom" else period
+
+    @property
+    def words(self) -> list[str]:
+        """Those of its lists, which the user may have taken from the posts."""
+        entries = (entry.word for entry in self.lexicon.entries or ())
+        return [
+            *entries,
+            *self.lexicon.edits,
+            *self.choices.get(MARKS, ()),
+            *listed_in(self.choices.get(PREPARATION, {})),
+        ]
+
+    def tables(self) -> Iterator[tuple[Any, pd.DataFrame]]:
+        return ((name, _table(text)) for name, text in self.findings.items())
+
+
+def listed_in(settings: Mapping[str, Any]) -> list[str]:
+    """The words of the settings that are lists. Synonyms stand on one line."""
+    lists = (value for value in settings.values() if isinstance(value, list | tuple))
+    return [word for lines in lists for line in lines for word in line.split("=")]
+
+
+def table_text(table: pd.DataFrame) -> str:
+    return table.to_json(orient="table", index=False, double_precision=15, force_ascii=False)
+
+
+def _table(text: str) -> pd.DataFrame:
+    table = pd.read_json(io.StringIO(text), orient="table")
+    return table.astype(dict.fromkeys(table.select_dtypes("datetime"), "datetime64[s]"))
+
+
+def _read_as(kind: Any, value: Any) -> Any:
+    """Plain JSON as the type `kind`. Raises TypeError or ValueError if it is something else."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if kind is Any or (origin is types.UnionType and value is None):
+        return value
+    if origin is types.UnionType:
+        return _read_as(parts[0], value)
+    if dataclasses.is_dataclass(kind):
+        hints = typing.get_type_hints(kind)
+        return kind(**{name: _read_as(hints[name], part) for name, part in value.items()})  # type: ignore[operator]
+    if kind is Entry:
+        return Entry(*_read_as(tuple[str, str, float, int, bool], value))
+    accepted: Any = {list: list | tuple, tuple: list | tuple, float: int | float}.get(origin or kind, origin or kind)
+    if not isinstance(value, accepted):
+        raise TypeError(f"{value!r:.40} is not of the type {kind}")
+    if origin is dict:
+        return {key: _read_as(parts[1], part) for key, part in value.items()}
+    if origin is tuple:
+        return tuple(_read_as(*pair) for pair in zip(parts, value, strict=True))
+    return [_read_as(parts[0], part) for part in value] if origin is list else value

@@ -1,0 +1,156 @@
+"""Taking a run's surroundings out of one workspace and putting them into another, where nothing is overwritten."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+
+from topiclab.export.sharing import with_note
+from topiclab.export.surroundings import CHOICES, POSTS, PREPARATION, RUN, Surroundings, UsedLexicon, table_text
+from topiclab.features.emotions import saved_lexicons as saved
+from topiclab.features.experiments.run_findings import keep_finding, saved_finding
+from topiclab.features.judging.identity import identity
+from topiclab.features.judging.section import Judged, judged_in
+from topiclab.features.trends import overlays
+from topiclab.language.message import Message
+from topiclab.run import Run
+from topiclab.store.edits import load_glossary
+from topiclab.store.workspace import Workspace
+from topiclab.text.lexicon import BUILT_IN, Lexicon, built_in_lexicon
+from topiclab.text.subset import Subset
+from topiclab.workflow.emotions import find_emotions
+
+_CHANGED = Message(
+    "Masking changed the emotion of some posts ({count:,}), so the shares of emotions differ from the sender's."
+)
+
+
+def surroundings_in(workspace: Workspace, run: Run, item: str | None) -> Surroundings:
+    """As the app shows the run that is saved as `item`."""
+    posts = run.dataset.digest
+    lexicon, series = saved.chosen_id(workspace, posts), overlays.shown_series(workspace)
+    choices = {key: workspace.recall(_key(key, item or "", posts)) for key in CHOICES}
+    if prepared := choices[PREPARATION]:
+        choices[PREPARATION] = {name: value for name, value in prepared.items() if value not in (None, "")}
+    seen = Surroundings(
+        lexicon=UsedLexicon.of(saved.unedited(workspace, lexicon), saved.load_lexicon(workspace, lexicon)),
+        reposted_text=saved.reads_reposted_text(workspace, posts),
+        events=[(day, label) for day, label in overlays.saved_events(workspace)],
+        series=series and (series.name, table_text(series.points)),
+        choices={key: value for key, value in choices.items() if value is not None},
+    )
+    if item is None:
+        return seen
+    tables = {name: saved_finding(workspace, item, name) for name in ("ablation", "window_scores")}
+    findings = {name: table_text(table) for name, table in tables.items() if table is not None}
+    return dataclasses.replace(seen, other_seeds=saved_finding(workspace, item, "other_seeds") or [], findings=findings)
+
+
+def all_judged(run: Run, workspace: Workspace | None) -> list[Judged]:
+    """What the studies of the workspace found about the run, and those of its sender."""
+    own, came = judged_in(workspace, run) if workspace else [], Surroundings.of(run)
+    is_edited_since = bool(came.judged) and came.judged_as != identity(run)
+    sent = (dataclasses.replace(study, before_edits=study.before_edits or is_edited_since) for study in came.judged)
+    return [*(study for study in sent if study.measures not in [mine.measures for mine in own]), *own]
+
+
+def with_changed_emotions(masked: Run, run: Run, lexicon: Lexicon) -> Run:
+    """The masked run, with a count of the posts in which the receiver will find another emotion than in `run`."""
+    sent = Surroundings.of(masked)
+    theirs = sent.lexicon.edited([lexicon])
+    posts = Subset.of(run), Subset.of(masked)
+    before, after = (
+        find_emotions(subset, words, reposted_text=sent.reposted_text).scores.labels
+        for subset, words in zip(posts, (lexicon, theirs), strict=True)
+    )
+    if not (changed := int((before != after).sum())) or sent.lexicon.found_among([lexicon]) is None:
+        return masked
+    return dataclasses.replace(sent, changed_emotions=changed).around(with_note(masked, _CHANGED.format(count=changed)))
+
+
+def settle_in(workspace: Workspace, run: Run, item: str) -> None:
+    """The run is saved as `item`. Its lexicon will hold for its own posts alone, which must be new here."""
+    came, posts = Surroundings.of(run), run.dataset.digest
+    choices = {key: value for key, value in came.choices.items() if run.info.has_text or POSTS not in key}
+    if run.info.is_whole:
+        choices.setdefault(PREPARATION, dict(run.info.preparation))
+    workspace.remember(**{_key(key, item, posts): value for key, value in choices.items()})
+    if run.info.has_text and run.fitted.surroundings:
+        saved.choose_for(workspace, posts, _kept_lexicon(came.lexicon, run.dataset.name, workspace), came.reposted_text)
+    keep_finding(workspace, item, "other_seeds", came.other_seeds)
+    for name, table in came.tables():
+        keep_finding(workspace, item, name, table)
+    if came.events and _has_room_for(came, workspace):
+        overlays.add_events(workspace, came.events)
+    if (series := came.shown_series) and not _is_shown(came, workspace):
+        overlays.add_series(workspace, series, show=overlays.shown_series(workspace) is None)
+
+
+def differences(run: Run, workspace: Workspace | None) -> Iterator[str]:
+    """What will not be as the sender saw it, in a run that is yet to be opened in this workspace or in none."""
+    came = Surroundings.of(run)
+    if not run.info.has_text:
+        yield Message("The bundle has no text, so it gives no emotions, typical posts or search.")
+    elif not run.fitted.surroundings:
+        yield Message("This older bundle does not say which lexicon its sender used, so the emotions may differ.")
+    elif came.lexicon.found_among(saved.unedited_lexicons(workspace) if workspace else ()) is None:
+        yield missing_lexicon(came.lexicon)
+    if came.changed_emotions:
+        yield _CHANGED.format(count=came.changed_emotions)
+    if workspace is None:
+        return
+    own, sent = load_glossary(workspace.root), run.glossary
+    if sent.is_used and own.entries and own.show != sent.show:
+        yield Message("The glossary is shown in your way, which is not the sender's.")
+    if words := [word for word, display in sent.entries.items() if own.entries.get(word, display) != display]:
+        yield Message("Your glossary and the sender's differ on these words, and yours is kept: {words}.").format(
+            words=", ".join(words[:10]) + "…" * (len(words) > 10)
+        )
+    if not _has_room_for(came, workspace):
+        yield Message("The sender's {count:,} events are left out: with yours they would be too many.").format(
+            count=len(came.events)
+        )
+    if came.series and overlays.shown_series(workspace) and not _is_shown(came, workspace):
+        yield Message("The charts keep your outside series. The sender's, “{name}”, is saved beside it.").format(
+            name=came.series[0]
+        )
+
+
+def missing_lexicon(used: UsedLexicon) -> str:
+    if not used.is_only_named:
+        return Message("The sender's topiclab has another built-in lexicon, so the emotions may differ.")
+    return Message(
+        "The sender read emotions with the lexicon “{name}”, which did not come with the run, so these emotions are "
+        "not the sender's. For those, import your own copy and open the bundle again (or give --lexicon)."
+    ).format(name=used.name)
+
+
+def _key(key: str, run: str, posts: str) -> str:
+    return key.replace(RUN, run).replace(POSTS, posts)
+
+
+def _kept_lexicon(used: UsedLexicon, posts: str, workspace: Workspace) -> str:
+    """The id of a lexicon that is the same as the sender's. A copy is made, unless one is."""
+    found = used.found_among(saved.unedited_lexicons(workspace))
+    unedited = found or built_in_lexicon()
+    edited = unedited.with_edits(used.edits)
+    if found is None and used.is_only_named:
+        title = Message("built-in, in place of the sender's {name}").format(name=used.name)
+    else:
+        for item in saved.lexicon_names(workspace):
+            if saved.load_lexicon(workspace, item).entries == edited.entries:
+                return item
+        name = Message("built-in") if unedited.name == BUILT_IN else unedited.name
+        title = Message("{name}, as it came with {posts}").format(name=name, posts=posts)
+    item = saved.add_lexicon(workspace, unedited, title)
+    saved.save_edits(workspace, item, edited)
+    return item
+
+
+def _has_room_for(came: Surroundings, workspace: Workspace) -> bool:
+    return len({*map(tuple, overlays.saved_events(workspace)), *came.events}) <= overlays.MAX_EVENTS
+
+
+def _is_shown(came: Surroundings, workspace: Workspace) -> bool:
+    shown = overlays.shown_series(workspace)
+    return shown is not None and (shown.name, table_text(shown.points)) == came.series
