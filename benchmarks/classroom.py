@@ -152,7 +152,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         room, demo = Classroom(Workspace.open(Path(home))), demo_dataset(arguments.language)
         run = fit_dataset(demo, DEFAULT_MODEL, {}, Preparation())
-        room.share({"datasets": [room.teacher.add_dataset(demo)], "runs": [room.teacher.add_run(run)]})
+        room.share("datasets", room.teacher.add_dataset(demo))
+        room.share("runs", room.teacher.add_run(run))
         print(f"{arguments.visitors} visitors, {DEFAULT_MODEL} on {len(demo):,} posts, {thread_count()} cores")
         with serve(Path(home)) as port:
             asyncio.run(lesson(port, arguments.visitors))

@@ -1,6 +1,5 @@
 import re
 
-import pandas as pd
 from playwright.sync_api import expect
 
 from topiclab.reading import read_frame
@@ -24,7 +23,8 @@ def go(tab, name):
 
 def test_visitors_see_their_own_and_what_is_shared_until_the_reset(browser, page, start_app, planted_posts, capfd):
     room = Classroom(Workspace.open())
-    room.teacher.add_dataset(read_frame(pd.DataFrame({"text": ["not for the class"]}), name="private.csv"))
+    later = room.teacher.add_dataset(read_frame(planted_posts(90), name="later.csv"))
+    room.teacher.remember(**{f"preparation.{later}": {"from_date": "2024-02-01"}})
     lesson = read_frame(planted_posts(100), name="lesson.csv")
     room.teacher.add_run(fit_dataset(lesson, "lda", {"topics": 2, "sweeps": 10}, Preparation()))
     address = start_app("--classroom", "--host=127.0.0.1")
@@ -51,11 +51,8 @@ def test_visitors_see_their_own_and_what_is_shared_until_the_reset(browser, page
     expect(bo.get_by_text("Page not found")).to_be_visible()
 
     page.goto(re.search(r"http\S+/teacher\S+", capfd.readouterr().out)[0])
-    page.get_by_role("combobox", name="Runs").click()
-    page.get_by_role("option", name="lesson.csv").click()
-    page.keyboard.press("Escape")
-    page.get_by_role("button", name="Share these").click()
-    expect(page.get_by_text("The class sees these")).to_be_visible()
+    page.get_by_role("button", name="Share it").last.click()
+    expect(page.get_by_text("The class has it")).to_be_visible()
 
     bo.goto(address + "/topics")
     expect(bo.get_by_role("tab", name="All topics")).to_be_visible()
@@ -67,6 +64,17 @@ def test_visitors_see_their_own_and_what_is_shared_until_the_reset(browser, page
     ann.get_by_role("button", name="Yes, delete").click()
     expect(ann.get_by_text(re.compile("seed 0 · lesson.csv"))).to_have_count(0)
     assert [len(own.runs()) for own in (*room.visitors(), room.teacher)] == [1, 1, 1]
+
+    page.get_by_role("button", name="Stop sharing").click()
+    expect(page.get_by_text("Nothing is shared")).to_be_visible()
+    page.get_by_role("button", name="Share it").first.click()
+    expect(page.get_by_text("The class has it")).to_be_visible()
+    cy = new_visitor(browser, address + "/data")
+    expect(cy.get_by_label("From date")).to_have_value("2024-02-01")
+    page.get_by_role("button", name="Stop sharing").click()
+    expect(page.get_by_text("Nothing is shared")).to_be_visible()
+    go(cy, "Model")
+    expect(cy.get_by_text("There is nothing to show yet")).to_be_visible()
 
     page.get_by_role("button", name="Reset the class").click()
     page.get_by_role("button", name="Yes, reset").click()

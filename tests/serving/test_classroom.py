@@ -8,12 +8,16 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from tests.features.judging.worked_case import planted_run
+from topiclab.edits import Edit
 from topiclab.errors import InputError
 from topiclab.reading import read_frame
 from topiclab.serving import classroom
 from topiclab.serving.jobs import JobQueue
 from topiclab.settings import Settings, param
+from topiclab.store.edits import load_edits
 from topiclab.store.workspace import Workspace
+from topiclab.workflow.edit_history import EditHistory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +62,7 @@ def test_visitors_get_what_is_shared_and_delete_only_their_own(room):
     shared, private = (room.teacher.add_dataset(posts(text)) for text in ("shared", "private"))
     ann, bo = room.visitor("ann"), room.visitor("bo")
     own = ann.add_dataset(posts("Ann's"))
-    room.share({"datasets": [shared]})
+    room.share("datasets", shared)
     for visitor in (ann, bo):
         room.hand_out(visitor)
     assert (set(ann.datasets()), set(bo.datasets()), bo.recall("dataset")) == ({shared, own}, {shared}, shared)
@@ -67,7 +71,7 @@ def test_visitors_get_what_is_shared_and_delete_only_their_own(room):
     with pytest.raises(InputError):
         bo.delete("datasets", f"../../ann/datasets/{own}")
     assert [ann.dataset(item).texts.item() for item in (shared, own)] == ["shared", "Ann's"]
-    room.share({})
+    room.unshare("datasets", shared)
     room.hand_out(ann)
     assert list(ann.datasets()) == [own]
     room.reset()
@@ -78,10 +82,60 @@ def test_visitors_get_what_is_shared_and_delete_only_their_own(room):
 def test_unsharing_leaves_a_visitors_own_copy_of_the_same_posts(room):
     ann = room.visitor("ann")
     item = ann.add_dataset(posts("demo"))
-    for chosen in ([room.teacher.add_dataset(posts("demo"))], []):
-        room.share({"datasets": chosen})
+    for change in (room.share, room.unshare):
+        change("datasets", room.teacher.add_dataset(posts("demo")))
         room.hand_out(ann)
     assert list(ann.datasets()) == [item]
+
+
+def test_posts_that_were_deleted_and_loaded_again_are_not_shared(room):
+    item = room.teacher.add_dataset(posts("private"))
+    room.teacher.remember(shared={"datasets": [item, "gone"], "runs": []})  # as the first release kept it
+    assert room.shared("datasets") == [item]
+    room.teacher.delete("datasets", item)
+    assert room.teacher.add_dataset(posts("private")) == item and room.shared("datasets") == []
+
+
+def test_copies_of_a_run_follow_the_teacher_and_no_visitors_edit_is_lost(room):
+    run = planted_run("lda", ["sea", "sky", "hill"])
+    item, early, editor, late = room.teacher.add_run(run), *map(room.visitor, ("early", "editor", "late"))
+    teachers, editors = (EditHistory(own, item, run) for own in (room.teacher, editor))
+    first, second, own, private = (Edit("rename", (1,), name) for name in ("First", "Second", "Own", "Private"))
+
+    def handed_out(*visitors):
+        for visitor in visitors:
+            room.hand_out(visitor)
+        return [load_edits(visitor.folder("runs", item)) if visitor.runs() else None for visitor in visitors]
+
+    teachers.add(first)
+    room.share("runs", item)
+    assert handed_out(early, editor) == [(first,), (first,)]
+    editors.add(own)
+    for edit in (second, private):
+        teachers.add(edit)
+    teachers.undo(private)
+    assert handed_out(early, editor, late) == [(first, second), (first, own), (first, second)]
+    assert not any(b"Private" in file.read_bytes() for file in (room.teacher.root / "classroom").rglob("*.json"))
+    assert room.editors(item) == 1 and load_edits(room.teacher.folder("runs", item)) == (first, second)
+    teachers.undo(second)
+    assert handed_out(early) == [(first,)]
+    room.unshare("runs", item)
+    assert handed_out(early, editor) == [None, (first, own)]
+    room.teacher.delete("runs", item)
+    assert handed_out(late, editor) == [None, (first, own)]
+
+
+def test_the_preparation_follows_the_teachers_until_a_visitor_makes_their_own(room):
+    item, ann, bo = room.teacher.add_dataset(posts("lesson")), room.visitor("ann"), room.visitor("bo")
+    key = f"preparation.{item}"
+    for change, word in ((room.share, "first"), (room.unshare, "second"), (room.share, "third")):
+        change("datasets", item)
+        room.teacher.remember(**{key: {"stop_words": [word]}})
+        for visitor in (ann, bo):
+            room.hand_out(visitor)
+        if word == "first":
+            bo.remember(**{key: {"stop_words": ["own"]}})
+    assert [visitor.recall(key)["stop_words"] for visitor in (ann, bo)] == [["third"], ["own"]]
 
 
 def test_a_visitors_room_is_limited_and_the_teachers_is_not(room, monkeypatch, make_queue):

@@ -93,6 +93,19 @@ def test_a_visitor_gets_a_name_of_their_own_and_the_teacher_needs_the_key(visit)
     assert first.get("/", headers={"Host": "rebound.example"}).status_code == 403
 
 
+def test_after_a_restart_the_teacher_is_no_visitor_unless_they_ask_to_be(visit, monkeypatch):
+    client = visit(classroom="1")
+    client.get("/", headers=PAGE)
+    client.get(f"/teacher?key={access.TEACHER_KEY}")
+    monkeypatch.setattr(access, "TEACHER_KEY", "second")
+    assert not sees_anything(client) and "restarted" in client.get("/topics", headers=PAGE).text
+    client.get("/teacher?key=second")
+    assert access.is_teacher(client.cookies) and connects(client)
+    monkeypatch.setattr(access, "TEACHER_KEY", "third")
+    client.get("/visitor")
+    assert not access.is_teacher(client.cookies) and connects(client)
+
+
 def test_a_visitor_cannot_upload_without_end(visit, monkeypatch):
     monkeypatch.setattr(policy, "UPLOAD_MEGABYTES", 1)
     client = visit(classroom="1")

@@ -70,6 +70,8 @@ class Gate:
             return _page(t("This is not the teacher's link. It is printed where topiclab was started."), 403)
         if access.is_teacher(connection.cookies):
             return None
+        if access.is_classroom() and access.TEACHER_COOKIE in connection.cookies:
+            return _former_teacher(connection)
         if access.password() and not access.matches(connection.cookies.get(access.PASS_COOKIE), access.PASS):
             return await self._sign_in(connection, receive)
         return self._visitors_refusal(connection) if access.is_classroom() else None
@@ -144,6 +146,19 @@ def _admit(cookie: str, value: str, address: str) -> Response:
     response = RedirectResponse(address, 303)
     response.set_cookie(cookie, value, _MONTH, httponly=True, samesite="lax")
     return response
+
+
+def _former_teacher(connection: HTTPConnection) -> Response:
+    """They must not go on as a visitor unawares, and make what a reset would delete."""
+    if connection.scope["path"] == "/visitor":
+        response = RedirectResponse("/", 303)
+        response.delete_cookie(access.TEACHER_COOKIE)
+        return response
+    text = t(
+        "topiclab has been restarted, so the teacher's link has changed. Open the new one, which is printed where "
+        "topiclab was started. Your work is all there."
+    )
+    return _page(text, 403, f'<a href="/visitor">{html.escape(t("Go on as a visitor instead"))}</a>')
 
 
 def _closed() -> Response:

@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,7 +55,7 @@ def write_json(path: Path, content: Any) -> None:
         aside.write_text(to_json(content, indent=1), encoding="utf-8")
 
 
-def copy_once(source: Path, folder: Path) -> None:
+def copy_once(source: Path, folder: Path, without: Collection[str] = ()) -> None:
     """Hard links take no room, and are as good as copies: saved files are replaced, never changed in place."""
 
     def link(file: str, target: str) -> None:
@@ -64,7 +64,10 @@ def copy_once(source: Path, folder: Path) -> None:
         except OSError:
             shutil.copyfile(file, target)
 
-    write_once(folder, lambda aside: shutil.copytree(source, aside, copy_function=link))
+    def left_out(parent: str, names: list[str]) -> list[str]:
+        return [name for name in names if name in without or is_scratch(Path(name))]
+
+    write_once(folder, lambda aside: shutil.copytree(source, aside, ignore=left_out, copy_function=link))
 
 
 def remove_whole(path: Path) -> None:

@@ -9,7 +9,7 @@ from tests.pages import control
 from topiclab.cli.judge import command
 from topiclab.edits import Edit
 from topiclab.export.sharing import Sharing
-from topiclab.features.judging.identity import identity
+from topiclab.features.judging.identity import identity, named_apart
 from topiclab.features.judging.items import BAD, PRECISION, Answer
 from topiclab.features.judging.section import judged_in
 from topiclab.glossary import Glossary
@@ -77,6 +77,11 @@ def test_a_run_is_judged_as_edited_unless_told_otherwise(fitted, door, edited, n
     shown = run if edited else fitted
     rated = [(i.model, i.number, i.options) for i in open_study(workspace).items if i.task == PRECISION]
     assert rated == [(name, number, tuple(shown.topic_words(topic, 20))) for topic, number in enumerate(numbers)]
+
+
+def test_runs_are_named_by_what_tells_them_apart(fitted):
+    runs = [topiclab.fit(fitted.dataset, model="lda", topics=2, sweeps=5, beta=beta) for beta in (0.1, 0.5)]
+    assert list(named_apart(runs)) == ["lda, beta=0.1", "lda, beta=0.5"]
 
 
 def test_other_topics_have_another_identity(fitted):

@@ -67,10 +67,12 @@ def asks_about(study: Study, model: str, run: Run) -> bool:
 
 
 def _run_name(run: Run, runs: Sequence[Run]) -> str:
-    def facts(run: Run) -> list[str]:
-        return [f"K={run.result.n_topics}", f"seed {run.info.settings['seed']}", run.info.dataset]
+    def facts(run: Run) -> dict[str, str]:
+        settings = {**run.info.preparation, **run.info.settings}
+        short = {name: f"{name}={value}" for name, value in settings.items() if isinstance(value, str | int | float)}
+        return short | {"topics": f"K={run.result.n_topics}", "seed": f"seed {settings['seed']}", "": run.info.dataset}
 
     alike = [facts(other) for other in runs if other.info.model == run.info.model]
-    telling = [fact for place, fact in enumerate(facts(run)) if any(other[place] != fact for other in alike)]
+    telling = [fact for name, fact in facts(run).items() if any(other.get(name) != fact for other in alike)]
     edited = ["edited"] if identity(run) != identity(run.fitted) else []
     return ", ".join([run.info.model, *telling, *edited])

@@ -6,12 +6,12 @@ import streamlit as st
 
 from topiclab.features.judging.web.cards import qr_image
 from topiclab.language.translate import t
-from topiclab.serving.classroom import Classroom
+from topiclab.serving.classroom import SHAREABLE, Classroom
 from topiclab.ui.shell import inputs, state, work
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.server import app_addresses
 from topiclab.ui.shell.visitor import classroom, is_owner
-from topiclab.ui.widgets.controls import ask_first
+from topiclab.ui.widgets.controls import ask_first, page_of
 
 
 def show_page() -> None:
@@ -29,7 +29,7 @@ def show_page() -> None:
         _activity(room)
         _share(room)
         st.subheader(t("After the lesson"))
-        question = t("Stop all visitors' fits and delete their posts and runs for good? Your own are kept.")
+        question = t("Stop all visitors' fits and delete their posts, runs and edits for good? Your own are kept.")
         ask_first(t("Reset the class"), question, t("Yes, reset"), partial(_reset, room), "reset")
 
 
@@ -51,14 +51,36 @@ def _reset(room: Classroom) -> None:
 def _share(room: Classroom) -> None:
     st.subheader(t("Share with the class"))
     st.caption(
-        t("Each visitor gets a copy, with every column of the posts, and can download it. A run holds its posts.")
+        t(
+            "From their next click, each visitor has a copy with every column of the posts, and can download it. A "
+            "run holds its posts. Copies follow your edits and text preparation, until a visitor makes their own."
+        )
     )
     datasets = {item: t("{name}: {posts:,} posts", **facts) for item, facts in room.teacher.datasets().items()}
-    runs, shared = state.run_titles(room.teacher), room.shared()
-    chosen = {
-        "datasets": inputs.select_many(t("Posts"), datasets, kept("to_share.datasets", shared["datasets"])),
-        "runs": inputs.select_many(t("Runs"), runs, kept("to_share.runs", shared["runs"])),
-    }
-    if st.button(t("Share these"), type="primary"):
-        room.share(chosen)
-        st.success(t("The class sees these, and nothing else of yours, from their next click."))
+    titles = {"datasets": datasets, "runs": state.run_titles(room.teacher)}
+    shared = {kind: room.shared(kind) for kind in SHAREABLE}
+    if not any(shared.values()):
+        st.info(t("Nothing is shared."))
+    for kind, heading in (("datasets", t("Posts")), ("runs", t("Runs"))):
+        items = list(titles[kind])
+        if items:
+            st.markdown(f"**{heading}**")
+        # What is shared is always in sight, on whichever page it belongs.
+        in_sight = {*items[page_of(len(items), 6, f"share.{kind}")], *shared[kind]}
+        for item in filter(in_sight.__contains__, items):
+            _row(room, kind, item, titles[kind][item], item in shared[kind])
+
+
+def _row(room: Classroom, kind: str, item: str, title: str, is_shared: bool) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(title, width="stretch")
+            if is_shared:
+                st.badge(t("The class has it"), color="green")
+            label, change = (t("Stop sharing"), room.unshare) if is_shared else (t("Share it"), room.share)
+            # A key for each, so that a tab that shows an older state cannot do the opposite of what it says.
+            if st.button(label, f"share.{item}.{is_shared}"):
+                change(kind, item)
+                st.rerun()
+        if kind == "runs" and (editors := room.editors(item)):
+            st.caption(t("Visitors who have edited it, and keep their version: {count:,}", count=editors))

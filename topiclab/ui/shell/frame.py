@@ -71,9 +71,9 @@ def show_app() -> None:
     with show_errors():
         _show_lost_choices()
         if access.is_classroom() and not is_teacher:
-            from topiclab.ui.shell.visitor import receive_shared
+            from topiclab.ui.shell.visitor import receive_shared, show_visitors_notice
 
-            st.sidebar.caption(t("Your work is kept for this browser, on the teacher's machine. Others cannot see it."))
+            show_visitors_notice()
             receive_shared()
         current.run()
 

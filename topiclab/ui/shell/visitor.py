@@ -5,6 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from topiclab.errors import InputError
+from topiclab.language.translate import t
 from topiclab.serving import access
 from topiclab.serving.classroom import Classroom
 from topiclab.store.workspace import Workspace
@@ -36,12 +37,19 @@ def classroom() -> Classroom:
 def receive_shared() -> None:
     """Keep up with what the teacher shares. A copy that the visitor deleted comes back when they reload."""
     room, own = classroom(), workspace()
-    shared = room.shared()
-    if st.session_state.get("shared") == shared and own.recall("has_visited"):
-        return
-    room.hand_out(own)
-    for key in (f"preparation.{item}" for item in shared["datasets"]):
-        if own.recall(key) is None and (preparation := room.teacher.recall(key)):
-            own.remember(**{key: preparation})
-    own.remember(has_visited=True)
-    st.session_state["shared"] = shared
+    offer = room.offer()
+    if st.session_state.get("offer") != offer or own.recall("received") is None:
+        room.hand_out(own)
+        st.session_state["offer"] = offer
+
+
+def show_visitors_notice() -> None:
+    text = t("You are a visitor. Your work is kept for this browser until the class is reset. Others cannot see it.")
+    st.sidebar.caption(text)
+    if st.context.ip_address is None:  # on the teacher's own machine
+        st.warning(
+            t(
+                "This is a visitor's workspace, which 'Reset the class' deletes. If you are the teacher, open the "
+                "teacher's link, which is printed where topiclab was started."
+            )
+        )
