@@ -60,7 +60,7 @@ def repeated_words(table: pd.DataFrame, limit: int = 12) -> go.Figure:
     led = table[["topics_in_pilot", "topics_now"]]
     words = table.loc[led[led.max(axis=1) > 1].sum(axis=1).nlargest(limit).index]
     step = 1 + int(led.to_numpy().max(initial=0)) // 12
-    topic_axis = {"title": t("Topics"), "dtick": step}
+    topic_axis = {"title": t("Number of topics"), "dtick": step}
     figure = new_figure(110 + 30 * len(words), xaxis=topic_axis, yaxis=_WORD_AXIS, legend=_LEGEND)
     for name, column, bar_color in ((t("Plain LDA"), "topics_in_pilot", GREY), (t("This fit"), "topics_now", color(0))):
         names = [plain(word) for word in words["word"]]

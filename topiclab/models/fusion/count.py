@@ -42,7 +42,7 @@ def why_this_count(run: Run) -> Iterator[Part]:
         return
 
     def chart(name: str, title: str, how_to_read: str) -> Chart:
-        figure = curve(table, "topics", name, t("Topics"), title, run.result.n_topics)
+        figure = curve(table, "topics", name, t("Number of topics"), title, run.result.n_topics)
         figure.update_xaxes(range=[0, min(4 * run.result.n_topics, table["topics"].max()) + 1])
         return Chart(name, figure, how_to_read, table)
 

@@ -61,7 +61,7 @@ def _share(room: Classroom) -> None:
     shared = {kind: room.shared(kind) for kind in SHAREABLE}
     if not any(shared.values()):
         st.info(t("Nothing is shared."))
-    for kind, heading in (("datasets", t("Posts")), ("runs", t("Runs"))):
+    for kind, heading in (("datasets", t("Loaded posts")), ("runs", t("Runs"))):
         items = list(titles[kind])
         if items:
             st.markdown(f"**{heading}**")

@@ -105,7 +105,7 @@ def _summary(table: pd.DataFrame, notes: list[str], undated: int) -> None:
         "period": t("Period"),
         "partial": t("Partial"),
         "posts": number(t("Posts"), format="localized"),
-        "topics": t("Topics"),
+        "topics": t("Number of topics"),
         "perplexity": number(t("Held-out perplexity"), format="%.0f"),
         "npmi": number(t("NPMI"), format="%.2f"),
         "diversity": number(t("Diversity"), format="%.2f"),

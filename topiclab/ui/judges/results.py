@@ -148,7 +148,7 @@ def _lexicon(tables: Tables, checked: Mapping[str, str]) -> None:
     columns = {
         t("Judges say"): emotions["emotion"].map(t),
         **{t(name): confusion[name] for name in emotions["emotion"]},
-        t("Number of posts"): emotions["by_judges"],
+        t("Posts"): emotions["by_judges"],
         t("F1"): [_number(f1, ".2f") for f1 in emotions["f1"]],
     }
     how = t(

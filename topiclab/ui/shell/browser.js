@@ -30,6 +30,13 @@ if (!window.topiclabScript) {
     next?.select();
   });
 
+  // After a restart the gate may want the password or the teacher's link again, which only its own page can say.
+  setInterval(async () => {
+    if (!document.querySelector("[data-test-connection-state]:not([data-test-connection-state=CONNECTED])")) return;
+    const reply = await fetch(location.href, { cache: "no-store" }).catch(() => null);
+    if ([401, 403].includes(reply?.status)) location.reload();
+  }, 2000);
+
   const pressed = new Set();
   window.topiclabScript = {
     showAddress(query) {

@@ -123,7 +123,7 @@ def _ablation(run: Run) -> None:
             work.start_job("ablation", ablation_task, run=state.run_id())
         return
     titles = {name: t(score.title) for name, score in SCORES.items()}
-    titles |= {"dimensions": t("Dimensions"), "topics": t("Topics"), "outlier_rate": t("Outlier rate")}
+    titles |= {"dimensions": t("Dimensions"), "topics": t("Number of topics"), "outlier_rate": t("Outlier rate")}
     formats = {name: "percent" if name == "outlier_rate" else f"%.{n}f" for name, n in ablation.digits.items()}
     columns = {name: st.column_config.NumberColumn(titles[name], format=form) for name, form in formats.items()}
     st.dataframe(
