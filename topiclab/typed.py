@@ -13,7 +13,7 @@ _DATE = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(?:(\d\d?)(?:\s*[-/.月]\s*(?:(\d\d
 _NAMED_MONTHS = {"%d %B %Y": "D", "%d %b %Y": "D", "%B %d %Y": "D", "%b %d %Y": "D", "%B %Y": "M", "%b %Y": "M"}
 _MARKS = ",，、;；"
 _QUOTED = r'["“]\s*([^"“”\s][^"“”]*)["”]'
-_BETWEEN_CHINESE = r"(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])"
+_DIVIDER = re.compile(rf"[{_MARKS}]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")
 _UNITS = {
     r"d|days?|daily|[天日]": (1, "day"),
     r"w|wks?|weeks?|weekly|[周週]|星期|礼拜": (1, "week"),
@@ -69,20 +69,23 @@ def length(text: str) -> tuple[int, str] | None:
 def entries(line: str) -> list[str]:
     """The parts of a list. Spaces part only Chinese from Chinese, so that "type 2 diabetes" is one term.
 
-    A part in quotes stays whole, and keeps them if it would fall apart without.
+    A part in quotes stays whole.
     """
-    divider = f"[{_MARKS}]|{_BETWEEN_CHINESE}"
     pieces = re.split(rf"(?:^|(?<=[{_MARKS}]))\s*{_QUOTED}\s*(?=[{_MARKS}]|$)", line)
     found: list[str] = []
     for place, piece in enumerate(pieces):
-        parts = re.split(divider, piece)
-        found += [f'"{piece.strip()}"'] if place % 2 and len(parts) > 1 else parts
+        found += [as_entry(piece.strip())] if place % 2 else _DIVIDER.split(piece)
     return [part.strip() for part in found if part.strip()]
 
 
 def search_terms(query: str) -> list[str]:
     """Its words and its "quoted phrases"."""
     return [phrase or word for phrase, word in re.findall(rf"{_QUOTED}|([^\s{_MARKS}]+)", query)]
+
+
+def as_entry(term: str) -> str:
+    """In quotes if a list would otherwise part it."""
+    return f'"{term}"' if _DIVIDER.search(term) else term
 
 
 def unquoted(entry: str) -> str:

@@ -53,3 +53,14 @@ def test_stop_words_on_one_line_of_the_data_page():
     assert app.metric[-1].value == "2"
     control(app, "Your stop words").set_value("武汉, 疫情, 医院").run()
     assert app.metric[-1].value == "1"
+
+
+def test_a_clicked_word_with_a_comma_is_stopped_whole():
+    workspace = Workspace.open()
+    item = workspace.add_dataset(topiclab.read(["#武汉，加油# 口罩", "武汉的医院"]))
+    workspace.remember(dataset=item, **{f"preparation.{item}": {"hashtags": "whole"}})
+    app = AppTest.from_string("import app; app.main()", default_timeout=120).run()
+    app.switch_page(str(APP_FOLDER / "pages" / "data.py")).run()
+    control(app, "Commonest words").set_value("#武汉,加油#").run()
+    assert control(app, "Your stop words").value == '"#武汉,加油#"'
+    assert app.metric[-1].value == "3"

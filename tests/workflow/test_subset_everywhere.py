@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 import topiclab
 from topiclab.bundled import APP_FOLDER
 from topiclab.cli.emotions import command as emotions_command
-from topiclab.export.sharing import Sharing, reduced
+from topiclab.export.sharing import Masks, Sharing, reduced
 from topiclab.features.experiments.comparison import plan_comparison
 from topiclab.features.experiments.grid import cross
 from topiclab.store.workspace import Workspace
@@ -45,7 +45,8 @@ def months(table):
 
 
 def test_periods_and_groups_are_those_of_the_subset(run):
-    shared = reduced(run, Sharing(mask_handles=True, text=False))[0]
+    sharing = Sharing(mask_handles=True, text=False)
+    shared = reduced(run, sharing, Masks.of(run, sharing, []))[0]
     for subset in Subset.of(run), Subset.of(shared):
         assert months(subset.periods("month").table) == MONTHS
         assert len(subset.groups().names) == 1
@@ -90,7 +91,7 @@ def test_what_is_made_of_a_run_keeps_to_its_subset(run):
     sampled = [item.number - 1 for item in judging.open_study(Workspace.open(), study).items if item.task == "emotion"]
     assert len(set(sampled) & set(inside)) == 30
     report = make_report(run, period="month").decode()
-    assert "holding any of: tram: 66 of 242" in report
+    assert "only the 66 of 242 posts from 2024-02-25; holding any of: tram. " in report
     assert "2024-01-31" not in report
     assert "sadness<td>" not in report
 

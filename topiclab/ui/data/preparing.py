@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from topiclab import typed
 from topiclab.charts.shares import posts_over_time
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
@@ -106,7 +107,7 @@ def _word_buttons(label: str, titles: Mapping[str, str], setting: str, adds: boo
     def change() -> None:
         word, st.session_state[key] = st.session_state[key], None
         others = [other for other in getattr(state.preparation(), setting) if other != word]
-        listed.save([*others, word] if adds and word else others)
+        listed.save([*others, typed.as_entry(word)] if adds and word else others)
 
     if titles:
         st.pills(label, list(titles), format_func=titles.__getitem__, key=key, on_change=change, **more)
