@@ -111,7 +111,8 @@ def pick_comparison(comparisons: Iterable[Comparison]) -> Shown:
 def scores_view(shown: Shown) -> None:
     summary = summarise(shown.finished)
     everything = inputs.toggle(t("All scores"), kept("all_scores"))
-    table = readable(summary, list(SCORES) if everything else MAIN_SCORES).rename(columns=t)
+    table = readable(summary, list(SCORES) if everything else MAIN_SCORES)
+    table = table.rename(columns={"Topics": "Number of topics"}).rename(columns=t)
     # Not st.dataframe, which would offer to sort these numbers as text.
     st.table(table[page_of(len(table), 40, "compared")].map(literal), hide_index=True)
     with st.container(horizontal=True):
