@@ -1,15 +1,54 @@
 // Saving a Plotly figure as SVG or PNG. The page has our font's rule in the element #font.
 const PIXELS_PER_MM = 96 / 25.4, PRINT_DPI = 600, LONGEST_SIDE = 16000;
+const LINE_HEIGHT = 16, ROW_NAMES_SHARE = 0.45, AROUND_ROWS = 100, BESIDE_AN_ENTRY = 55, TRIAL_HEIGHT = 4000;
 
 // Plotly measures text as it draws, so the font must be there first.
 const fontLoaded = () => document.fonts.load("12px topiclab-print");
 
+const drawn = (figure, width, height) =>
+  Plotly.toImage(structuredClone(figure), { format: "svg", width, height, imageDataOnly: true });
+
 async function figureSvg(figure, millimetres) {
   await fontLoaded();
-  const width = Math.round(millimetres * PIXELS_PER_MM), height = figure.layout.height || 450;
-  const text = await Plotly.toImage(structuredClone(figure), { format: "svg", width, height, imageDataOnly: true });
+  const width = Math.round(millimetres * PIXELS_PER_MM), fitted = structuredClone(figure);
+  const height = (figure.layout.height || 450) + wrapRowNames(fitted, width) + (await wrapLegend(fitted, width));
+  const text = await drawn(fitted, width, height);
   const font = `<style>${document.getElementById("font").textContent}</style>`;
   return { text: text.replace(/<svg[^>]*>/, (tag) => tag + font), width, height };
+}
+
+// Plotly wraps no text: what is too wide is cut off. The text is escaped, so an entity must stay whole.
+function wrapped(text, width) {
+  const ruler = document.createElement("canvas").getContext("2d"), lines = [""];
+  ruler.font = "12px topiclab-print";
+  const fits = (part) => ruler.measureText(part.trimEnd().replace(/&#?\w+;/g, "&")).width <= width;
+  const words = text.match(/<br>|[\u2e80-\uffef][，。、；：！？）]? *|[^ <\u2e80-\uffef]+ *|./gu) ?? [];
+  for (const piece of words.flatMap((word) => (fits(word) ? word : word.match(/&#?\w+;|./gu))))
+    if (piece === "<br>") lines.push("");
+    else if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
+    else lines.push(piece);
+  return lines.map((line) => line.trimEnd());
+}
+
+// Each of these two changes the figure, and returns the height that it then needs more.
+function wrapRowNames({ data, layout }, width) {
+  if (layout.yaxis?.type !== "category") return 0;
+  const names = [...new Set(data.flatMap((trace) => (Array.isArray(trace.y) ? trace.y : [])))];
+  const lines = names.map((name) => wrapped(String(name), ROW_NAMES_SHARE * width));
+  const most = Math.max(1, ...lines.map((own) => own.length));
+  if (most === 1) return 0;
+  Object.assign(layout.yaxis, { tickmode: "array", tickvals: names, ticktext: lines.map((own) => own.join("<br>")) });
+  return Math.max(0, names.length * (most * LINE_HEIGHT + 4) + AROUND_ROWS - layout.height);
+}
+
+async function wrapLegend({ data, layout }, width) {
+  if (layout.legend?.orientation !== "h") return 0;
+  for (const trace of data) if (trace.name) trace.name = wrapped(trace.name, width - BESIDE_AN_ENTRY).join("<br>");
+  // As tall as it needs: on paper it cannot scroll.
+  Object.assign(layout.legend, { maxheight: LONGEST_SIDE, tracegroupgap: 0 });
+  const trial = new DOMParser().parseFromString(await drawn({ data, layout }, width, TRIAL_HEIGHT), "image/svg+xml");
+  const height = Math.ceil(trial.querySelector(".legend .bg")?.getAttribute("height") ?? 0);
+  return Math.max(0, height - 2 * LINE_HEIGHT);
 }
 
 const svgAddress = (svg) => "data:image/svg+xml;charset=utf-8," + encodeURIComponent(svg.text);

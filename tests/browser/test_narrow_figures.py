@@ -1,0 +1,57 @@
+"""A figure for one column of a paper shows every name whole."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+import topiclab
+from topiclab.charts.font import font_face
+from topiclab.charts.shares import shares_by_group, shares_over_time, stacked_shares
+from topiclab.charts.style import Look, color
+from topiclab.export.figures import on_paper
+from topiclab.export.pages import plotly_script, script
+from topiclab.labels import Labels
+from topiclab.periods import split_periods
+
+NAMES = [
+    "1. Complaints about the cost of prescription drugs & insurance <among> older patients",
+    "2. 关于武汉封城期间医疗物资短缺与社区志愿者互助的讨论和求助信息",
+    "3. " + "Pneumonoultramicroscopicsilicovolcanoconiosis" * 2,
+    *(f"{number}. vaccine · hospital · emergency" for number in range(4, 13)),
+]
+EDGES = ("left", "right"), ("top", "bottom")
+SHOW = """async ([figure, millimetres]) => {
+  document.querySelector("main").innerHTML = (await figureSvg(figure, millimetres)).text;
+  const boxes = (kind) => [...document.querySelectorAll(kind)].map((text) => text.getBoundingClientRect().toJSON());
+  const names = [...document.querySelectorAll(".legendtext, .ytick text")].map((text) => text.textContent);
+  return [boxes("main > svg")[0], boxes(".legend .bg")[0], boxes(".legendtext"), boxes(".ytick text"), names];
+}"""
+
+
+def figures():
+    frame = pd.DataFrame({"text": "a post", "time": pd.date_range("2020-01-01", periods=144).astype(str)})
+    dataset, rows = topiclab.read(frame, text_column="text"), np.arange(144)
+    labels, groups = Labels(dataset, "topic", NAMES, rows % 12), Labels(dataset, "group", NAMES, rows // 12)
+    looks = {name: Look(name, color(place)) for place, name in enumerate(NAMES)}
+    few = dict(list(looks.items())[:3])
+    yield shares_over_time(labels.shares(split_periods(dataset.times, "month")), looks)
+    yield shares_by_group(labels.shares(groups), few)
+    yield stacked_shares(labels.shares(groups), few, "group")
+
+
+def is_inside(box, outer):
+    return all(box[low] >= outer[low] - 1 and box[high] <= outer[high] + 1 for low, high in EDGES)
+
+
+def test_long_names_are_whole_and_apart(page):
+    page.set_content(f'<style id="font">{font_face("".join(NAMES) + "Share of posts All 0%")}</style><main></main>')
+    page.add_script_tag(path=plotly_script())
+    page.add_script_tag(content=script("saving.js"))
+    for figure in figures():
+        whole, legend, entries, ticks, shown = page.evaluate(SHOW, [on_paper(figure), 90])
+        assert all(is_inside(box, whole) for box in (legend, *ticks)) and all(is_inside(box, legend) for box in entries)
+        assert {re.sub(r"\s", "", name) for name in NAMES} <= {re.sub(r"\s", "", name) for name in shown}
+        rows = sorted((box["top"], box["bottom"]) for box in ticks)
+        assert all(above[1] <= below[0] + 2 for above, below in pairwise(rows))
