@@ -13,9 +13,11 @@ from topiclab.ui.widgets.saved import saved_datasets
 
 
 def show_page() -> None:
-    with show_errors():
-        upload_section()
-    saved_datasets()
+    # In a container, so that what comes and goes here does not rebuild the fields below while they are typed in.
+    with st.container():
+        with show_errors():
+            upload_section()
+        saved_datasets()
     if state.dataset_id():
         st.page_link(page("model"), label=t("Next: fit a model"), icon=":material/arrow_forward:")
         st.divider()

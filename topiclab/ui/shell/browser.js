@@ -17,6 +17,9 @@ if (!window.topiclabScript) {
     lastTyped = null;
   };
   for (const leaving of ["beforeunload", "pagehide", "popstate"]) window.addEventListener(leaving, sendLastTyped);
+  // A new file brings new fields.
+  document.addEventListener("drop", sendLastTyped, true);
+  document.addEventListener("change", ({ target }) => target.type === "file" && sendLastTyped(), true);
   document.addEventListener("click", ({ target }) => target.closest("a[href]") && sendLastTyped(), true);
 
   // As in a spreadsheet, Enter goes down a column of fields.
