@@ -110,7 +110,7 @@ class Visitor:
         self.page.get_by_role("heading", level=1).first.wait_for()
         self.page.wait_for_function(IS_DRAWN)
         for door in doors:
-            self.page.locator(DOORS).filter(has_text=door).first.click()
+            self.page.locator(DOORS).filter(has=self.page.get_by_text(door, exact=True)).first.click()
             settle(self.page)
             self.page.wait_for_function(IS_DRAWN)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
@@ -119,7 +119,7 @@ class Visitor:
         return {found["name"]: found for found in self.page.evaluate(FIND_INPUTS, KINDS)}
 
     def doors(self):
-        return [text.split("\n")[0] for text in self.page.locator(DOORS).all_inner_texts()]
+        return self.page.locator(DOORS).locator("p").all_inner_texts()
 
     def change(self, found):
         """Returns the value that the input must show from now on, or None if it offers no other."""
@@ -140,6 +140,8 @@ class Visitor:
         if kind == "MultiSelect" and found["value"]:
             box.locator("[data-tag] button").last.click()
             return ",".join(box.locator("[data-tag]").all_text_contents())
+        box.scroll_into_view_if_needed()
+        page.wait_for_function(IS_DRAWN)  # a menu closes if the page is still scrolling
         box.locator("input").click()
         page.get_by_role("listbox").wait_for()
         options = page.get_by_role("option").all_text_contents()
