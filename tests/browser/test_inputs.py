@@ -1,9 +1,9 @@
 """Every input of every page keeps what is entered, however fast the user leaves. The test finds them itself.
 
-Each input is left in one way, in turn. With TOPICLAB_TEST_EVERY_WAY set, each is left in all three.
+Each is left by a link, and the first of each kind on a page in the two slower ways too. With TOPICLAB_TEST_EVERY_WAY
+set, all are left in all three.
 """
 
-import itertools
 import json
 import os
 import shutil
@@ -64,6 +64,7 @@ IS_DRAWN = """() => {
     window.inputsSeen = inputs;
     return window.quietFrames > 5 && !(window.quietFrames = 0);
 }"""
+MAIN_BUTTON = "[data-testid=stBaseButton-primary]:visible:enabled"
 DOORS = (
     "[role=tab][aria-selected=false]:visible, [data-testid=stPopoverButton]:visible:has-text('Manage'),"
     "[class*=-overlays] button:visible"
@@ -95,7 +96,6 @@ def study(tmp_path_factory):
 class Visitor:
     def __init__(self, page, address, name, study):
         self.page, self.name, self.study, self.address = page, name, study, f"{address}/{name}"
-        self.choices, self.ways = {}, itertools.cycle(WAYS)
 
     def start_afresh(self, doors):
         home = Workspace.open().root
@@ -152,17 +152,14 @@ class Visitor:
             page.keyboard.press("Escape")
         return next(iter(others), None)
 
+    def can_leave(self, way):
+        return way != "main button" or self.page.locator(MAIN_BUTTON).count()
+
     def leave_and_return(self, way, doors):
-        """Returns whether the way was there to be taken."""
         page, links = self.page, self.page.get_by_test_id("stSidebarNav")
         if way == "main button":
-            buttons = page.locator("[data-testid=stBaseButton-primary]:visible:enabled")
-            if page.get_by_role("dialog").count() or not buttons.count():
-                return False
-            buttons.first.click(force=True)
-        if way == "link":
-            if page.get_by_role("dialog").count():
-                return False
+            page.locator(MAIN_BUTTON).last.click(force=True)
+        if way == "link" and not page.get_by_role("dialog").count():  # a dialog covers the links
             links.get_by_role("link").first.click()
             page.get_by_role("heading", name="Try a demo").wait_for()
             links.locator(f"a[href$='/{self.name}']").click()
@@ -170,13 +167,12 @@ class Visitor:
         else:
             page.reload()
         self.go_through(doors)
-        return True
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_every_input_is_kept(name, page, start_app, study, record_property):
     visitor = Visitor(page, start_app(), name, study)
-    views, seen_doors, seen, lost = [()], set(), set(), []
+    views, seen_doors, seen, kinds, lost = [()], set(), set(), set(), []
     for doors in views:
         visitor.start_afresh(doors)
         new_doors = [door for door in dict.fromkeys(visitor.doors()) if door not in seen_doors]
@@ -188,12 +184,16 @@ def test_every_input_is_kept(name, page, start_app, study, record_property):
             if found["label"] in NOT_A_VALUE or (key := (found["name"], found["kind"], found["value"])) in seen:
                 continue
             seen.add(key)
-            for way in WAYS if os.environ.get("TOPICLAB_TEST_EVERY_WAY") else [next(visitor.ways)]:
+            is_quick = found["kind"] in kinds and not os.environ.get("TOPICLAB_TEST_EVERY_WAY")
+            kinds.add(found["kind"])
+            for way in WAYS[:1] if is_quick else WAYS:
+                if not visitor.can_leave(way):
+                    continue
                 if found["name"] not in visitor.inputs():
                     visitor.start_afresh(doors)
                 if (wanted := visitor.change(visitor.inputs()[found["name"]])) is None:
                     break
-                visitor.leave_and_return(way, doors) or visitor.leave_and_return("reload", doors)
+                visitor.leave_and_return(way, doors)
                 if (shown := visitor.inputs().get(found["name"], {}).get("value")) != wanted:
                     lost.append(f"{doors} {found['name']}, left by {way}: {shown!r}, not {wanted!r}")
                 if way == "main button":
