@@ -173,6 +173,7 @@ def test_the_flags_of_the_bundle_command_go_along(run, move, tmp_path):
 def test_the_receiver_keeps_her_own_work_on_the_same_posts(run, move, tmp_path):
     folder = work_in(move("sender"), run)
     seen = report_of(folder, tmp_path)
+    overlays.add_events(Workspace.open(), [("2011-01-01", "Of another study")])
     cli("bundle", folder, "--out", tmp_path / "b.zip")
     receiver = move("receiver")
     own = receiver.folder("runs", receiver.add_run(run))

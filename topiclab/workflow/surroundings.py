@@ -5,6 +5,9 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
+import numpy as np
+
+from topiclab.dataset import Dataset
 from topiclab.export.sharing import with_note
 from topiclab.export.surroundings import CHOICES, POSTS, PREPARATION, RUN, Surroundings, UsedLexicon, table_text
 from topiclab.features.emotions import saved_lexicons as saved
@@ -28,14 +31,17 @@ _CHANGED = Message(
 def surroundings_in(workspace: Workspace, run: Run, item: str | None) -> Surroundings:
     """As the app shows the run that is saved as `item`."""
     posts = run.dataset.digest
-    lexicon, series = saved.chosen_id(workspace, posts), overlays.shown_series(workspace)
+    lexicon, series = (
+        saved.chosen_id(workspace, posts),
+        overlays.shown_series(workspace) if run.dataset.is_dated else None,
+    )
     choices = {key: workspace.recall(_key(key, item or "", posts)) for key in CHOICES}
     if prepared := choices[PREPARATION]:
         choices[PREPARATION] = {name: value for name, value in prepared.items() if value not in (None, "")}
     seen = Surroundings(
         lexicon=UsedLexicon.of(saved.unedited(workspace, lexicon), saved.load_lexicon(workspace, lexicon)),
         reposted_text=saved.reads_reposted_text(workspace, posts),
-        events=[(day, label) for day, label in overlays.saved_events(workspace)],
+        events=[(day, label) for day, label in overlays.saved_events(workspace) if _is_near(day, run.dataset)],
         series=series and (series.name, table_text(series.points)),
         choices={key: value for key, value in choices.items() if value is not None},
     )
@@ -57,13 +63,17 @@ def all_judged(run: Run, workspace: Workspace | None) -> list[Judged]:
 def with_changed_emotions(masked: Run, run: Run, lexicon: Lexicon) -> Run:
     """The masked run, with a count of the posts in which the receiver will find another emotion than in `run`."""
     sent = Surroundings.of(masked)
-    theirs = sent.lexicon.edited([lexicon])
-    posts = Subset.of(run), Subset.of(masked)
-    before, after = (
-        find_emotions(subset, words, reposted_text=sent.reposted_text).scores.labels
-        for subset, words in zip(posts, (lexicon, theirs), strict=True)
-    )
-    if not (changed := int((before != after).sum())) or sent.lexicon.found_among([lexicon]) is None:
+    theirs = sent.lexicon.found_among([lexicon])
+    rows = Subset.of(run).holds & (masked.dataset.texts != run.dataset.texts).to_numpy()
+    if theirs is None or not rows.any():
+        return masked
+
+    def labels(posts: Dataset, words: Lexicon) -> np.ndarray:
+        some = dataclasses.replace(posts, table=posts.table[rows])
+        return find_emotions(some, words, reposted_text=sent.reposted_text).scores.labels
+
+    before, after = labels(run.dataset, lexicon), labels(masked.dataset, theirs.with_edits(sent.lexicon.edits))
+    if not (changed := int((before != after).sum())):
         return masked
     return dataclasses.replace(sent, changed_emotions=changed).around(with_note(masked, _CHANGED.format(count=changed)))
 
@@ -121,12 +131,18 @@ def missing_lexicon(used: UsedLexicon) -> str:
         return Message("The sender's topiclab has another built-in lexicon, so the emotions may differ.")
     return Message(
         "The sender read emotions with the lexicon “{name}”, which did not come with the run, so these emotions are "
-        "not the sender's. For those, import your own copy and open the bundle again (or give --lexicon)."
+        "not the sender's. For those, import your own copy (--lexicon) and open the bundle again."
     ).format(name=used.name)
 
 
 def _key(key: str, run: str, posts: str) -> str:
     return key.replace(RUN, run).replace(POSTS, posts)
+
+
+def _is_near(day: str, posts: Dataset) -> bool:
+    """Events belong to the workspace, so those of other years are another study's. A chart's period can be a year."""
+    year = np.timedelta64(366, "D")
+    return posts.is_dated and np.nanmin(posts.times) - year <= np.datetime64(day) <= np.nanmax(posts.times) + year
 
 
 def _kept_lexicon(used: UsedLexicon, posts: str, workspace: Workspace) -> str:
