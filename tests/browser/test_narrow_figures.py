@@ -12,6 +12,7 @@ from topiclab.charts.shares import shares_by_group, shares_over_time, stacked_sh
 from topiclab.charts.style import Look, color
 from topiclab.export.figures import on_paper
 from topiclab.export.pages import plotly_script, script
+from topiclab.features.trends.overlay_charts import add_events, time_span
 from topiclab.labels import Labels
 from topiclab.periods import split_periods
 
@@ -26,7 +27,8 @@ SHOW = """async ([figure, millimetres]) => {
   document.querySelector("main").innerHTML = (await figureSvg(figure, millimetres)).text;
   const boxes = (kind) => [...document.querySelectorAll(kind)].map((text) => text.getBoundingClientRect().toJSON());
   const names = [...document.querySelectorAll(".legendtext, .ytick text")].map((text) => text.textContent);
-  return [boxes("main > svg")[0], boxes(".legend .bg")[0], boxes(".legendtext"), boxes(".ytick text"), names];
+  const texts = [".legendtext", ".ytick text", ".annotation-text"].map(boxes);
+  return [boxes("main > svg")[0], boxes(".legend .bg")[0], ...texts, names];
 }"""
 
 
@@ -36,7 +38,10 @@ def figures():
     labels, groups = Labels(dataset, "topic", NAMES, rows % 12), Labels(dataset, "group", NAMES, rows // 12)
     looks = {name: Look(name, color(place)) for place, name in enumerate(NAMES)}
     few = dict(list(looks.items())[:3])
-    yield shares_over_time(labels.shares(split_periods(dataset.times, "month")), looks)
+    over_time = shares_over_time(labels.shares(split_periods(dataset.times, "month")), looks)
+    days = pd.to_datetime(["2020-03-10", "2020-04-10"])
+    add_events(over_time, pd.DataFrame({"date": days, "label": NAMES[:2]}), time_span(over_time))
+    yield over_time
     yield shares_by_group(labels.shares(groups), few)
     yield stacked_shares(labels.shares(groups), few, "group")
 
@@ -50,8 +55,10 @@ def test_long_names_are_whole_and_apart(page):
     page.add_script_tag(path=plotly_script())
     page.add_script_tag(content=script("saving.js"))
     for figure in figures():
-        whole, legend, entries, ticks, shown = page.evaluate(SHOW, [on_paper(figure), 90])
-        assert all(is_inside(box, whole) for box in (legend, *ticks)) and all(is_inside(box, legend) for box in entries)
+        whole, legend, entries, ticks, events, shown = page.evaluate(SHOW, [on_paper(figure), 90])
+        assert all(is_inside(box, whole) for box in (legend, *ticks, *events)) and all(
+            is_inside(box, legend) for box in entries
+        )
         assert {re.sub(r"\s", "", name) for name in NAMES} <= {re.sub(r"\s", "", name) for name in shown}
         rows = sorted((box["top"], box["bottom"]) for box in ticks)
         assert all(above[1] <= below[0] + 2 for above, below in pairwise(rows))

@@ -144,6 +144,8 @@ def test_she_decides_about_the_groups(planted_posts, workspace, column, mask_gro
         ("group", "武汉,陈思思", True),
         ("group", "1234567890,138-1234-5678", True),
         ("blocked_user", "good,north", True),
+        ("platform_username", "ann,bob", True),
+        ("本地用户", "小猫,阳光", True),
         ("profile_name", "ann,bob", True),
         ("作者", "武汉,大学生", True),
     ],

@@ -18,7 +18,7 @@ _ACCOUNT_HEADING = re.compile(
 _ORDINARY_HEADING = re.compile(
     r"(?i)(?<![a-z])(?:loc|place|cit[iy]|countr|province|region|state|district|lang|gender|sex|age(?!n)|type|verif|topic"
     r"|product|brand|rating|stars?(?![a-z])|score|level|categor|class|label|sentiment|emotion|polarity|platform|device"
-    r"|party|condition|phase|stage|wave|year|month|week)"
+    r"|party|condition|phase|wave|year|month|week)"
     r"|地|省|城市|国家|语言|性别|年龄|类|類|认证|评分|星级|等级|标签|情感|情绪|平台|品牌|产品|商品|型号|阶段"
 )
 _FREE_HEADING = re.compile(r"(?i)desc|(?<!pro)file|简介")
@@ -54,7 +54,9 @@ def is_common_word(word: str) -> bool:
 
 
 def _is_ordinary(heading: str) -> bool:
-    return bool(_ORDINARY_HEADING.search(_WORDS_OF_A_HEADING.sub(" ", heading)))
+    """The last telling word decides: user_rating holds ratings and verified_user people, but city_name cities."""
+    _, *after = _ORDINARY_HEADING.split(_WORDS_OF_A_HEADING.sub(" ", heading))
+    return bool(after) and not _ACCOUNT_HEADING.search(after[-1].lower().replace("name", ""))
 
 
 def _is_category(value: str) -> bool:

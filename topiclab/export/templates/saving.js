@@ -1,6 +1,7 @@
 // Saving a Plotly figure as SVG or PNG. The page has our font's rule in the element #font.
 const PIXELS_PER_MM = 96 / 25.4, PRINT_DPI = 600, LONGEST_SIDE = 16000;
-const LINE_HEIGHT = 16, ROW_NAMES_SHARE = 0.45, AROUND_ROWS = 100, BESIDE_AN_ENTRY = 55, TRIAL_HEIGHT = 4000;
+const LINE_HEIGHT = 16, ROW_NAMES_SHARE = 0.45, EVENT_SHARE = 0.35;
+const AROUND_ROWS = 100, BESIDE_AN_ENTRY = 55, TRIAL_HEIGHT = 4000;
 
 // Plotly measures text as it draws, so the font must be there first.
 const fontLoaded = () => document.fonts.load("12px topiclab-print");
@@ -11,6 +12,7 @@ const drawn = (figure, width, height) =>
 async function figureSvg(figure, millimetres) {
   await fontLoaded();
   const width = Math.round(millimetres * PIXELS_PER_MM), fitted = structuredClone(figure);
+  wrapEvents(fitted, width);
   const height = (figure.layout.height || 450) + wrapRowNames(fitted, width) + (await wrapLegend(fitted, width));
   const text = await drawn(fitted, width, height);
   const font = `<style>${document.getElementById("font").textContent}</style>`;
@@ -28,6 +30,16 @@ function wrapped(text, width) {
     else if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
     else lines.push(piece);
   return lines.map((line) => line.trimEnd());
+}
+
+// On a screen an event's label is shortened, and shown whole on hovering. Labels take turns among a few rows.
+function wrapEvents({ layout }, width) {
+  const events = (layout.annotations ?? []).filter((note) => note.name);
+  const lines = events.map((event) => wrapped(event.name, EVENT_SHARE * width));
+  const most = Math.max(...lines.map((own) => own.length));
+  events.forEach((event, place) => {
+    Object.assign(event, { text: lines[place].join("<br>"), align: event.xanchor, yshift: event.yshift * most });
+  });
 }
 
 // Each of these two changes the figure, and returns the height that it then needs more.

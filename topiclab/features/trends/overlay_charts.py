@@ -42,13 +42,14 @@ def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
                 "x": noon,
                 "y": 1,
                 "yref": "paper",
-                "xanchor": "right" if day - span[0] > 0.8 * (span[1] - span[0]) else "left",
+                "xanchor": "right" if day - span[0] > 0.5 * (span[1] - span[0]) else "left",
                 "yanchor": "top",
                 "yshift": -19 * (len(labels) % _LABEL_ROWS),
                 "bgcolor": "rgba(240,242,244,0.85)",
                 "showarrow": False,
                 "font": {"size": 12, "color": "#30363c"},
                 "text": plain(text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…") or " ",
+                "name": plain(text),  # whole, for print
                 "hovertext": "<br>".join([f"{day:%Y-%m-%d}", *map(plain, textwrap.wrap(text, 50, max_lines=8))]),
             }
         )
