@@ -27,15 +27,17 @@ def param(
     basic: bool = False,
     source: Literal["file", "model"] | None = None,
     entry: str | None = "",
+    recorded: bool = False,
 ) -> Any:
     """Declare a setting, typed as bool, int, float, str, Literal[...] or tuple[str, ...], each perhaps `| None`.
 
     None means "choose for me". `basic` settings show on a form's first screen; the others fold away. `source` marks
     text that names a file on this machine, or a model to download. A typed line of a list may hold several entries, if
-    each has the pattern `entry`; with None, a line is always one.
+    each has the pattern `entry`; with None, a line is always one. A `recorded` setting is filled in for the user, and
+    has no field or flag.
     """
     metadata = {"label": Message(label), "help": help, "range": range, "basic": basic, "source": source, "entry": entry}
-    return dataclasses.field(default=default, metadata=metadata)
+    return dataclasses.field(default=default, metadata=metadata | {"recorded": recorded})
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Setting:
     basic: bool
     source: str | None
     entry: str | None
+    recorded: bool
 
     @property
     def flag(self) -> str:
@@ -116,14 +119,16 @@ class Settings:
     """A frozen set of `param` fields, checked when it is made, so that every caller meets the same rules."""
 
     def __post_init__(self) -> None:
-        for setting in self.describe():
+        for setting in self.describe(recorded=True):
             object.__setattr__(self, setting.name, setting.accept(getattr(self, setting.name)))
 
     @classmethod
     @functools.cache
-    def describe(cls) -> tuple[Setting, ...]:
+    def describe(cls, recorded: bool = False) -> tuple[Setting, ...]:
+        """Those that the user sets, and perhaps the `recorded` ones too."""
         hints = typing.get_type_hints(cls)
-        return tuple(_taken_apart(field, hints[field.name]) for field in dataclasses.fields(cls))
+        settings = (_taken_apart(field, hints[field.name]) for field in dataclasses.fields(cls))
+        return tuple(setting for setting in settings if recorded or not setting.recorded)
 
     @classmethod
     def take_from(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -137,7 +142,7 @@ class Settings:
         """Return a copy with these values."""
         names = [setting.name for setting in self.describe()]
         for name in values:
-            if name not in names:
+            if name not in self.__dataclass_fields__:
                 raise InputError("There is no setting '{name}' here. The settings are: {names}.").format(
                     name=name, names=", ".join(names)
                 )

@@ -110,7 +110,7 @@ DAMAGE = {
     "a table elsewhere": lambda f: with_json(f, "result.json", tables=["../../other"]),
     "an edit of no topic": lambda f: {**f, "edits.json": json.dumps([dataclasses.asdict(Edit("hide", (9,)))])},
     "a choice that names an address": lambda f: with_json(f, "surroundings.json", choices={"scheduler.POSTS": "x"}),
-    "a mark that is no number": lambda f: with_json(f, "surroundings.json", choices={"marks.RUN": {"a": "b"}}),
+    "a mark that is no number": lambda f: with_json(f, "surroundings.json", choices={"marks.of-POSTS": {"a": "b"}}),
     "an event without a day": lambda f: with_json(f, "surroundings.json", events=[["soon", "Storm"]]),
     "a series without points": lambda f: with_json(f, "surroundings.json", series=["Rain", "{}"]),
     "an unknown emotion": lambda f: with_json(f, "surroundings.json", lexicon={"entries": [["a", "b", 5, 1, False]]}),

@@ -4,12 +4,15 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from tests.pages import control
 from topiclab.bundled import APP_FOLDER, ASSETS
 from topiclab.features.trends import overlays
+from topiclab.glossary import Glossary
 from topiclab.models.online import model as online
 from topiclab.progress import SILENT
 from topiclab.reading import Upload, read_frame
 from topiclab.reading.kept import keep_uploads
+from topiclab.store.edits import save_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.fit import fit_task
 from topiclab.workflow.online import window_scores_task
@@ -57,6 +60,26 @@ def test_every_tab_draws_and_time_charts_get_the_overlays(workspace):
     x = json.loads(show("evolution", evolution_tab="Sentiment").get("plotly_chart")[0].proto.spec)["data"][0]["x"][0]
     assert pd.Timestamp(x) - first["start"] == first["end"] + pd.Timedelta(days=1) - pd.Timestamp(x)
     assert len(show("evolution", evolution_tab="New topics").dataframe[0].value) > 0
+
+
+def test_a_mark_shows_in_every_form_and_run_of_the_posts(workspace):
+    dataset = workspace.add_dataset(read_frame(demo_posts()))
+    workspace.remember(dataset=dataset, model="psolda")
+    common = {"dataset": dataset, "preparation": {}, "settings": {"topics": 3, "sweeps": 5}, "model": "olda"}
+    word = workspace.run(fit_task(workspace, SILENT, **common)).corpus.vocabulary[0]
+    save_glossary(Glossary({word: "shown"}), workspace.root)
+    for marked in (word, "涨"):
+        app = show("evolution", evolution_tab="Domain dictionary")
+        app.session_state["evolution_tab"] = "Domain dictionary"
+        control(app, "Find a word").set_value(marked).run()
+        app.session_state["evolution_tab"] = "Domain dictionary"
+        app.get("button_group")[0].set_value(1).run()
+    assert control(show("evolution", evolution_tab="Sliding windows"), "Negative words").value == f"{word}\n涨"
+    control(show("model"), "Positive words").set_value("涨").run()
+    assert control(show("model"), "Negative words").value == word
+    fit_task(workspace, SILENT, **common)
+    app = show("evolution", evolution_tab="Domain dictionary")
+    assert "Words with your mark: 2" in [caption.value for caption in app.caption]
 
 
 def test_posts_without_dates_get_a_plain_message(workspace):

@@ -8,28 +8,42 @@ from typing import Any
 import click
 
 from topiclab.cli._options import Command, Decorator, flags_for, take_flags
+from topiclab.cli.emotions import EmotionFlags, given_lexicon
 from topiclab.errors import InputError
 from topiclab.models import DEFAULT_MODEL, make_model, registry
+from topiclab.models.online.polarity import PolarModel, lexicon_settings
 
 name = click.option(
     "--model", default=DEFAULT_MODEL, help="`topiclab models` lists them; `topiclab models NAME` its flags."
 )
+lexicon_flags = flags_for(EmotionFlags, without=("mute", "reposted_text"))
 
 
 def flags(without: Iterable[str] = ()) -> Decorator:
     """Those of every model, for `chosen`."""
-    return flags_for(*(type(entry.defaults) for entry in registry().values()), without=without)
+    own = flags_for(*(type(entry.defaults) for entry in registry().values()), without=without)
+    return lambda command: own(lexicon_flags(command))
+
+
+def take_lexicon(flags: dict[str, Any]) -> dict[str, Any]:
+    """Move `lexicon_flags` out of `flags`, and return the settings of an online model that they stand for."""
+    lexicon = given_lexicon(EmotionFlags(**take_flags(EmotionFlags, flags)))
+    return lexicon_settings(lexicon, lexicon) if lexicon else {}
 
 
 def chosen(names: Sequence[str], given: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each model's share of the flags, checked. One that was given, and that none of them has, is refused."""
     shares = {model: take_flags(type(make_model(model, {})), dict(given)) for model in names}
+    is_polar = any(isinstance(make_model(model, {}), PolarModel) for model in names)
+    of_lexicon = EmotionFlags().as_dict() if is_polar else {}
     for key, value in given.items():
-        if value is not None and not any(key in own for own in shares.values()):
+        if value is not None and not any(key in own for own in shares.values()) and key not in of_lexicon:
             flag, models = "--" + key.replace("_", "-"), " or ".join(names)
             raise InputError(f"{flag} is not a setting of {models}. `topiclab models NAME` lists a model's settings.")
+    lexicon = take_lexicon(dict(given))
     for model, own in shares.items():
-        make_model(model, own)
+        if isinstance(make_model(model, own), PolarModel):
+            own |= lexicon
     return shares
 
 

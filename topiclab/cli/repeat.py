@@ -19,12 +19,15 @@ from topiclab.workflow.repeat import repeat_run
 @click.argument("bundle", type=options.PATH)
 @options.out("A folder for the new run, without the first one's edits.", required=False)
 @models.sources
+@models.lexicon_flags
 def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Fit the run in the zip file BUNDLE again, and say whether the labels are the same. Exits with 1 if not."""
-    workspace = Workspace.open()
+    workspace, lexicon = Workspace.open(), models.take_lexicon(sources)
     run = with_sources(read_bundle(bundle, workspace), sources, usual_too=True)
+    is_withheld = run.info.settings.get("lexicon_words", ()) is None
+    supplied = {"lexicon_words": lexicon["lexicon_words"]} if lexicon and is_withheld else None
     with options.progress_bar() as progress:
-        repeat = repeat_run(run, progress, workspace.cache)
+        repeat = repeat_run(run, progress, workspace.cache, supplied)
     if out:
         write_run_folder(repeat.second, out)
     posts = len(run.dataset)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from topiclab.cli import _models as models
 from topiclab.cli import _options as options
 from topiclab.export.tables import write_csv
 from topiclab.models.online.model import OnlineLDA
 from topiclab.store.output import output_folder
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
+from topiclab.text.word_rules import keeping
 from topiclab.workflow.online import perplexity_by_window
 
 
@@ -19,9 +22,11 @@ from topiclab.workflow.online import perplexity_by_window
 @options.posts
 @options.out("The folder to write perplexity.csv to.")
 @options.settings(("carry", "new_below"), preparation=Preparation(), model=OnlineLDA())
-def command(read: options.Reader, out: Path, preparation: Preparation, model: OnlineLDA) -> None:
+@models.lexicon_flags
+def command(read: options.Reader, out: Path, preparation: Preparation, model: OnlineLDA, **flags: Any) -> None:
     """Score olda, online-lda and psolda window by window on the dated posts in FILES."""
-    dataset = read()
+    model = model.changed(models.take_lexicon(flags))
+    dataset, preparation = read(), keeping(preparation, model.wanted_words())
     with options.progress_bar() as progress:
         corpus = prepare(dataset, preparation, progress.part(0, 0.1), Workspace.open().cache)
         table = perplexity_by_window(corpus, model.as_dict(), progress.part(0.1, 1))

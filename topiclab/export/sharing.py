@@ -22,7 +22,7 @@ from topiclab.export.people import is_common_word, may_name_people
 from topiclab.export.surroundings import MARKS, PREPARATION, REPORT_TITLE, Surroundings, UsedLexicon, listed_in
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message
-from topiclab.models import make_model
+from topiclab.models import make_model, model_of
 from topiclab.run import Run, RunInfo
 from topiclab.settings import Settings, param
 from topiclab.text import Preparation, clean, own_comment
@@ -107,7 +107,8 @@ def names_with_accounts(run: Run, sharing: Sharing) -> list[str]:
 
 def reduced(run: Run, sharing: Sharing, masks: Masks) -> tuple[Run, tuple[Edit, ...]]:
     """The fitted run and its edits."""
-    fitted, dataset, mask = run.fitted, run.dataset, masks.words
+    fitted = model_of(run.info).shareable(run.fitted, sharing.imported_lexicon)
+    dataset, mask = run.dataset, masks.words
     _check_columns(dataset, sharing)
     if sharing.text and not sharing.mask_handles:
         return fitted, run.edits
@@ -178,15 +179,19 @@ def _unmasked(words: Sequence[str], mask: Mask) -> list[str]:
 
 
 def _masked_lexicon(lexicon: UsedLexicon, mask: Mask) -> UsedLexicon:
-    """An imported one is named after its file, which may name its owner."""
     entries = lexicon.entries
     if entries is not None:
         safe = set(_unmasked([entry.word for entry in entries], mask))
         entries = [entry for entry in entries if entry.word in safe]
     safe = set(_unmasked(list(lexicon.edits), mask))
     edits = {word: own for word, own in lexicon.edits.items() if word in safe or is_common_word(word)}
-    name = lexicon.name if lexicon.name == BUILT_IN else "imported" if lexicon.may_travel else "DUTIR"
+    name = lexicon.name if lexicon.name == BUILT_IN else _masked_name(lexicon.may_travel)
     return dataclasses.replace(lexicon, name=name, entries=entries, edits=edits)
+
+
+def _masked_name(may_travel: bool) -> str:
+    """An imported lexicon is named after its file, which may name its owner."""
+    return "imported" if may_travel else "DUTIR"
 
 
 def _with_subset(shared: Run, run: Run, settings: Mapping[str, Any], masks: Masks) -> tuple[Run, dict[str, Any]]:
@@ -262,6 +267,8 @@ def _info(fitted: Run, shared: Dataset, sharing: Sharing, masks: Masks) -> RunIn
             preparation["where"] = [_shown_condition(rule, fitted.dataset, sharing, masks) for rule in rules]
         elif not info.is_masked:  # It has lost the columns that would tell which conditions name people.
             preparation["where"] = [rule if rule == DROPPED_TOPICS else _VALUE.sub(_A_NAME, rule) for rule in rules]
+        if settings.get("lexicon_name"):
+            settings["lexicon_name"] = _masked_name(settings["lexicon_may_travel"])
         for setting in make_model(info.model, {}).describe():
             # A path often holds its owner's name. The name of a model to download has one slash at most.
             source = settings.get(setting.name) if setting.source else None

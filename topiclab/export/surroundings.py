@@ -23,7 +23,7 @@ from topiclab.text.lexicon import BUILT_IN, POLARITY_OF, Entry, Lexicon, built_i
 
 RUN, POSTS = "RUN", "POSTS"
 """They stand for the ids of the run and of its dataset in the keys of choices."""
-PREPARATION, MARKS = f"preparation.{POSTS}", f"marks.{RUN}"
+PREPARATION, MARKS = f"preparation.{POSTS}", f"marks.of-{POSTS}"
 REPORT_TITLE, REPORT_PERIOD = f"report.{RUN}.title", f"report.{RUN}.period"
 PERIODS = REPORT_PERIOD, f"trend_period.{RUN}", f"theme_period.{RUN}", f"cloud_period.{RUN}", f"emotion_period.{POSTS}"
 # Other choices stay at home: they hold searches, paths and addresses.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -78,6 +78,18 @@ class Model(Settings, ABC):
     def post_encoder(self) -> str | None:
         """The sentence encoder that reads the posts' text, if a fit needs more than their prepared words."""
         return None
+
+    def wanted_words(self) -> list[str]:
+        """Those that its settings name, and that preparation must therefore neither cut up nor leave out."""
+        return []
+
+    def narrowed_to(self, corpus: Corpus) -> Self:
+        """The settings to save with a fit of this corpus."""
+        return self
+
+    def shareable(self, run: Run, with_imported: bool) -> Run:
+        """A fitted run of these settings, without the words of an imported lexicon that is not to be passed on."""
+        return run
 
     def scores(self, result: TopicResult) -> dict[str, float | None]:
         """Those that only this model has, and that its fit has worked out."""

@@ -53,7 +53,7 @@ def fit_prepared(
             scores["perplexity"] = held_out_perplexity(model, corpus, progress.part(split, 1), result.n_topics)
     info = RunInfo(
         model=model_name,
-        settings=model.as_dict(),
+        settings=model.narrowed_to(corpus).as_dict(),
         preparation=preparation.as_dict(),
         dataset=dataset.name,
         created=datetime.now().astimezone().isoformat(timespec="seconds"),

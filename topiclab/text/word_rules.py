@@ -49,7 +49,7 @@ class WordRules:
         self.dictionary = set(dictionary_terms(preparation))
         groups = [_synonym_group(entry) for entry in preparation.synonyms if entry.strip()]
         stop_words = [word for word in preparation.stop_words if word.strip()]
-        parts = self._parts([*stop_words, *(term for group in groups for term in group)])
+        parts = self.parts([*stop_words, *(term for group in groups for term in group)])
         self.compounds: list[Parts] = sorted({cut for cut in parts.values() if len(cut) > 1})
         """Stop words and synonyms that the segmenter cuts up, and which must be joined to be recognised."""
         spellings = {
@@ -117,7 +117,7 @@ class WordRules:
             kept[is_chinese] &= np.array([tag.startswith(wanted) for tag in _tags(words.filter(is_chinese))], bool)
         return kept | _among(words, self.protected)
 
-    def _parts(self, terms: Sequence[str]) -> dict[str, Parts]:
+    def parts(self, terms: Sequence[str]) -> dict[str, Parts]:
         if not terms:
             return {}
         tokens = self.tokeniser(clean(pa.array(terms, pa.large_string())))
@@ -144,6 +144,17 @@ class WordRules:
             " ".join(map(stem, word.split(" "))) if word.isascii() and word not in self.dictionary else word
             for word in words
         ]
+
+
+def keeping(preparation: Preparation, words: Sequence[str]) -> Preparation:
+    """With those of these words in its dictionary that it would otherwise cut up or leave out, such as 涨."""
+    if not words:
+        return preparation
+    rules = WordRules(preparation)
+    spelt = pa.array(fold_terms(words, preparation.simplified), pa.string())
+    cuts, is_kept = rules.parts(words), rules.meaningful(spelt) & rules.kept_alone(spelt)
+    lost = [word for word, kept in zip(words, is_kept, strict=True) if cuts[word] and (cuts[word][1:] or not kept)]
+    return preparation.changed({"dictionary": tuple(dict.fromkeys([*preparation.dictionary, *lost]))})
 
 
 def _synonym_group(entry: str) -> list[str]:

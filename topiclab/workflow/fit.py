@@ -19,6 +19,7 @@ from topiclab.stopwatch import timed
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.text.subset import Subset
+from topiclab.text.word_rules import keeping
 from topiclab.vectors.libraries import require
 from topiclab.workflow.edits import carried_names, edited_run, open_run
 
@@ -42,6 +43,7 @@ def fit_dataset(
     preparing = 0.3 + tokens * 8e-7
     split = preparing / (preparing + model.rough_seconds(posts, tokens) * (1 + scoring.perplexity))
     with timed(seconds, "prepare"):
+        preparation = keeping(preparation, model.wanted_words())
         corpus = prepare(dataset, preparation, progress.part(0, split), cache)
     return fit_prepared(dataset, corpus, model_name, settings, preparation, scoring, progress.part(split, 1), seconds)
 

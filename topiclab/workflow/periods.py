@@ -18,6 +18,7 @@ from topiclab.progress import SILENT, Progress
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.text.subset import Subset
+from topiclab.text.word_rules import keeping
 
 MAX_FITTED_PERIODS = 400
 
@@ -37,8 +38,9 @@ def fit_periods(
     Of `topic_counts`, each period gets the one with the least held-out perplexity; with none, the model chooses. A
     period that cannot be fitted says why, and the others go on.
     """
-    for values in [{}, *({"topics": count} for count in topic_counts)]:
-        make_model(model_name, {**settings, **values})
+    for count in topic_counts:
+        make_model(model_name, {**settings, "topics": count})
+    preparation = keeping(preparation, make_model(model_name, settings).wanted_words())
     filled, trial = each_period(Subset.chosen(dataset, preparation), period), Trial(model_name, settings)
     if len(filled) > MAX_FITTED_PERIODS:
         raise InputError("{periods:,} periods have posts, and the limit is {limit}. Choose a longer period.").format(

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +16,8 @@ from topiclab.models.fitting import fit_prepared
 from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
 from topiclab.scores.pairing import best_pairs
-from topiclab.text import Preparation
-from topiclab.workflow.fit import fit_dataset
+from topiclab.text import Preparation, prepare
+from topiclab.vectors.libraries import require
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,23 @@ class Repeat:
         return {name: (then[name], now[name]) for name in then if now.get(name, then[name]) != then[name]}
 
 
-def repeat_run(run: Run, progress: Progress = SILENT, cache: Path | None = None) -> Repeat:
-    """From the text of the posts if the run is whole, and else from their prepared words."""
+def repeat_run(
+    run: Run, progress: Progress = SILENT, cache: Path | None = None, supplied: Mapping[str, Any] | None = None
+) -> Repeat:
+    """From the text of the posts if the run is whole, and else from their prepared words.
+
+    `supplied` holds settings that could not come with the run.
+    """
     first, info = run.fitted, run.info
     preparation = Preparation().changed(info.preparation)
-    if run.info.is_whole:
-        return Repeat(
-            first, fit_dataset(run.dataset, info.model, info.settings, preparation, progress=progress, cache=cache)
-        )
-    if not info.has_text and make_model(info.model, info.settings).post_encoder:
+    settings = {**info.settings, **(supplied or {})}
+    require(*(model := make_model(info.model, settings)).libraries())
+    if not info.has_text and model.post_encoder:
         raise InputError(
             "This run of {model} reads the posts' text with an encoder, and the text was left out of the bundle. "
             "Ask for a bundle with the text."
         ).format(model=info.model)
     corpus = dataclasses.replace(first.corpus, cache=cache)
-    return Repeat(first, fit_prepared(run.dataset, corpus, info.model, info.settings, preparation, progress=progress))
+    if info.is_whole:
+        corpus, progress = prepare(run.dataset, preparation, progress.part(0, 0.2), cache), progress.part(0.2, 1)
+    return Repeat(first, fit_prepared(run.dataset, corpus, info.model, settings, preparation, progress=progress))

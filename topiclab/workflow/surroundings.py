@@ -9,7 +9,7 @@ import numpy as np
 
 from topiclab.dataset import Dataset
 from topiclab.export.sharing import with_note
-from topiclab.export.surroundings import CHOICES, POSTS, PREPARATION, RUN, Surroundings, UsedLexicon, table_text
+from topiclab.export.surroundings import CHOICES, MARKS, POSTS, PREPARATION, RUN, Surroundings, UsedLexicon, table_text
 from topiclab.features.emotions import saved_lexicons as saved
 from topiclab.features.experiments.run_findings import keep_finding, saved_finding
 from topiclab.features.judging.identity import identity
@@ -22,6 +22,7 @@ from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 from topiclab.workflow.emotions import find_emotions
+from topiclab.workflow.polarity import marks_for
 
 _CHANGED = Message(
     "Masking changed the emotion of some posts ({count:,}), so the shares of emotions differ from the sender's."
@@ -36,6 +37,7 @@ def surroundings_in(workspace: Workspace, run: Run, item: str | None) -> Surroun
         overlays.shown_series(workspace) if run.dataset.is_dated else None,
     )
     choices = {key: workspace.recall(_key(key, item or "", posts)) for key in CHOICES}
+    choices[MARKS] = marks_for(workspace, run.dataset) or None
     if prepared := choices[PREPARATION]:
         choices[PREPARATION] = {name: value for name, value in prepared.items() if value not in (None, "")}
     seen = Surroundings(
@@ -81,7 +83,9 @@ def with_changed_emotions(masked: Run, run: Run, lexicon: Lexicon) -> Run:
 def settle_in(workspace: Workspace, run: Run, item: str) -> None:
     """The run is saved as `item`. Its lexicon will hold for its own posts alone, which must be new here."""
     came, posts = Surroundings.of(run), run.dataset.digest
-    choices = {key: value for key, value in came.choices.items() if run.info.has_text or POSTS not in key}
+    choices = {
+        key: value for key, value in came.choices.items() if run.info.has_text or key == MARKS or POSTS not in key
+    }
     if run.info.is_whole:
         choices.setdefault(PREPARATION, dict(run.info.preparation))
     workspace.remember(**{_key(key, item, posts): value for key, value in choices.items()})

@@ -3,7 +3,8 @@ import pytest
 
 from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
-from topiclab.models.online.sentiment import Evidence, contribution, sentiment, similarity_only, word_polarity
+from topiclab.models.online.model import OnlineLDA
+from topiclab.models.online.sentiment import Evidence, contribution, sentiment, similarity_only
 
 # good, bad, screen, nice, box
 POLARITY = np.array([1, -1, 0, 1, 0], np.int8)
@@ -35,6 +36,11 @@ def test_c_on_worked_cases():
 
 def test_a_topic_without_evidence_counts_as_positive_in_c():
     assert contribution(np.array([0.0, -1]), np.array([1.0, -1])) == 0.5
+
+
+def word_polarity(corpus, positive, negative, neutral, built_in):
+    lists = {"positive_words": positive, "negative_words": negative, "neutral_words": neutral}
+    return OnlineLDA(**lists, built_in_polarity=built_in).polarity(corpus)
 
 
 def test_marks_overrule_the_built_in_lexicon():

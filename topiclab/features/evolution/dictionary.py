@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from topiclab.models.online.polarity import LISTS
 from topiclab.models.online.sentiment import Evidence, sentiment, similarity_only
 from topiclab.text.lexicon import POLARITIES
 
 DICTIONARY_WEIGHTS = np.arange(121) / 20
-_LISTS = {"positive_words": 1, "negative_words": -1, "neutral_words": 0}
 
 
 def proposed_words(evidence: Evidence, vocabulary: tuple[str, ...]) -> pd.DataFrame:
@@ -49,12 +49,12 @@ def proposed_words(evidence: Evidence, vocabulary: tuple[str, ...]) -> pd.DataFr
 
 def marks_of(settings: Mapping[str, Any]) -> dict[str, int]:
     """Word → 1, −1 or 0, from a model's three lists."""
-    return {word: sign for name, sign in _LISTS.items() for word in settings[name]}
+    return {word: sign for name, sign in LISTS.items() for word in settings.get(name, ())}
 
 
 def lists_of(marks: Mapping[str, int]) -> dict[str, list[str]]:
     """The three settings that hold these marks."""
-    return {name: sorted(word for word in marks if marks[word] == sign) for name, sign in _LISTS.items()}
+    return {name: sorted(word for word in marks if marks[word] == sign) for name, sign in LISTS.items()}
 
 
 def marks_table(marks: Mapping[str, int]) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from topiclab.scores.scoring import Scoring, further_scores, known_categories
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.text.subset import Subset
+from topiclab.text.word_rules import keeping
 from topiclab.version import __version__
 
 
@@ -39,6 +40,8 @@ def plan_comparison(
     With a `period`, such as "year", each period's posts are prepared and fitted on their own.
     """
     known_categories(dataset, scoring.label_column)
+    # For all models alike, or their scores would be of different words.
+    preparation = keeping(preparation, sorted({word for trial in trials for word in trial.make().wanted_words()}))
     periods = each_period(Subset.chosen(dataset, preparation), period) if period else [None]
     check_size(len(periods) * len(trials))
     dataset_id, fits = workspace.add_dataset(dataset), []

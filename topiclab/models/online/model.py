@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.language.message import Message
-from topiclab.models.base import Entry, Model, topics_param
+from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
 from topiclab.models.methods import LDA_CITED, chain_methods
 from topiclab.models.online import sentiment as topic_sentiment
 from topiclab.models.online.gathering import Gathering, Step, check_windows, post_shares
+from topiclab.models.online.polarity import PolarModel
 from topiclab.models.online.priors import WindowFit, carried_alpha, carried_beta, history_beta
 from topiclab.models.online.sentiment import MOST_NEAREST, SCORED_WORDS, Evidence
 from topiclab.models.online.sliding import Windows, posts_between, slide_windows
@@ -30,7 +31,7 @@ _PILOT_SHARE = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
-class OnlineLDA(Model):
+class OnlineLDA(PolarModel):
     """Each window's LDA takes its priors from the windows before it. The three models differ only in how."""
 
     has_windows = True
@@ -74,14 +75,6 @@ class OnlineLDA(Model):
         help="An unlisted word takes its polarity from this many nearest words. At 0, no word vectors are trained.",
         range=(0, MOST_NEAREST),
     )
-    built_in_polarity: bool = param(
-        True, "Built-in polarity", help="Use the built-in lexicon's polarity for words that are in none of your lists."
-    )
-    positive_words: tuple[str, ...] = param((), "Positive words", help="Words that are positive in this domain.")
-    negative_words: tuple[str, ...] = param((), "Negative words", help="Words that are negative in this domain.")
-    neutral_words: tuple[str, ...] = param(
-        (), "Neutral words", help="Words to take off the built-in lexicon, such as virus in posts about one."
-    )
     alpha: float = alpha_param(0.1)
     beta: float = beta_param(0.01)
     sweeps: int = sweeps_param(200)
@@ -89,17 +82,14 @@ class OnlineLDA(Model):
     def windows(self, corpus: Corpus) -> Windows:
         return slide_windows(corpus.times, self.slice_length, self.window_slices, self.topics)
 
-    def polarity(self, corpus: Corpus) -> np.ndarray:
-        lists = self.positive_words, self.negative_words, self.neutral_words
-        return topic_sentiment.word_polarity(corpus, *lists, self.built_in_polarity)
-
     def fit(self, corpus: Corpus, progress: Progress = SILENT) -> TopicResult:
         windows = self.windows(corpus)
         gathering = Gathering(corpus, windows, self.new_below)
         for step in self.steps(corpus, windows, progress.part(0, 0.95)):
             gathering.add(step)
         progress(0.95, "Giving posts their topics")
-        return gathering.result(self.alpha, self.beta, self.polarity(corpus))
+        result = gathering.result(self.alpha, self.beta, self.polarity(corpus))
+        return replace(result, notes=(*result.notes, *self._polarity_notes(corpus)))
 
     def steps(self, corpus: Corpus, windows: Windows, progress: Progress) -> Iterator[Step]:
         """Fit the windows in turn. None sees a later post."""
@@ -166,7 +156,7 @@ class OnlineLDA(Model):
             f"Topics were found with {LDA_CITED} on a window of {self.window_slices} time slices sliding over the "
             f"posts ({chain_methods(self.sweeps, self.alpha, self.beta)}). Each window took its priors from {priors}. "
             f"Topics were matched from window to window, and one less similar than {self.new_below:g} to every "
-            "earlier topic counted as new."
+            f"earlier topic counted as new. {self._polarity_methods()}"
         )
 
 

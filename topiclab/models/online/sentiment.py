@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-from topiclab.corpus import Corpus
-from topiclab.errors import InputError
-from topiclab.text.characters import fold_terms
-from topiclab.text.lexicon import built_in_lexicon
 
 SCORED_WORDS = 15
 MOST_NEAREST = 10
@@ -27,21 +21,6 @@ class Evidence(NamedTuple):
     """int32, (T, 15, 10 or 0): each word's nearest words, nearest first."""
     cosines: np.ndarray
     """float32, the same shape."""
-
-
-def word_polarity(
-    corpus: Corpus, positive: Sequence[str], negative: Sequence[str], neutral: Sequence[str], built_in: bool
-) -> np.ndarray:
-    """x, (V,): 1, −1 or 0 for each word of the vocabulary. The user's three lists overrule the built-in lexicon."""
-    marked: dict[str, int] = {}
-    for words, polarity in ((positive, 1), (negative, -1), (neutral, 0)):
-        for word in fold_terms(words, simplified=True):
-            if marked.setdefault(word, polarity) != polarity:
-                raise InputError(
-                    "'{word}' is in two of the lists of positive, negative and neutral words. Keep it in one."
-                ).format(word=word)
-    known = {**(built_in_lexicon().polarities if built_in else {}), **marked}
-    return np.array([known.get(word, 0) for word in fold_terms(corpus.vocabulary, simplified=True)], np.int8)
 
 
 def sentiment(evidence: Evidence, polarity: np.ndarray, dictionary_weight: float, nearest: int) -> np.ndarray:

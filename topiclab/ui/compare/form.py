@@ -31,6 +31,7 @@ from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import may_name_sources
 from topiclab.ui.widgets.controls import pick_known_categories
 from topiclab.ui.widgets.forms import setting_fields
+from topiclab.ui.widgets.model_form import model_slots, with_lexicon
 from topiclab.workflow.compare import compare_task
 from topiclab.workflow.fit import rough_size
 
@@ -110,10 +111,11 @@ def _changes(models: list[str], slot: Callable[..., Slot]) -> dict[str, Any]:
             vary[name] = split_list(inputs.text(label, slot(f"vary.{name}"), placeholder=hint, help=t(setting.help)))
     settings = {}
     for model, tab in zip(models, st.tabs(models) if models else (), strict=True):
-        defaults = registry()[model].defaults
-        names = [name for name in defaults.as_dict() if name not in ("topics", "seed", *vary)]
         with tab:
-            settings[model] = setting_fields(defaults, names, partial(kept_in, f"compare.{state.dataset_id()}.{model}"))
+            defaults = with_lexicon(registry()[model].defaults, state.require_dataset())
+            names = [name for name in defaults.as_dict() if name not in ("topics", "seed", *vary)]
+            slots = model_slots(f"compare.{state.dataset_id()}.{model}")
+            settings[model] = defaults.as_dict() | setting_fields(defaults, names, slots)
     return {"vary": {name: values for name, values in vary.items() if values}, "settings": settings}
 
 

@@ -14,6 +14,7 @@ from topiclab.features.evolution import charts, dictionary
 from topiclab.features.evolution.tables import saved_evidence
 from topiclab.features.experiments.windows import online_variant
 from topiclab.language.translate import t
+from topiclab.models.online.polarity import folded
 from topiclab.reading.marks import read_marks
 from topiclab.run import Run
 from topiclab.ui.shell import inputs, state, work
@@ -24,22 +25,21 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import show_chart
 from topiclab.ui.widgets.controls import page_of
 from topiclab.ui.widgets.downloads import download_csv
+from topiclab.ui.widgets.model_form import with_lexicon
 from topiclab.workflow.fit import fit_task
+from topiclab.workflow.polarity import change_marks, marks_for
 
 _FEWEST_LABELS = 5
 _ROWS_A_PAGE = 15
 
 
 def dictionary_builder(run: Run) -> None:
-    """Marks and labels belong to the run, and start from the lists that it was fitted with."""
-    item = state.run_id()
-    marks_key, labels_key = f"marks.{item}", f"topic_labels.{item}"
-    marks = workspace().recall(marks_key, dictionary.marks_of(run.info.settings))
-    model = online_variant("psolda", {**run.info.settings, **dictionary.lists_of(marks)})
-    polarity = model.polarity(run.corpus)
-
+    """Marks belong to the posts, and so hold for all their runs. Labels are of this run's topics."""
+    labels_key, marks = f"topic_labels.{state.run_id()}", marks_for(workspace(), run.dataset)
     st.subheader(t("1. Mark words"))
-    _mark_words(run, marks_key, marks, polarity)
+    model = with_lexicon(online_variant("psolda", {**run.info.settings, **dictionary.lists_of(marks)}), run.dataset)
+    polarity = model.polarity(run.fitted.corpus)
+    _mark_words(run, marks, polarity)
     st.subheader(t("2. Label topics, to tune the scoring"))
     labels = {int(row): sign for row, sign in workspace().recall(labels_key, {}).items()}
     _label_topics(run, labels_key, labels)
@@ -57,29 +57,39 @@ def _sign_names() -> dict[int, str]:
     return {1: t("Positive"), -1: t("Negative"), 0: t("Neither")}
 
 
-def _mark_words(run: Run, key: str, marks: dict[str, int], polarity: np.ndarray) -> None:
+def _mark_words(run: Run, marks: dict[str, int], polarity: np.ndarray) -> None:
     st.caption(
         t(
-            "The topics' top words and their nearest words, the weightiest first. They start from the built-in "
-            "lexicon, so correct only what this domain means otherwise. Changes are saved as you go."
+            "The topics' top words and their nearest words, the weightiest first, and then your other marks. They "
+            "start from the lexicon, so correct only what this domain means otherwise. To mark any other word, find "
+            "it. Marks are saved as you go, and hold for every fit of these posts."
         )
     )
-    table = _proposed(state.run_id(), run)
-    wanted = inputs.text(t("Find a word"), kept(f"{key}.find"), width=260).lower()
-    table = table[table["word"].str.lower().str.contains(wanted, regex=False)]
-    own, rows = workspace(), st.container(gap="xsmall")
+    own, key = workspace(), f"marks.{state.run_id()}"
+    signs = dict(zip(run.fitted.corpus.vocabulary, polarity.tolist(), strict=True))
+    wanted = inputs.text(t("Find a word"), kept(f"{key}.find"), width=260)
+    [wanted] = folded([wanted])
+    proposed = _proposed(state.run_id(), run.fitted).set_index("word")
+    words = [word for word in dict.fromkeys([*proposed.index, *marks, wanted]) if word and wanted in word.lower()]
+    words.sort(key=lambda word: word != wanted)
+    rows = st.container(gap="xsmall")
 
     def mark(new: Mapping[str, int]) -> None:
-        own.revise(key, lambda saved: {**(marks if saved is None else saved), **new})
+        change_marks(own, run.dataset, lambda saved: {**saved, **new})
 
     def mark_one(word: str, sign: int) -> None:
         mark({word: sign})
 
-    for row in table[page_of(len(table), _ROWS_A_PAGE, "marks")].itertuples():
-        about = t("near to {word}", word=row.near) if row.near else t("a top word of {count} topics", count=row.topics)
-        slot = Slot(f"{key}.word.{row.word}", int(polarity[row.Index]), partial(mark_one, row.word))
+    def about(word: str) -> str:
+        if word not in proposed.index:
+            return t("in no topic's top words") if word in signs else t("not among this run's words")
+        near, count = proposed.loc[word, ["near", "topics"]]
+        return t("near to {word}", word=near) if near else t("a top word of {count} topics", count=count)
+
+    for word in words[page_of(len(words), _ROWS_A_PAGE, "marks")]:
+        slot = Slot(f"{key}.word.{word}", signs.get(word, marks.get(word, 0)), partial(mark_one, word))
         with rows:
-            _sign_row(f"{row.word} · {about}", slot)
+            _sign_row(f"{run.glossary.shown([word])[0]} · {about(word)}", slot)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Words with your mark: {count:,}", count=len(marks)), width="content")
         download_csv(dictionary.marks_table(marks), "domain_dictionary", t("Your marks"))

@@ -28,7 +28,7 @@ from topiclab.ui.topics.views import show_map
 from topiclab.ui.widgets.charts import explain, show_chart
 from topiclab.ui.widgets.controls import pick_model, pick_period
 from topiclab.ui.widgets.downloads import download_csv, download_map
-from topiclab.ui.widgets.forms import settings_form
+from topiclab.ui.widgets.model_form import model_form
 from topiclab.ui.widgets.saved import delete_button, show_unreadable
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.fit import rough_size
@@ -81,7 +81,7 @@ def _form() -> None:
         usual = ", ".join(map(str, periods.TOPIC_COUNTS))
         typed = inputs.text(t("Numbers of topics to try"), kept(f"{key}.topics", usual), help=how)
     counts = parse_topic_counts(typed)
-    model = settings_form(registry()[name].defaults, f"{key}.{name}", without=["topics"])
+    model = model_form(name, f"{key}.{name}", without=["topics"])
     with st.container(horizontal=True, vertical_alignment="center"):
         fit = st.button(t("Fit each period"), type="primary", disabled=work.is_busy("periods"))
         seconds = 4 + model.rough_seconds(*rough_size(subset)) * (len(counts) + 1)

@@ -16,7 +16,6 @@ from topiclab.features.evolution.tables import has_windows, topic_through_window
 from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.windows import ONLINE_MODELS
 from topiclab.language.translate import t
-from topiclab.models import registry
 from topiclab.models.online.sliding import window_names
 from topiclab.run import Run
 from topiclab.ui.evolution.dictionary_builder import dictionary_builder
@@ -29,7 +28,7 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import explain, show_chart
 from topiclab.ui.widgets.controls import pick_model, pick_topic, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
-from topiclab.ui.widgets.forms import settings_form
+from topiclab.ui.widgets.model_form import model_form
 from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import unregrouped
 from topiclab.workflow.online import window_scores_task
@@ -65,7 +64,7 @@ def fit_form() -> None:
     st.write(t("These models find topics in a window that slides through time, and follow them as they change."))
     show_coverage(state.subset())
     name = pick_model(ONLINE_MODELS[::-1], kept("online_model"))
-    model = settings_form(registry()[name].defaults, f"settings.{state.dataset_id()}.{name}")
+    model = model_form(name, f"settings.{state.dataset_id()}.{name}")
     if st.button(t("Fit"), type="primary", disabled=work.is_busy("fit"), width=120):
         work.start_fit(name, model.as_dict())
 

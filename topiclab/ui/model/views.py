@@ -14,7 +14,8 @@ from topiclab.ui.shell.inputs import kept, kept_in
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.topics.diagnostics import show_preview
 from topiclab.ui.widgets.controls import pick_known_categories, pick_model
-from topiclab.ui.widgets.forms import setting_fields, settings_form
+from topiclab.ui.widgets.forms import setting_fields
+from topiclab.ui.widgets.model_form import model_form
 from topiclab.ui.widgets.saved import saved_runs
 from topiclab.vectors.libraries import require
 from topiclab.workflow.fit import rough_size
@@ -33,7 +34,7 @@ def _fit_form(subset: Subset) -> None:
     item, size = state.dataset_id(), rough_size(subset)
     name = pick_model(registry(), kept("model"))
     with show_errors():
-        model = settings_form(registry()[name].defaults, f"settings.{item}.{name}")
+        model = model_form(name, f"settings.{item}.{name}")
         require(*model.libraries())
         with st.expander(t("More scores")):
             scoring = setting_fields(Scoring(), ["perplexity"], partial(kept_in, f"scoring.{item}"))

@@ -11,7 +11,8 @@ from topiclab.run import RunInfo
 from topiclab.settings import Setting, Settings
 from topiclab.text.preparation import DEFAULTS
 
-_IN_EVERY_TITLE = ("topics", "seed")
+_UNSAID = ("topics", "seed", "lexicon_words", "lexicon_may_travel")
+"""Every title has the first two, and the lexicon's name stands for the others."""
 _MOST_WORDS = 3
 
 
@@ -33,12 +34,12 @@ def differences(runs: Mapping[str, RunInfo]) -> dict[str, str]:
 
 def _differing(defaults: Settings, runs: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
     """A default goes without saying, unless it is one of several choices."""
-    for setting in defaults.describe():
+    for setting in defaults.describe(recorded=True):
         default = getattr(defaults, setting.name)
         values = [own.get(setting.name, default) for own in runs.values()]
         if setting.kind is tuple:
             values = [tuple(value or ()) for value in values]
-        if setting.name not in _IN_EVERY_TITLE and len(set(values)) > 1:
+        if setting.name not in _UNSAID and len(set(values)) > 1:
             for item, value in zip(runs, values, strict=True):
                 if value != default or setting.choices:
                     yield item, t("{setting}: {value}", setting=t(setting.label), value=_shown(setting, value, values))

@@ -17,9 +17,12 @@ from topiclab.ui.shell.visitor import may_name_sources
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
-def settings_form(defaults: AnySettings, key: str, *, without: Collection[str] = ()) -> AnySettings:
+def settings_form(
+    defaults: AnySettings, key: str, *, without: Collection[str] = (), slot_of: Callable[[str, Any], Slot] | None = None
+) -> AnySettings:
     """The basic settings, then the others folded away, kept under `key`. A wrong one is kept too, and refused."""
-    shown, slot_of = [setting for setting in defaults.describe() if setting.name not in without], partial(kept_in, key)
+    shown = [setting for setting in defaults.describe() if setting.name not in without]
+    slot_of = slot_of or partial(kept_in, key)
     values = setting_fields(defaults, [s.name for s in shown if s.basic], slot_of)
     if more := [s.name for s in shown if not s.basic]:
         with st.expander(t("More settings")):
