@@ -25,7 +25,7 @@ _PAGE = """<!doctype html><meta charset="utf-8">
 body {{ background: white; color: black; margin: 0; padding: 6px; width: 1230px; transform-origin: 0 0; }}
 html {{ background: white; overflow: hidden; }}
 body, text, div {{ font-family: Arial, "PingFang SC", "Microsoft YaHei", topiclab-cjk, sans-serif !important; }}
-#ranking {{ font-size: 14px; line-height: 1.5; margin: 0 30px; clear: both; }}
+#ranking {{ font-size: 14px; line-height: 1.5; margin: -70px 30px 0; clear: both; }}
 .name {{ font-size: 12px; text-anchor: middle; pointer-events: none; }}
 .name {{ paint-order: stroke; stroke: white; stroke-width: 3px; }}
 </style>
@@ -34,6 +34,7 @@ body, text, div {{ font-family: Arial, "PingFang SC", "Microsoft YaHei", topicla
 <script>const numbers = {numbers}, titles = {titles}, listed = {listed};</script>
 <script>{d3}</script><script>{ldavis}</script>
 <script>
+history.replaceState = () => {{}};  // LDAvis keeps its state in the address, which a frame refuses
 new LDAvis("#map", {data});
 {naming}
 (onresize = () => document.body.style.transform = `scale(${{Math.min(1, innerWidth / 1245)}})`)();

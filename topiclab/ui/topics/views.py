@@ -119,7 +119,7 @@ def intertopic_map(run: Run) -> None:
 
 
 def show_map(page: str) -> None:
-    st.iframe(with_map_wording(page), height=940)
+    st.iframe(with_map_wording(page), height=860)
     explain(
         t(
             "Each circle is a topic: the larger, the more of the text; the nearer two circles, the more alike their "
