@@ -138,7 +138,10 @@ def map_figure(table: pd.DataFrame) -> go.Figure:
     if len(table) <= _MOST_IN_LEGEND:
         for name, ink in zip(table["name"], colors, strict=True):
             figure.add_scatter(x=[None], y=[None], mode="markers", marker_color=ink, name=plain(name))
-    return figure.update_layout(legend={"itemclick": False, "itemdoubleclick": False})
+        # Beneath, since at the side it would leave a narrow figure no room for the map.
+        below = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "maxheight": 0.6}
+        figure.update_layout(legend=below, height=480 + 19 * len(table))
+    return figure
 
 
 def _tokens(run: Run) -> np.ndarray:

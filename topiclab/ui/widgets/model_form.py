@@ -52,9 +52,9 @@ def _marked(key: str, sign: int) -> Slot:
     shown = [word for word, mark in marks_for(own, posts).items() if mark == sign]
 
     def changed(words: list[str], marks: dict[str, int]) -> dict[str, int]:
-        gone = {word for word in shown if marks.get(word) == sign} - set(words)
-        new = [word for word in words if word not in shown]
-        return {word: mark for word, mark in marks.items() if word not in gone} | dict.fromkeys(new, sign)
+        seen = set(shown)
+        others = {word: mark for word, mark in marks.items() if mark != sign or word not in seen}
+        return others | {word: sign for word in words if word not in seen or marks.get(word) == sign}
 
     def save(words: list[str]) -> None:
         change_marks(own, posts, partial(changed, words))
