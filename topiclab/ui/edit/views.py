@@ -102,6 +102,7 @@ def regroup(run: Run) -> None:
     if offer(t("Drop and fit again"), meaning, some and not work.is_busy("fit")):
         dataset, preparation = without_topics(run, chosen)
         state.use_dataset(dataset)
+        workspace().copy_choices(run.dataset.digest, dataset.digest)  # such as her marks and her lexicon
         workspace().remember(**{f"preparation.{state.dataset_id()}": preparation.as_dict()})
         work.start_fit(run.info.model, run.info.settings, follows=history.item)
     _hidden_topics(run, history)
