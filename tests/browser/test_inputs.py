@@ -123,7 +123,8 @@ class Visitor:
 
     def change(self, found):
         """Returns the value that the input must show from now on, or None if it offers no other."""
-        page, box, kind = self.page, self.page.locator(f"[data-found={json.dumps(found['name'])}]"), found["kind"]
+        page, kind = self.page, found["kind"]
+        box = page.locator(f"[data-found={json.dumps(found['name'], ensure_ascii=False)}]")
         if kind in ("TextInput", "TextArea"):
             text = "2024-05-06" if found["value"].startswith("2024") else "7" if found["value"] != "7" else "8"
             box.locator("input, textarea").fill(text)

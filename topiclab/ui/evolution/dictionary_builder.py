@@ -72,7 +72,7 @@ def _mark_words(run: Run, marks: dict[str, int], polarity: np.ndarray) -> None:
     proposed = _proposed(state.run_id(), run.fitted).set_index("word")
     words = [word for word in dict.fromkeys([*proposed.index, *marks, wanted]) if word and wanted in word.lower()]
     words.sort(key=lambda word: word != wanted)
-    rows = st.container(gap="xsmall")
+    rows = st.container(key="rows-marks", gap="xsmall")
 
     def mark(new: Mapping[str, int]) -> None:
         change_marks(own, run.dataset, lambda saved: {**saved, **new})
@@ -103,7 +103,7 @@ def _label_topics(run: Run, key: str, labels: dict[int, int]) -> None:
     topics = run.result.tables["window_topics"]
     # Shuffled, so that whoever labels from the top covers all windows. S is not shown, as it would sway them.
     table = topics.sample(frac=1, random_state=0)
-    own, rows = workspace(), st.container(gap="xsmall")
+    own, rows = workspace(), st.container(key="rows-labels", gap="xsmall")
 
     def label(row: int, sign: int) -> None:
         own.revise(key, lambda saved: {**(saved or {}), str(row): sign})
