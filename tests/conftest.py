@@ -10,7 +10,15 @@ import pytest
 from topiclab import limits
 
 # The longest first, so that no process is left to finish one alone.
-SLOW_FILES = "test_every_model", "test_study", "test_judges", "test_install", "test_classroom", "test_export"
+SLOW_FILES = (
+    "test_inputs",
+    "test_every_model",
+    "test_study",
+    "test_judges",
+    "test_install",
+    "test_classroom",
+    "test_export",
+)
 
 
 def uses_umap(item):
@@ -22,6 +30,8 @@ def pytest_collection_modifyitems(items):
     """A file's tests share a process, and so its fixtures. So do all that run umap-learn, which compiles in each."""
     for item in items:
         group = "umap" if uses_umap(item) else "one_seed" if "fresh_processes" in item.name else item.path.stem
+        if item.path.stem == "test_inputs":  # minutes in all, and its fixture is cheap
+            group = item.name.replace("[", "-").rstrip("]")
         item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=lambda item: (*SLOW_FILES, item.path.stem).index(item.path.stem))
 

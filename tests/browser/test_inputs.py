@@ -131,6 +131,7 @@ class Visitor:
             return text
         if kind == "Checkbox":
             box.locator("label").click()
+            assert box.locator("input").is_checked() != found["value"], "the click missed"
             return not found["value"]
         if kind == "ButtonGroup":
             other = box.locator("[role=radio][aria-checked=false]").first

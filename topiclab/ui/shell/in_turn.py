@@ -45,9 +45,12 @@ class _Connection:
         return message
 
     async def send(self, message: Message) -> None:
-        if run := self._run:
-            run.hear(message)
-        await self._send(message)
+        if (run := self._run) is None or run.is_done.is_set():
+            return await self._send(message)
+        run.hear(message)
+        # If the tab has gone, the app would end the run on hearing so. It hears in turn, through `receive`.
+        with contextlib.suppress(OSError, RuntimeError):
+            await self._send(message)
 
 
 class _Run:
