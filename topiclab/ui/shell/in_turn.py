@@ -46,7 +46,8 @@ class _Connection:
 
     async def send(self, message: Message) -> None:
         if (run := self._run) is None or run.is_done.is_set():
-            return await self._send(message)
+            await self._send(message)
+            return
         run.hear(message)
         # If the tab has gone, the app would end the run on hearing so. It hears in turn, through `receive`.
         with contextlib.suppress(OSError, RuntimeError):
