@@ -12,7 +12,7 @@ from topiclab.reading import ReadOptions, Upload, pasted
 from topiclab.reading.decoding import ENCODINGS
 from topiclab.reading.options import ALL_SHEETS
 from topiclab.ui.shell import inputs, state
-from topiclab.ui.shell.inputs import Slot, kept
+from topiclab.ui.shell.inputs import Slot
 from topiclab.ui.shell.inputs.files import uploads_in
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
@@ -40,7 +40,7 @@ def _ask_posts() -> None:
         held = st.file_uploader(label, accept_multiple_files=True, key="upload.files", on_change=_take_files)
         st.session_state["upload.held"] = {file.file_id for file in held}
     with paste:
-        label, draft = t("One post on each line, or cells copied from a spreadsheet"), kept("pasted_posts", "")
+        label, draft = t("One post on each line, or cells copied from a spreadsheet"), inputs.draft("posts")
         inputs.long_text(label, draft, height=160)
         if st.button(t("Use this text")):
             _read([pasted(draft.value)])

@@ -83,7 +83,7 @@ def _ask_files() -> Callable[[], Dataset]:
 
 
 def _ask_text() -> Callable[[], Dataset]:
-    text = inputs.long_text(t("Posts, one on each line"), kept("label.text"), height=160)
+    text = inputs.long_text(t("Posts, one on each line"), inputs.draft("label"), height=160)
     # Tabs come with a table from a spreadsheet. Otherwise no comma parts a post, and no first line is a heading.
     options = ReadOptions() if "\t" in text else ReadOptions(separator="none", header_row=0)
     return partial(read_pasted, text, options, every_row=True)

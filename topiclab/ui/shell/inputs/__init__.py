@@ -14,9 +14,9 @@ from topiclab import typed
 from topiclab.errors import InputError
 from topiclab.language.translate import t
 from topiclab.ui.shell.inputs.binding import bound
-from topiclab.ui.shell.inputs.slots import Slot, kept, kept_in, shared
+from topiclab.ui.shell.inputs.slots import Slot, draft, kept, kept_in, shared
 
-__all__ = ["Slot", "kept", "kept_in", "shared"]
+__all__ = ["Slot", "draft", "kept", "kept_in", "shared"]
 
 Option = TypeVar("Option")
 Options = Mapping[Option, str] | Iterable[Option]

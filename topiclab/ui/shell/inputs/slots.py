@@ -1,8 +1,11 @@
 """Where a control's value is stored."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
+from topiclab.store.damage import read_optional
+from topiclab.store.files import write_json
 from topiclab.ui.shell.tab import this_tab
 from topiclab.ui.shell.visitor import workspace
 
@@ -35,6 +38,12 @@ def kept_in(key: str, name: str, default: Any = None) -> Slot:
         tab.choices[key] = {**tab.choices.get(key, {}), name: value}
 
     return Slot(f"{key}.{name}", tab.choices.get(key, {}).get(name, default), save)
+
+
+def draft(name: str) -> Slot:
+    """Pasted posts. They have a file of their own, since the other choices are read many times for each click."""
+    path = workspace().root / "drafts" / f"{name}.json"
+    return Slot(f"draft.{name}", read_optional(path, str), partial(write_json, path))
 
 
 def shared(key: str, default: Any = None) -> Slot:
