@@ -30,8 +30,6 @@ def pytest_collection_modifyitems(items):
     """A file's tests share a process, and so its fixtures. So do all that run umap-learn, which compiles in each."""
     for item in items:
         group = "umap" if uses_umap(item) else "one_seed" if "fresh_processes" in item.name else item.path.stem
-        if item.path.stem == "test_inputs":  # minutes in all, and its fixture is cheap
-            group = item.name.replace("[", "-").rstrip("]")
         item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=lambda item: (*SLOW_FILES, item.path.stem).index(item.path.stem))
 

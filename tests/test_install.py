@@ -29,7 +29,8 @@ app = AppTest.from_string("import app; app.main()", default_timeout=100).run()
 assert not app.exception and app.title[0].value == "topiclab"
 app.switch_page(str(bundled.APP_FOLDER / "pages/model.py")).run()
 assert not app.exception and not app.error
-print(app.selectbox(key="model").set_value("ps-wetm").run().error[0].value)
+place = [title.split(":")[0] for title in app.selectbox[0].options].index("ps-wetm")
+print(app.selectbox[0].set_value(place).run().error[0].value)
 """
 
 

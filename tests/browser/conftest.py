@@ -38,8 +38,7 @@ def page(browser):
     assert not [url for url in asked if url.hostname not in ("127.0.0.1", "localhost", None) or url.port == 9]
 
 
-@pytest.fixture
-def start_app():
+def _app_starter():
     """Starts `topiclab app` on the test's workspace, and returns its address."""
     servers = []
 
@@ -60,3 +59,7 @@ def start_app():
     for server in servers:
         server.terminate()
         server.wait()
+
+
+start_app = pytest.fixture(_app_starter, name="start_app")
+start_app_once = pytest.fixture(_app_starter, name="start_app_once", scope="module")

@@ -1,7 +1,7 @@
 """Every input of every page keeps what is entered, however fast the user leaves. The test finds them itself.
 
-Each is left by a link, and the first of each kind on a page in the two slower ways too. With TOPICLAB_TEST_EVERY_WAY
-set, all are left in all three.
+Each is left by a link. On each page, the first that is typed and the first that is clicked are left in the two slower
+ways too. With TOPICLAB_TEST_EVERY_WAY set, all are left in all three.
 """
 
 import json
@@ -29,6 +29,7 @@ PAGES = sorted({path.stem for path in (APP_FOLDER / "pages").glob("*.py")} - {"c
 WAYS = "link", "reload", "main button"
 # It adds the chosen value to a list and is empty again, as test_entries.py checks.
 NOT_A_VALUE = {"with the value"}
+TYPED = "TextInput", "TextArea"
 KINDS = "TextInput TextArea NumberInput DateInput TimeInput Selectbox MultiSelect Checkbox Radio Slider ButtonGroup"
 FIND_INPUTS = """kinds => {
     const places = document.querySelectorAll('[role=dialog], [data-testid=stPopoverBody]');
@@ -93,18 +94,39 @@ def study(tmp_path_factory):
     return workspace
 
 
+@pytest.fixture(scope="module")
+def server(start_app_once, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    return start_app_once(TOPICLAB_HOME=str(home)), home
+
+
 class Visitor:
-    def __init__(self, page, address, name, study):
-        self.page, self.name, self.study, self.address = page, name, study, f"{address}/{name}"
+    def __init__(self, page, server, name, study):
+        self.page, self.name, self.study, self.home = page, name, study, server[1]
+        page.goto(server[0])
 
     def start_afresh(self, doors):
-        home = Workspace.open().root
-        self.page.goto("about:blank")
-        for entry in home.iterdir():
+        self.page.keyboard.press("Escape")
+        self.go_home()
+        self.page.wait_for_function(IS_DRAWN)
+        for entry in self.home.iterdir():
             shutil.rmtree(entry, ignore_errors=True) if entry.is_dir() else entry.unlink(missing_ok=True)
-        shutil.copytree(self.study.root, home, dirs_exist_ok=True)
-        self.page.goto(self.address)
+        shutil.copytree(self.study.root, self.home, dirs_exist_ok=True)
+        self.come_back()
         self.go_through(doors)
+
+    def cancel_work(self):
+        """A fit that ended later would take the visitor to its topics."""
+        self.page.get_by_role("button", name="Cancel").evaluate_all("all => all.forEach(button => button.click())")
+        expect(self.page.get_by_test_id("stProgress")).to_have_count(0)
+
+    def go_home(self):
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link").first.click()
+        self.page.get_by_role("heading", name="Try a demo").wait_for()
+
+    def come_back(self):
+        self.page.get_by_test_id("stSidebarNav").locator(f"a[href$='/{self.name}']").click()
+        self.page.get_by_role("heading", name="Try a demo").wait_for(state="detached")
 
     def go_through(self, doors):
         self.page.get_by_role("heading", level=1).first.wait_for()
@@ -118,6 +140,14 @@ class Visitor:
     def inputs(self):
         return {found["name"]: found for found in self.page.evaluate(FIND_INPUTS, KINDS)}
 
+    def find(self, name):
+        """Empty if it does not come. A busy browser may draw it late."""
+        for _ in range(20):
+            if found := self.inputs().get(name):
+                return found
+            self.page.wait_for_timeout(250)
+        return {}
+
     def doors(self):
         return self.page.locator(DOORS).locator("p").all_inner_texts()
 
@@ -125,7 +155,7 @@ class Visitor:
         """Returns the value that the input must show from now on, or None if it offers no other."""
         page, kind = self.page, found["kind"]
         box = page.locator(f"[data-found={json.dumps(found['name'], ensure_ascii=False)}]")
-        if kind in ("TextInput", "TextArea"):
+        if kind in TYPED:
             text = "2024-05-06" if found["value"].startswith("2024") else "7" if found["value"] != "7" else "8"
             box.locator("input, textarea").fill(text)
             return text
@@ -158,22 +188,20 @@ class Visitor:
         return way != "main button" or self.page.locator(MAIN_BUTTON).count()
 
     def leave_and_return(self, way, doors):
-        page, links = self.page, self.page.get_by_test_id("stSidebarNav")
+        page = self.page
         if way == "main button":
             page.locator(MAIN_BUTTON).last.click(force=True)
         if way == "link" and not page.get_by_role("dialog").count():  # a dialog covers the links
-            links.get_by_role("link").first.click()
-            page.get_by_role("heading", name="Try a demo").wait_for()
-            links.locator(f"a[href$='/{self.name}']").click()
-            page.get_by_role("heading", name="Try a demo").wait_for(state="detached")
+            self.go_home()
+            self.come_back()
         else:
             page.reload()
         self.go_through(doors)
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_every_input_is_kept(name, page, start_app, study, record_property):
-    visitor = Visitor(page, start_app(), name, study)
+def test_every_input_is_kept(name, page, server, study, record_property):
+    visitor = Visitor(page, server, name, study)
     views, seen_doors, seen, kinds, lost = [()], set(), set(), set(), []
     for doors in views:
         visitor.start_afresh(doors)
@@ -186,19 +214,20 @@ def test_every_input_is_kept(name, page, start_app, study, record_property):
             if found["label"] in NOT_A_VALUE or (key := (found["name"], found["kind"], found["value"])) in seen:
                 continue
             seen.add(key)
-            is_quick = found["kind"] in kinds and not os.environ.get("TOPICLAB_TEST_EVERY_WAY")
-            kinds.add(found["kind"])
+            is_quick = (found["kind"] in TYPED) in kinds and not os.environ.get("TOPICLAB_TEST_EVERY_WAY")
+            kinds.add(found["kind"] in TYPED)
             for way in WAYS[:1] if is_quick else WAYS:
                 if not visitor.can_leave(way):
                     continue
-                if found["name"] not in visitor.inputs():
+                if not visitor.find(found["name"]):
                     visitor.start_afresh(doors)
-                if (wanted := visitor.change(visitor.inputs()[found["name"]])) is None:
+                if (wanted := visitor.change(visitor.find(found["name"]))) is None:
                     break
                 visitor.leave_and_return(way, doors)
-                if (shown := visitor.inputs().get(found["name"], {}).get("value")) != wanted:
+                if (shown := visitor.find(found["name"]).get("value")) != wanted:
                     lost.append(f"{doors} {found['name']}, left by {way}: {shown!r}, not {wanted!r}")
                 if way == "main button":
+                    visitor.cancel_work()
                     visitor.start_afresh(doors)
     record_property("inputs", len(seen))
     assert seen

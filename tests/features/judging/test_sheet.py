@@ -55,14 +55,15 @@ def test_filled_forms_give_the_worked_case(study):
 
 def test_importing_again_never_brings_back_an_older_answer(study):
     judge, book = study.judges()[0], filled(study, 0)
-    first, last = (judge.order(study.items)[place] for place in (0, -1))
+    good = [cell for cell in book.active["D"] if cell.value == "good "]  # each judge's order is random
+    first, last = (judge.order(study.items)[cell.row - 2] for cell in (good[0], good[-1]))
     import_form(study, original := upload(book))
     study.record(judge, {first: Answer(0)})
-    book.active["D11"] = "bad"
+    good[-1].value = "bad"
     assert "replaced: 1. Not used, as the judge has since changed them online: 1." in import_form(study, upload(book))
     assert "imported before" in import_form(study, original)
     assert [study.answers_of(judge)[item] for item in (first, last)] == [Answer(0), Answer(BAD)]
-    book.active["D11"], book.active["G1"] = "good", "On third thoughts"
+    good[-1].value, book.active["G1"] = "good", "On third thoughts"
     import_form(study, upload(book))
     assert [study.answers_of(judge)[item] for item in (first, last)] == [Answer(0), answer_of(0, study.items[last])]
 
