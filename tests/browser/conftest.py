@@ -42,8 +42,12 @@ def _app_starter():
     """Starts `topiclab app` on the test's workspace, and returns its address."""
     servers = []
 
-    def start(*options, **environment):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
+    def start(*options, port=0, **environment):
+        """Given the port of the last one, it takes that one's place."""
+        if port:
+            servers[-1].terminate()
+            servers[-1].wait()
+        with socket.create_server(("127.0.0.1", port)) as probe:
             port = probe.getsockname()[1]
         command = [sys.executable, "-m", "topiclab", "app", "--port", str(port), *options]
         environment |= {"STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(APP_FOLDER)}

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 import topiclab
 from tests.browser.driving import open_page, settle
-from topiclab.store.edits import load_edits
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.demo import demo_dataset
+from topiclab.workflow.edits import open_run
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +77,7 @@ def test_two_tabs_keep_their_own_run_and_each_others_names(run, page, start_app)
     field(other, "Name of topic 6").fill("six")
     other.keyboard.press("Enter")
     expect(field(other, "Name of topic 2")).to_have_value("two")
-    assert [edit.text for edit in load_edits(workspace.folder("runs", item))] == [*names, "six"]
+    assert open_run(workspace.folder("runs", item)).names == [*names, "six"]
 
     other.get_by_role("combobox", name="Run").click()
     other.get_by_role("option", name="2 topics").click()
@@ -97,3 +97,26 @@ def test_a_download_follows_what_was_typed_a_moment_before(run, page, start_app)
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the report").click()
         assert f"<title>{title}</title>" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_neither_the_back_button_nor_a_restart_loses_a_name(run, page, start_app):
+    workspace, address = Workspace.open(), start_app()
+    folder = workspace.folder("runs", workspace.add_run(run))
+    page.goto(address)
+    open_page(page, "Edit topics")
+    for mark in "abc":
+        field(page, "Name of topic 1").select_text()
+        page.keyboard.type("\n".join(f"{mark}{number}" for number in range(4)))
+        page.go_back()
+        expect(page.get_by_role("heading", name="Try a demo")).to_be_visible()
+        settle(page)
+        open_page(page, "Edit topics")
+        for number in range(4):
+            expect(field(page, f"Name of topic {number + 1}")).to_have_value(f"{mark}{number}")
+
+    tab, old = page.url, field(page, "Name of topic 5").element_handle()
+    start_app(port=int(address.rpartition(":")[2]))
+    page.wait_for_function("old => !old.isConnected", arg=old)
+    field(page, "Name of topic 5").fill("after")
+    open_page(page, "Topics")
+    assert open_run(folder).names[4] == "after" and page.url.endswith(tab.partition("?")[2])

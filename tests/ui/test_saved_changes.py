@@ -15,6 +15,8 @@ from topiclab.reading.kept import keep_uploads, upload_names
 from topiclab.store.edits import load_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Entry
+from topiclab.ui.shell.work import QUEUE
+from topiclab.workflow.upload import read_upload
 
 
 @pytest.fixture
@@ -57,6 +59,24 @@ def test_deleting_the_posts_leaves_the_runs_in_sight(workspace):
     assert show("model").subheader[0].value == "Saved runs"
 
 
+def test_a_click_for_deleted_posts_does_not_fit_others(workspace, planted_posts):
+    app = AppTest.from_string("import app; app.main()", default_timeout=120).run()
+    app.switch_page(str(APP_FOLDER / "pages" / "model.py")).run()
+    workspace.delete("datasets", workspace.recall("dataset"))
+    workspace.remember(dataset=workspace.add_dataset(topiclab.read(planted_posts(50))))
+    control(app, "Fit").click().run()
+    assert "deleted" in app.toast[0].value and not QUEUE.find(workspace, "fit")
+
+
+def test_a_file_is_added_to_those_of_an_earlier_visit(workspace):
+    first = Upload("a.csv", b"text\nfirst post\nsecond post\n")
+    workspace.remember(dataset=read_upload(workspace, [first], None))
+    app = control(show("data"), "Your stop words").set_value("post").run()
+    app.checkbox[0].check().run().file_uploader[0].upload("b.csv", b"text\nthird post\n").run()
+    assert len(workspace.dataset(workspace.recall("dataset"))) == 3
+    assert control(app, "Your stop words").value == "post"
+
+
 def test_two_tabs_fill_one_glossary(workspace):
     workspace.add_run(topiclab.fit(workspace.dataset(workspace.recall("dataset")), "lda", topics=2, sweeps=5))
     tabs = show("edit", edit_tab="Glossary"), show("edit", edit_tab="Glossary")
@@ -83,7 +103,8 @@ def test_an_imported_lexicon_keeps_the_mutes(workspace):
 
 def test_a_word_is_added_to_the_lexicon_and_given_an_emotion(workspace):
     workspace.remember(**{"lexicon.find": "zorp"})
-    control(show("emotions", emotion_tab="Lexicon"), "Add this word").click().run()
+    for _ in range(2):
+        control(show("emotions", emotion_tab="Lexicon"), "Add this word").click().run()
     choose(show("emotions", emotion_tab="Lexicon"), "Emotion\\: zorp", "anger").run()
     assert load_lexicon(workspace, BUILT_IN).entries_of("zorp") == [Entry("zorp", "anger", 5, -1)]
 

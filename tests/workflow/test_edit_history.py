@@ -29,19 +29,17 @@ def test_undone_edits_come_back_in_order_until_a_new_one_is_made(history):
     edits = Edit("rename", (1,), "a"), Edit("merge", (2, 3)), Edit("hide", (4,))
     for edit in edits:
         history.add(edit)
-    history.undo(edits[2])
-    history.undo(edits[1])
+    history.undo()
+    history.undo()
     history.redo()
     assert (saved(history).edits, history.undone) == (edits[:2], edits[2:])
     history.add(edits[0])
     assert not history.undone
 
 
-def test_a_stale_tab_neither_undoes_nor_breaks_newer_edits(history):
-    history.add(seen := Edit("rename", (1,), "a"))
+def test_a_stale_tab_cannot_break_newer_edits(history):
+    history.add(Edit("rename", (1,), "a"))
     history.add(Edit("merge", (2, 3)))
-    with pytest.raises(topiclab.InputError, match="Nothing was undone"):
-        history.undo(seen)
     with pytest.raises(topiclab.InputError, match="no topic 3"):
         history.add(Edit("rename", (3,), "gone"))
     assert len(saved(history).edits) == 2

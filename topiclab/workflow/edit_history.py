@@ -27,14 +27,9 @@ class EditHistory:
         with locked(self.workspace.root):
             self._save([*load_edits(self._folder), edit], undone=[])
 
-    def undo(self, seen: Edit) -> None:
-        """`seen` is the edit that the user was shown as the last."""
+    def undo(self) -> None:
         with locked(self.workspace.root):
             edits = load_edits(self._folder)
-            if edits[-1:] != (seen,):
-                raise InputError(
-                    "Nothing was undone, since the edits had changed meanwhile. The last one is shown now."
-                )
             self._save(edits[:-1], [*edits[-1:], *self.undone])
 
     def redo(self) -> None:

@@ -20,9 +20,10 @@ from topiclab.store.edits import load_edits, load_glossary
 from topiclab.store.output import held_whole
 from topiclab.store.runs import load_run
 from topiclab.text import Preparation
+from topiclab.text.subset import DROPPED_TOPICS
 
 _SPLIT_WORDS = 3000
-_DROPPED = "topiclab_dropped"
+_DROPPED = DROPPED_TOPICS.partition("!=")[0]
 
 
 def open_run(folder: Path, cache: Path | None = None) -> Run:
@@ -90,7 +91,7 @@ def without_topics(run: Run, numbers: Collection[int]) -> tuple[Dataset, Prepara
         dropped |= (table[_DROPPED] == "yes").to_numpy()
     table[_DROPPED] = np.where(dropped, "yes", "")
     preparation = Preparation().changed(run.info.preparation)
-    where = tuple(dict.fromkeys([*preparation.where, f"{_DROPPED}!=yes"]))
+    where = tuple(dict.fromkeys([*preparation.where, DROPPED_TOPICS]))
     return dataclasses.replace(run.dataset, table=table.astype({_DROPPED: "str"})), preparation.changed(
         {"where": where}
     )

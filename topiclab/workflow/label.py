@@ -94,6 +94,11 @@ def saved_labels(workspace: Workspace, key: str) -> tuple[pd.DataFrame, Dataset]
     return read_or_discard(path, lambda file: (read_table(file), load_dataset(file.parent)))
 
 
+def has_labels(workspace: Workspace) -> bool:
+    """By any run, as it was edited then."""
+    return any(path.name != "dataset.parquet" for path in workspace.folder(*_NEW_POSTS).glob("*.parquet"))
+
+
 def _bare(dataset: Dataset, rows: slice) -> Dataset:
     texts = dataset.texts.iloc[rows].to_frame("text")
     return Dataset(dataset.name, texts, "text", dataset.times[rows], dataset.utc_offsets[rows])

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -66,6 +66,17 @@ def delete_dataset(workspace: Workspace, item: str) -> None:
     if (last := LastUpload.of(workspace)) and last.dataset == item:
         forget_upload(workspace)
     workspace.delete("datasets", item)
+
+
+def uploaded_names(workspace: Workspace, in_use: str | None) -> list[str]:
+    """Empty if the user has moved on to other posts."""
+    last = LastUpload.of(workspace)
+    return list(upload_names(workspace, _KIND).values()) if last and last.in_use == in_use else []
+
+
+def uploaded_files(workspace: Workspace, but: Collection[str]) -> list[Upload]:
+    names = upload_names(workspace, _KIND)
+    return [kept_upload(workspace, _KIND, item) for item, name in names.items() if name not in but]
 
 
 def uploaded_tables(workspace: Workspace, options: Mapping[str, Any]) -> list[Table]:

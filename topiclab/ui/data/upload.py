@@ -12,14 +12,24 @@ from topiclab.reading import ReadOptions, Upload, pasted
 from topiclab.reading.decoding import ENCODINGS
 from topiclab.reading.options import ALL_SHEETS
 from topiclab.ui.shell import inputs, state
-from topiclab.ui.shell.inputs import Slot
+from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.inputs.files import uploads_in
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.forms import setting_fields
-from topiclab.workflow.upload import COLUMNS, LastUpload, forget_upload, read_again, read_upload, uploaded_tables
+from topiclab.workflow.upload import (
+    COLUMNS,
+    LastUpload,
+    forget_upload,
+    read_again,
+    read_upload,
+    uploaded_files,
+    uploaded_names,
+    uploaded_tables,
+)
 
 _PREVIEW_ROWS = 200
+_ADDS = "upload_adds"
 _OTHER_ENCODINGS = ("utf_16_le", "shift_jis", "euc_kr", "cp1251", "mac_roman")
 
 
@@ -38,7 +48,12 @@ def _ask_posts() -> None:
     with files:
         label = t("CSV, Excel, text, JSON, Parquet or a Twitter archive, zipped or not. Several files are read as one.")
         held = st.file_uploader(label, accept_multiple_files=True, key="upload.files", on_change=_take_files)
-        st.session_state["upload.held"] = {file.file_id for file in held}
+        st.session_state["upload.held"] = {file.file_id: file.name for file in held}
+        if not held and (names := uploaded_names(workspace(), state.dataset_id())):
+            label = t(
+                "Add new files to {names}, rather than begin anew", names=", ".join(names[:3]) + "…" * bool(names[3:])
+            )
+            inputs.checkbox(literal(label), kept(_ADDS))
     with paste:
         label, draft = t("One post on each line, or cells copied from a spreadsheet"), inputs.draft("posts")
         inputs.long_text(label, draft, height=160)
@@ -49,9 +64,17 @@ def _ask_posts() -> None:
 
 
 def _take_files() -> None:
-    if files := st.session_state["upload.files"]:
-        with show_errors():
-            _read(uploads_in(files), any(file.file_id in st.session_state["upload.held"] for file in files))
+    """The uploader holds only what was chosen since the page was opened. Earlier files stay if these amend them."""
+    if not (files := st.session_state["upload.files"]):
+        return
+    held, adds = st.session_state["upload.held"], kept(_ADDS)
+    amends = bool(uploaded_names(workspace(), state.dataset_id())) and (
+        adds.value or any(file.file_id in held for file in files)
+    )
+    with show_errors():
+        earlier = uploaded_files(workspace(), {*held.values(), *(file.name for file in files)}) if amends else []
+        adds.save(False)
+        _read([*earlier, *uploads_in(files)], amends)
 
 
 def _read(files: list[Upload], amends: bool = False) -> None:

@@ -23,18 +23,16 @@ _TOPICS_A_PAGE = 40
 
 def show_page() -> None:
     run = state.require_run()
-    with st.container():
-        undo_and_redo(run)
-        work.follow_fit()
+    undo_and_redo(run)
     views = {t("Names and themes"): names_and_themes, t("Merge, split, hide"): regroup, t("Glossary"): glossary_editor}
     show_tabs(views, "edit_tab", run)
+    work.follow_fit()  # last, or its bar would push another button under the second half of a double click
 
 
 def undo_and_redo(run: Run) -> None:
     history = _history(run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        undo = partial(_try, history.undo, *run.edits[-1:])
-        st.button(t("Undo"), icon=":material/undo:", disabled=not run.edits, on_click=undo)
+        st.button(t("Undo"), icon=":material/undo:", disabled=not run.edits, on_click=partial(_try, history.undo))
         st.button(t("Redo"), icon=":material/redo:", disabled=not history.undone, on_click=partial(_try, history.redo))
         if run.edits:
             st.text(t("Edits so far: {count}. The last: {edit}", count=len(run.edits), edit=_described(run.edits[-1])))

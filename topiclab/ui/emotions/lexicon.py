@@ -32,7 +32,7 @@ from topiclab.ui.widgets.saved import delete_button
 
 _FILE = "lexicon-file"
 _ENTRIES_A_PAGE = 10
-_WIDTHS = [3, 2, 1, 2, 1, 1]
+_WIDTHS = [3, 3, 3, 3, 1.5, 2]
 
 
 def show_lexicon() -> None:
@@ -90,8 +90,8 @@ def _edit(lexicon: Lexicon) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         wanted = inputs.text(t("Find or add a word"), kept("lexicon.find"), width=260, max_chars=LONGEST_WORD)
         only_muted = inputs.toggle(t("Only muted words"), kept("lexicon.only_muted"))
-        if st.button(t("Add this word"), disabled=not wanted) and wanted:
-            change(lambda now: now.replacing([], [*now.entries_of(wanted), entry_of(wanted, NO_EMOTION)]))
+        if st.button(t("Add this word")) and wanted:
+            change(partial(_with_word, wanted))
             st.rerun()
     part = wanted.casefold()
     found = [entry for entry in lexicon.entries if part in entry.word.casefold() and (entry.muted or not only_muted)]
@@ -101,8 +101,17 @@ def _edit(lexicon: Lexicon) -> None:
         column.caption(heading)
     for entry in found[page_of(len(found), _ENTRIES_A_PAGE, "lexicon")]:
         with rows:
-            _entry_row(entry, lexicon.entries_of(entry.word).index(entry), f"entry.{item}", change)
+            place = [other is entry for other in lexicon.entries_of(entry.word)].index(True)
+            _entry_row(entry, place, f"entry.{item}", change)
     st.caption(t("A post's polarity follows its emotion; the polarity here is for the sentiment of topics."))
+
+
+def _with_word(word: str, lexicon: Lexicon) -> Lexicon:
+    """With an entry for it that has no emotion yet, beside any others."""
+    entries = lexicon.entries_of(word)
+    if any(entry.emotion == NO_EMOTION for entry in entries):
+        return lexicon
+    return lexicon.replacing([], [*entries, entry_of(word, NO_EMOTION)])
 
 
 def _headings() -> dict[str, str]:

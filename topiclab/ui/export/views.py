@@ -105,6 +105,8 @@ def make_bundle(run: Run) -> None:
     elif sharing.text and lexicon.name != BUILT_IN:
         sharing = sharing.changed({"imported_lexicon": _toggle("bundle", "imported_lexicon", True)})
     st.info(t(bundle.what_it_holds(sharing)))
+    if sharing.text and (outside := len(run.dataset) - len(Subset.of(run))):
+        st.warning(t("It also holds the text of the {count:,} posts outside the run's subset.", count=outside))
     st.caption(t(bundle.WHAT_GOES_ALONG))
 
     def make() -> bytes:

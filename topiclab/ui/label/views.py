@@ -1,5 +1,6 @@
 """The form for new posts, and their labels."""
 
+import dataclasses
 from collections.abc import Callable
 from functools import partial
 
@@ -19,7 +20,15 @@ from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import show_table
 from topiclab.ui.widgets.downloads import download
 from topiclab.ui.widgets.forms import setting_fields
-from topiclab.workflow.label import forget_new_posts, label_task, leave_new_posts, our_columns, saved_labels, summary
+from topiclab.workflow.label import (
+    forget_new_posts,
+    has_labels,
+    label_task,
+    leave_new_posts,
+    our_columns,
+    saved_labels,
+    summary,
+)
 
 _FILES = "label-files"
 _ROWS_SHOWN = 1000
@@ -46,6 +55,8 @@ def show_page() -> None:
 
     if saved := saved_labels(workspace(), state.run_key()):
         _show_labels(*saved)
+    elif has_labels(workspace()):
+        st.info(t("The last labels were made with another run, other edits or another glossary. Press Label again."))
 
 
 def _show_labels(labelled: pd.DataFrame, dataset: Dataset) -> None:
@@ -86,4 +97,5 @@ def _ask_text() -> Callable[[], Dataset]:
     text = inputs.long_text(t("Posts, one on each line"), inputs.draft("label"), height=160)
     # Tabs come with a table from a spreadsheet. Otherwise no comma parts a post, and no first line is a heading.
     options = ReadOptions() if "\t" in text else ReadOptions(separator="none", header_row=0)
-    return partial(read_pasted, text, options, every_row=True)
+    # The notes of reading would point to controls for files.
+    return lambda: dataclasses.replace(read_pasted(text, options, every_row=True), notes=())

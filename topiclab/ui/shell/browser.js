@@ -1,26 +1,27 @@
 // What Streamlit leaves undone in the browser. See browser.py.
 if (!window.topiclabScript) {
   const FIELD = "[class*='st-key-bound-']";
-  let lastTyped = null;
+  const typed = new Map();
 
-  // Streamlit sends a field's text only once the field is left, which is too late if the page is left with it.
+  // Streamlit sends a field's text a moment after the field is left, which is too late if the page is left with it.
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("textarea, [data-testid=stTextInput] input")) return;
     const token = target.closest(FIELD)?.className.match(/st-key-bound-(\w+)/)[1];
-    if (token) lastTyped = { token, text: target.value };
+    if (token) typed.set(token, target.value);
   }, true);
-  const sendLastTyped = () => {
-    if (!lastTyped) return;
-    const address = `/typed/${lastTyped.token}`;
-    // A beacon outlives the page, but holds only 64 kB.
-    if (!navigator.sendBeacon(address, lastTyped.text)) fetch(address, { method: "POST", body: lastTyped.text });
-    lastTyped = null;
+  const sendTyped = () => {
+    for (const [token, body] of typed) {
+      // A beacon outlives the page, but holds only 64 kB.
+      if (!navigator.sendBeacon(`/typed/${token}`, body)) fetch(`/typed/${token}`, { method: "POST", body });
+    }
+    typed.clear();
   };
-  for (const leaving of ["beforeunload", "pagehide", "popstate"]) window.addEventListener(leaving, sendLastTyped);
+  for (const leaving of ["beforeunload", "pagehide", "popstate"]) window.addEventListener(leaving, sendTyped);
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && sendTyped(), true); // closes a dialog
   // A new file brings new fields.
-  document.addEventListener("drop", sendLastTyped, true);
-  document.addEventListener("change", ({ target }) => target.type === "file" && sendLastTyped(), true);
-  document.addEventListener("click", ({ target }) => target.closest("a[href]") && sendLastTyped(), true);
+  document.addEventListener("drop", sendTyped, true);
+  document.addEventListener("change", ({ target }) => target.type === "file" && sendTyped(), true);
+  document.addEventListener("click", ({ target }) => target.closest("a[href]") && sendTyped(), true);
 
   // As in a spreadsheet, Enter goes down a column of fields.
   document.addEventListener("keydown", ({ key, target, isComposing }) => {
@@ -40,7 +41,14 @@ if (!window.topiclabScript) {
     if ([401, 403].includes(reply?.status)) location.reload();
   }, 2000);
 
+  // A server that was restarted, or has forgotten a sleeping tab, knows none of the controls that are shown.
   const pressed = new Set();
+  new MutationObserver((changes) => {
+    if (changes.at(-1).target.dataset.testConnectionState !== "CONNECTED") return;
+    pressed.delete("unseen-redraw");
+    window.topiclabScript.press("unseen-redraw");
+  }).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
+
   window.topiclabScript = {
     showAddress(query) {
       history.replaceState(history.state, "", location.pathname + query);

@@ -21,6 +21,12 @@ def show_address() -> None:
         _call("showAddress", "?" + urlencode({"tab": tab.name}), tab.page)
 
 
+def redraw_on_reconnecting() -> None:
+    """The script presses this button."""
+    with st.sidebar.container(key="unseen-redraw"):
+        st.button("↻")
+
+
 @contextmanager
 def pressed_at_once() -> Iterator[None]:
     """Hides the link or button that the block draws, and has the browser press it."""

@@ -10,16 +10,17 @@ from topiclab.bundled import APP_FOLDER, ASSETS
 from topiclab.language.translate import t
 from topiclab.serving import access
 from topiclab.store.choices import DAMAGED_COPY, change_choices
-from topiclab.ui.shell.browser import pressed_at_once, show_address
+from topiclab.ui.shell.browser import pressed_at_once, redraw_on_reconnecting, show_address
 from topiclab.ui.shell.language import show_language_control, take_up_language
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.tab import own_root, saved_choices, this_tab
 
-# A table's own CSV button saves only the rows that are shown, and leaves formulas live.
+# A table's own CSV button saves only the rows that are shown, and leaves formulas live. No entry needs Enter.
 _STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding: 3.5rem min(3rem, 4vw); max-width: 1500px }
 [data-testid=stElementToolbarButton]:has(button[aria-label="Download as CSV"]) { display: none }
 [data-testid=stLayoutWrapper]:has(> [class*=st-key-unseen-]) { display: none }
+[data-testid=InputInstructions] { display: none }
 </style>"""
 
 
@@ -65,6 +66,7 @@ def show_app() -> None:
         work.take_up_fit()
     show_address()
     show_language_control()
+    redraw_on_reconnecting()
     # Tables are drawn on a canvas, which does not wait for a font: this unseen character loads it beforehand.
     st.sidebar.html('<span aria-hidden="true" style="opacity:0;position:absolute">中</span>')
     st.html(_STYLE)
@@ -75,6 +77,8 @@ def show_app() -> None:
 
             show_visitors_notice()
             receive_shared()
+        if state := sys.modules.get("topiclab.ui.shell.state"):
+            state.notice_deletions()
         current.run()
 
 

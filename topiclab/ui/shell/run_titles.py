@@ -10,6 +10,7 @@ from topiclab.models import registry
 from topiclab.run import RunInfo
 from topiclab.settings import Setting, Settings
 from topiclab.text.preparation import DEFAULTS
+from topiclab.text.subset import DROPPED_TOPICS
 
 _UNSAID = ("topics", "seed", "lexicon_words", "lexicon_may_travel")
 """Every title has the first two, and the lexicon's name stands for the others."""
@@ -49,6 +50,7 @@ def _shown(setting: Setting, value: Any, values: Sequence[Any]) -> str:
     if setting.kind is tuple:
         common = set(value).intersection(*filter(None, values))
         words = sorted(value, key=common.__contains__)
+        words = [t("not in a dropped topic") if word == DROPPED_TOPICS else word for word in words]
         return ", ".join(words[:_MOST_WORDS]) + (f", … ({len(words):,})" if words[_MOST_WORDS:] else "")
     if value is None or setting.kind is bool:
         return {None: t("Automatic"), True: t("Yes"), False: t("No")}[value]

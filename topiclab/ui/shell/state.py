@@ -53,6 +53,21 @@ def current(kind: Literal["dataset", "run"]) -> Slot:
     return Slot(kind, tab.current[kind], save)
 
 
+def notice_deletions() -> None:
+    """A click that was meant for posts or a run that have gone must not act on those that take their place."""
+    if text := st.session_state.pop("deletion_notice", None):
+        st.toast(text, duration="long")
+    notices: dict[Literal["dataset", "run"], str] = {
+        "dataset": t("The posts of this tab were deleted or read anew. It now shows others."),
+        "run": t("The run of this tab was deleted. It now shows another."),
+    }
+    for kind, text in notices.items():
+        had = this_tab().current[kind]
+        if had and current(kind).value != had and (run_id() if kind == "run" else dataset_id()):
+            st.session_state["deletion_notice"] = text
+            st.rerun()
+
+
 def dataset_id() -> str | None:
     """Made from the dataset's content, so it serves as a cache key."""
     return current("dataset").value

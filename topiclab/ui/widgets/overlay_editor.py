@@ -43,7 +43,7 @@ def _new_event() -> None:
         overlays.add_events(workspace(), [(day.value, label.value)])
         day.save("")
         label.save("")
-        st.rerun()
+        st.rerun(scope="fragment")
 
 
 def _saved_events() -> None:
@@ -53,7 +53,7 @@ def _saved_events() -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 for part, (label, width) in enumerate({t("Date"): 160, t("What happened"): "stretch"}.items()):
                     change = partial(overlays.change_event, own, events[number], part)
-                    slot = Slot(f"event.{number}.{part}", events[number][part], change)
+                    slot = Slot(f"event.{number}.of.{len(events)}.{part}", events[number][part], change)
                     inputs.text(f"{label} {number + 1}", slot, max_chars=200, width=width, label_visibility="collapsed")
                 remove = partial(overlays.remove_events, own, [events[number]])
                 ask_first(t("Delete"), t("Delete it for good?"), t("Yes, delete"), remove, f"event.{number}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -33,7 +34,8 @@ def saved_datasets() -> None:
         return
     with st.expander(t("Posts loaded earlier"), expanded=state.dataset_id() is None):
         for item, facts in sorted(datasets.items(), key=lambda pair: pair[1]["name"]):
-            title = t("{name}: {posts:,} posts, text in '{text_column}'", **facts)
+            saved = datetime.fromtimestamp(workspace().folder("datasets", item).stat().st_mtime)
+            title = t("{name}: {posts:,} posts, text in '{text_column}'", **facts) + f" · {saved:%Y-%m-%d %H:%M:%S}"
             question = t("Delete these posts? Runs, comparisons and studies keep their own copies.")
             if _row("datasets", item, title, question):
                 state.current("dataset").save(item)
@@ -49,7 +51,7 @@ def show_unreadable(kind: str, saved: Listing[Any]) -> None:
 
 def _row(kind: str, item: str, title: str, question: str) -> bool:
     """Returns whether the user asked to open it."""
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
+    with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
         st.text(title, width="stretch")
         opened = st.button(t("Open"), key=f"open.{item}")
         delete_button(kind, item, question)

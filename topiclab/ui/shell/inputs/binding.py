@@ -25,9 +25,16 @@ class _Binding:
     looks: object
     shown: Any
     """What the widget holds, such as the text of a number."""
+    reported: Any = None
+    """What Streamlit last said of it, which can be older than what `take_typed` was given."""
     refusal: str = ""
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def hear(self, shown: Any) -> None:
+        if shown != self.reported:
+            self.reported = shown
+            self.take(shown)
 
     def take(self, shown: Any) -> None:
         with self.lock:
@@ -55,13 +62,15 @@ def bound(
         binding = bindings[slot.key] = _Binding(slot, read, looks, shown)
         _by_token[binding.token] = binding
     binding.slot, key = slot, f"bound-{binding.token}"
-    widget(binding.shown, key=key, on_change=lambda: binding.take(st.session_state[key]))
+    if key not in st.session_state:
+        binding.reported = binding.shown
+    widget(binding.shown, key=key, on_change=lambda: binding.hear(st.session_state[key]))
     if binding.refusal:
         st.error(literal(t(binding.refusal)))
     return slot.value
 
 
 def take_typed(token: str, text: str) -> None:
-    """The text of a field that was still being typed in when its page was left. Only its own tab knows `token`."""
+    """The text of a field as its page was left. Only its own tab knows `token`."""
     if (binding := _by_token.get(token)) and isinstance(binding.shown, str):
         binding.take(text)
