@@ -140,3 +140,8 @@ def class_tf_idf(counts: np.ndarray) -> np.ndarray:
     sizes = counts.sum(axis=1, keepdims=True)
     rarity = np.log1p(sizes.mean() / np.maximum(counts.sum(axis=0), 1))
     return counts.astype(np.float32) * rarity.astype(np.float32) / np.maximum(sizes, 1).astype(np.float32)
+
+
+def marking_weights(corpus: Corpus, labels: np.ndarray, n_labels: int) -> np.ndarray:
+    """(n_labels, V): how much each word marks the posts of each label. Negative labels are passed over."""
+    return class_tf_idf(counts_by_label(corpus, labels, n_labels))

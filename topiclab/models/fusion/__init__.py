@@ -29,7 +29,7 @@ from topiclab.models.methods import C_TF_IDF, DMM_CITED, chain_methods, encoder_
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.seeds import find_seeds, seed_methods, seed_words_param, seeded_posts, seeded_topics
 from topiclab.progress import SILENT, Progress
-from topiclab.result import TopicResult, class_tf_idf, counts_by_label, labels_of, row_shares
+from topiclab.result import TopicResult, counts_by_label, labels_of, marking_weights, row_shares
 from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
@@ -110,7 +110,7 @@ class Fusion(Model):
         if self.topics and len(counts) < self.topics:
             notes.append(FEWER_TOPICS.format(found=len(counts), topics=self.topics))
         return TopicResult.ranked_by(
-            class_tf_idf(counts),
+            marking_weights(corpus, labels_of(shares), len(counts)),
             topic_word=row_shares(counts),
             post_topic=shares,
             by_topic=by_topic,
