@@ -24,7 +24,7 @@ def tokens_of(*texts):
 
 
 @pytest.mark.parametrize(
-    "term", ["融资融券", "砸盘", "量子稀土基金", "sierra leone", "vitamin d", "w底", "alpha beta gamma delta"]
+    "term", ["融资融券", "砸盘", "量子稀土基金", "sierra leone", "vitamin k", "w底", "alpha beta gamma delta"]
 )
 def test_a_planted_term_is_found_and_nothing_else(dataset_of, term):
     corpus = prepare(dataset_of(planted(term)))

@@ -98,3 +98,71 @@ def test_both_segmenters_agree(words_of):
 def test_sentences_survive_dropped_words(dataset_of):
     corpus = prepare(dataset_of(["The flu spreads, doctors warn. The vaccine works!口罩"]))
     assert [corpus.vocabulary[word] for word in corpus.words[corpus.opens_sentence]] == ["flu", "vaccine", "口罩"]
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "recipe recipes",
+        "smoke smokes smoked smoking",
+        "study studies studied studying",
+        "ban bans banned banning",
+        "virus viruses",
+        "calorie calories",
+        "child children",
+        "die dies died dying",
+        "vaccinate vaccinated vaccinating",
+        "building buildings",
+        "US U.S. U.S",
+        "FDA F.D.A",
+    ],
+)
+def test_forms_of_a_word_are_one(words_of, forms):
+    words = words_of(forms.replace(" ", ", "))
+    assert (len(words), len(set(words))) == (len(forms.split()), 1)
+    assert words[0].lower() in forms.lower().split()
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "news new",
+        "AIDS aid",
+        "aids aid",
+        "university universe",
+        "organ organic",
+        "windows window",
+        "hoping hop",
+        "staring star",
+        "united unit",
+        "training train",
+        "economics economic",
+        "cms cm",
+        "loss los",
+        "seed see",
+    ],
+)
+def test_other_words_stay_apart(words_of, pair):
+    assert len(set(words_of(pair.replace(" ", ", "), built_in_stop_words=False))) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "words"),
+    [
+        ("WHO's chief, who warns us: US-based IT staff", {}, "WHO, chief, warns, US, based, IT, staff"),
+        ("WHO宣布，醫院的IT部门", {}, "WHO, 宣布, 医院, IT, 部门"),
+        ("US FDA on HIV/AIDS, Aids and hearing aids", {}, "US, fda, hiv, AIDS, AIDS, hearing, aids"),
+        ("LOVE IT! WHO IS she? JOIN US", {}, "love, join"),
+        ("Exercise Aids Sleep", {}, "exercise, aids, sleep"),
+        ("New York's new mayor, first aid", {}, "new york, mayor, first aid"),
+        ("type 2 diabetes in new zealand", {"phrases": False}, "type 2 diabetes, new zealand"),
+        ("WHO in New York", {"keep_names": False}, "york"),
+        ("New York", {"struck_phrases": ("new york",)}, "york"),
+        ("WHO, US flu", {"stop_words": ("who", "US")}, "flu"),
+        ("WHO guidelines", {"dictionary": ("who guidelines",)}, "who guidelines"),
+        ("who told WHO, 世卫", {"synonyms": ("WHO=世卫",)}, "WHO, WHO"),
+        ("#WHO #US疫情#", {"hashtags": "whole"}, "#who, #us疫情#"),
+    ],
+)
+def test_names_are_kept(words_of, text, settings, words):
+    assert words_of(text, **settings) == words.split(", ")

@@ -49,11 +49,12 @@ def _words(run: Run, preparation: Preparation) -> Iterator[str]:
         "traditional characters were converted to simplified ones": is_chinese and p.simplified,
         f"Chinese was segmented with {p.segmenter}": is_chinese,
         f"only Chinese {listed(p.parts_of_speech.split('-'))} were kept": p.parts_of_speech != "all",
-        "the text was put in lower case": True,
+        "the text was put in lower case" + ", but for names such as WHO and US" * p.keep_names: True,
         f"{counted(len(p.dictionary), 'term')} from the analyst's dictionary stayed whole": p.dictionary,
         f"{counted(len(p.synonyms), 'set')} of synonyms counted as one word each": p.synonyms,
         "hashtags were " + {"words": "read as words", "whole": "kept whole", "drop": "dropped"}[p.hashtags]: True,
         "English words were stemmed": p.stemming,
+        "the inflected forms of an English word counted as one": p.word_forms and not p.stemming,
         "numbers were dropped": not p.numbers,
         f"stop words were removed ({' and '.join(n for n, used in stop_lists.items() if used)})": any(
             stop_lists.values()

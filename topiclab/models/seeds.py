@@ -17,6 +17,7 @@ from topiclab.language.translate import t
 from topiclab.models.diagnostics import Part, Section, Table
 from topiclab.run import Run
 from topiclab.settings import param
+from topiclab.text.word_forms import base_form, base_forms
 
 
 def seed_words_param() -> Any:
@@ -40,7 +41,7 @@ class Seeds:
 
 
 def find_seeds(lines: Sequence[str], corpus: Corpus, topics: int | None) -> Seeds:
-    """A seed stands for that word of the vocabulary, and for the phrases that hold it."""
+    """A seed stands for that word of the vocabulary, in whatever form it is shown, and for the phrases that hold it."""
     lines = [line for line in lines if line.strip()]
     if topics and len(lines) > topics:
         raise InputError(
@@ -48,11 +49,13 @@ def find_seeds(lines: Sequence[str], corpus: Corpus, topics: int | None) -> Seed
             "the words of one topic on one line, with spaces between them."
         ).format(lines=len(lines), topics=topics)
     words, unknown = np.zeros((len(lines), corpus.n_words), bool), []
-    spaced = np.array([f" {word.lower()} " for word in corpus.vocabulary] if lines else [], np.dtypes.StringDType())
+    spellings = zip(corpus.vocabulary, base_forms(corpus), strict=True) if lines else ()
+    spaced = np.array([f" {word} {base} ".lower() for word, base in spellings], np.dtypes.StringDType())
     for line, row in zip(lines, words, strict=True):
         for seed in re.findall(r"[^\s,，、;；]+", line.lower()):
             is_chinese_word = len(seed) > 1 and "\u3400" <= seed[0] <= "\u9fff"
-            found = (np.strings.find(spaced, seed if is_chinese_word else f" {seed} ") >= 0) & (corpus.word_counts > 0)
+            forms = [seed] if is_chinese_word else [f" {seed} ", f" {base_form(seed).lower()} "]
+            found = np.any([np.strings.find(spaced, form) >= 0 for form in forms], axis=0) & (corpus.word_counts > 0)
             row |= found
             unknown += [] if found.any() else [seed]
         if not row.any():

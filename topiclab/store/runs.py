@@ -21,7 +21,7 @@ from topiclab.run import Run, RunInfo
 from topiclab.store.damage import RESTORE, read_json, read_optional, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
 from topiclab.store.files import write_json
-from topiclab.store.upgrade import from_format_1
+from topiclab.store.upgrade import from_format_1, with_every_setting
 
 FORMAT = 2
 READABLE_FORMATS = 1, FORMAT
@@ -129,7 +129,8 @@ def load_run_info(folder: Path) -> RunInfo:
         saved = read_json(folder / "run.json")
         check_format(found := saved.pop("format"), READABLE_FORMATS, folder)
         saved = from_format_1(saved) if found == 1 else saved
-        return RunInfo(**{**saved, "notes": tuple(saved["notes"])})
+        saved |= {"notes": tuple(saved["notes"]), "preparation": with_every_setting(saved["preparation"])}
+        return RunInfo(**saved)
 
 
 def load_run(folder: Path, cache: Path | None = None) -> Run:

@@ -10,3 +10,8 @@ _WITHOUT_TEXT = "This copy of the run holds neither the text of the posts nor th
 def from_format_1(info: dict[str, Any]) -> dict[str, Any]:
     """A run.json of format 1 said only in its notes what had been taken out of a shared run."""
     return {**info, "has_text": _WITHOUT_TEXT not in info["notes"], "is_masked": _MASKED in info["notes"]}
+
+
+def with_every_setting(preparation: dict[str, Any]) -> dict[str, Any]:
+    """A saved preparation. Steps that were added since it was saved were not taken, whatever their default is now."""
+    return {"keep_names": False, "word_forms": False, **preparation}

@@ -51,10 +51,18 @@ class Preparation(Settings):
     parts_of_speech: Literal["all", "nouns", "nouns-verbs", "nouns-verbs-adjectives"] = param(
         "all", "Chinese parts of speech", help="Which kinds of Chinese words to keep. Other languages are not filtered."
     )
+    keep_names: bool = param(
+        True, "Keep names", help="Keep WHO, US and IT apart from who, us and it, and names such as New York whole."
+    )
+    word_forms: bool = param(
+        True,
+        "English word forms as one",
+        help="Count recipe and recipes, or smoke and smoking, as one word, shown in its commonest form.",
+    )
     stemming: bool = param(
         False,
         "English stemming",
-        help="Count vaccine and vaccines as one word, shown in its commonest form.",
+        help="Join more than word forms: vaccinate and vaccination, but also organ and organic.",
     )
     simplified: bool = param(True, "Traditional to simplified", help="Count 醫院 and 医院 as one word.")
     numbers: bool = param(False, "Keep numbers", help="Keep 2020, 3.5 and 三百. Names such as 5G and N95 always stay.")

@@ -19,6 +19,7 @@ from topiclab.progress import SILENT, Progress
 from topiclab.text import chinese
 from topiclab.text.characters import code_points, fold, fold_terms
 from topiclab.text.cleaning import HAN
+from topiclab.text.names import CAPITAL_NAMES, restore_capitals
 from topiclab.text.preparation import Preparation
 from topiclab.text.scanning import POST_END, UNIT, UNIT_END, scan
 from topiclab.text.tokens import Tokens, flags, numbered, ranges, starts_of
@@ -69,12 +70,17 @@ class Tokeniser:
     hashtags: str
     simplified: bool
     segmenter: str
+    capital_names: tuple[str, ...]
 
     @classmethod
     def of(cls, preparation: Preparation) -> Tokeniser:
-        terms = tuple(term for term in dictionary_terms(preparation) if not _is_word_already(term))
+        dictionary = dictionary_terms(preparation)
+        terms = tuple(term for term in dictionary if not _is_word_already(term))
         chinese_terms = tuple(sorted(listed(CHINESE_WORDS)))
-        return cls(terms, chinese_terms, preparation.hashtags, preparation.simplified, preparation.segmenter)
+        # The user's terms match in any case, so a name that is part of one must be folded too.
+        taken = set(re.findall("[A-Z]+", " ".join(dictionary).upper()))
+        names = tuple(name for name in CAPITAL_NAMES if preparation.keep_names and name not in taken)
+        return cls(terms, chinese_terms, preparation.hashtags, preparation.simplified, preparation.segmenter, names)
 
     def __call__(self, texts: pa.Array, progress: Progress = SILENT) -> Tokens:
         has_chinese = pc.any(pc.match_substring_regex(texts, f"[{HAN}]")).as_py()
@@ -95,7 +101,11 @@ class Tokeniser:
 
     def _tokenise(self, texts: pa.Array, terms: Sequence[Sequence[int]]) -> Tokens:
         text = POST_END.join([*self._mark_units(texts).to_pylist(), ""])
-        pieces, piece_gaps, piece_starts = scan(fold(text, self.simplified), terms)
+        if self.simplified and chinese.HAS_HAN.search(text):
+            text = chinese.to_simplified(text)
+        codes = fold(text, simplified=False)
+        restore_capitals(text, codes, self.capital_names)
+        pieces, piece_gaps, piece_starts = scan(codes, terms)
         distinct, piece_ids = numbered(pieces)
         pool, firsts, sizes = self._split(distinct)
         words, numbers = numbered(pool)

@@ -9,6 +9,8 @@ from topiclab.bundled import ASSETS
 STOP_WORDS = ("stopwords/chinese.txt", "stopwords/english.txt")
 FRAGMENTS = ("stopwords/fragments.txt",)
 CHINESE_WORDS = ("chinese_words.txt",)
+FORMS = ("english_forms.txt",)
+NAMES = ("english_names.txt",)
 
 
 @functools.cache

@@ -14,10 +14,12 @@ from topiclab.errors import InputError
 from topiclab.text import chinese
 from topiclab.text.characters import fold_terms
 from topiclab.text.cleaning import clean
+from topiclab.text.names import listed_names
 from topiclab.text.phrases import Parts, spell
 from topiclab.text.preparation import Preparation
 from topiclab.text.tokenising import Tokeniser, dictionary_terms
 from topiclab.text.tokens import flags
+from topiclab.text.word_forms import base_form
 from topiclab.text.word_lists import FRAGMENTS, STOP_WORDS, listed
 
 _NUMERAL = "[〇零一二两三四五六七八九十百千万亿几]"
@@ -50,12 +52,16 @@ class WordRules:
         groups = [_synonym_group(entry) for entry in preparation.synonyms if entry.strip()]
         stop_words = [word for word in preparation.stop_words if word.strip()]
         parts = self.parts([*stop_words, *(term for group in groups for term in group)])
-        self.compounds: list[Parts] = sorted({cut for cut in parts.values() if len(cut) > 1})
-        """Stop words and synonyms that the segmenter cuts up, and which must be joined to be recognised."""
+        struck = set(fold_terms(preparation.struck_phrases, preparation.simplified))
+        names = [name for name in listed_names() if preparation.keep_names and spell(name) not in struck]
+        self.compounds: list[Parts] = sorted({*names, *(cut for cut in parts.values() if len(cut) > 1)})
+        """Names, stop words and synonyms that the segmenter cuts up, and which must be joined to be recognised."""
         spellings = {
-            term: {folded, spell(cut or (folded,))}
+            term: {folded, self._cased(folded), spell(cut or (folded,))}
             for (term, cut), folded in zip(parts.items(), fold_terms(list(parts), preparation.simplified), strict=True)
         }
+        # As a synonym, WHO means the name alone. Its lower case would bring in every "who".
+        spellings |= {term: {term} for group in groups for term in group if term in self.tokeniser.capital_names}
         self.protected = self.dictionary.union(*(spellings[term] for group in groups for term in group))
         self._terms = [term for group in groups for term in group]
         self.shown: dict[str, str] = {}
@@ -63,23 +69,23 @@ class WordRules:
         self._synonyms: dict[str, str] = {}
         for group in groups:
             keys = self._stems(sorted(set().union(*(spellings[term] for term in group))))
-            head = fold_terms(group[:1], preparation.simplified)[0]
+            head = self.spelt(group[:1])[0]
             self._merge(keys, self._stems([head])[0], head)
         self._stopped = set(self._keys(sorted(set().union(*(spellings[word] for word in stop_words)))))
 
     def keys(self, words: pa.Array) -> pa.Array:
         """Words that count as one have the same key."""
-        if not self.preparation.stemming and not self._synonyms:
+        if not (self.preparation.stemming or self.preparation.word_forms or self._synonyms):
             return words
         return pa.array(self._keys(words.to_pylist()), pa.string())
 
     def key_of(self, term: str) -> str:
         """For a term that the user typed."""
-        return self._keys(fold_terms([term], self.preparation.simplified))[0]
+        return self._keys(self.spelt([term]))[0]
 
     def synonyms_of(self, term: str) -> list[str]:
         """As the user wrote them."""
-        keys, key = self._keys(fold_terms(self._terms, self.preparation.simplified)), self.key_of(term)
+        keys, key = self._keys(self.spelt(self._terms)), self.key_of(term)
         return [other for other, own in zip(self._terms, keys, strict=True) if own == key]
 
     def meaningful(self, words: pa.Array) -> np.ndarray:
@@ -123,6 +129,14 @@ class WordRules:
         tokens = self.tokeniser(clean(pa.array(terms, pa.large_string())))
         return {term: tuple(tokens.words_of(number)) for number, term in enumerate(terms)}
 
+    def spelt(self, terms: Sequence[str]) -> list[str]:
+        """Terms that the user typed, as they would be among a post's words."""
+        folded = fold_terms(terms, self.preparation.simplified)
+        return [term if term in self.tokeniser.capital_names else own for term, own in zip(terms, folded, strict=True)]
+
+    def _cased(self, word: str) -> str:
+        return word.upper() if word.upper() in self.tokeniser.capital_names else word
+
     def _merge(self, keys: Collection[str], head_key: str, head: str) -> None:
         """Make these keys one. Groups that share a word become one group, named by the earliest."""
         heads = {self._synonyms[key] for key in keys if key in self._synonyms}
@@ -136,7 +150,8 @@ class WordRules:
 
     def _stems(self, words: list[str]) -> list[str]:
         if not self.preparation.stemming:
-            return words
+            as_one = self.preparation.word_forms
+            return [base_form(word) if as_one and word not in self.dictionary else word for word in words]
         import snowballstemmer
 
         stem = functools.cache(snowballstemmer.stemmer("english").stemWord)
@@ -147,12 +162,14 @@ class WordRules:
 
 
 def keeping(preparation: Preparation, words: Sequence[str]) -> Preparation:
-    """With those of these words in its dictionary that it would otherwise cut up or leave out, such as 涨."""
+    """With those of these words in its dictionary that it would cut up, leave out (涨) or count under another form."""
     if not words:
         return preparation
     rules = WordRules(preparation)
-    spelt = pa.array(fold_terms(words, preparation.simplified), pa.string())
+    spelt = pa.array(rules.spelt(words), pa.string())
     cuts, is_kept = rules.parts(words), rules.meaningful(spelt) & rules.kept_alone(spelt)
+    if preparation.word_forms:
+        is_kept &= np.array([base_form(word) == word for word in spelt.to_pylist()])
     lost = [word for word, kept in zip(words, is_kept, strict=True) if cuts[word] and (cuts[word][1:] or not kept)]
     return preparation.changed({"dictionary": tuple(dict.fromkeys([*preparation.dictionary, *lost]))})
 

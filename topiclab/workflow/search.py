@@ -11,6 +11,7 @@ from topiclab import typed
 from topiclab.features.emotions.result import Emotions
 from topiclab.run import Run
 from topiclab.text.subset import Subset, holds_any
+from topiclab.text.word_forms import base_forms
 from topiclab.text.word_rules import WordRules
 from topiclab.workflow.emotions import find_emotions
 
@@ -55,7 +56,6 @@ def _holds(run: Run, rules: WordRules, term: str) -> np.ndarray:
     terms = [term, *originals] if run.glossary.is_used else [term]
     found = holds_any(run.dataset.text_array, [form for own in terms for form in (own, *rules.synonyms_of(own))])
     corpus, wanted = run.fitted.corpus, set(map(rules.key_of, terms))
-    keys = corpus.learned.get("keys", {})
-    words = np.array([keys.get(word, word) in wanted for word in corpus.vocabulary], np.int32)
+    words = np.array([base in wanted for base in base_forms(corpus)], np.int32)
     found[corpus.rows] |= corpus.counts @ words > 0
     return found

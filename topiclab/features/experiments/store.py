@@ -30,6 +30,7 @@ from topiclab.run import Run, RunInfo
 from topiclab.store import runs
 from topiclab.store.damage import Damaged, read_json, read_optional, read_or_discard, read_record, reading
 from topiclab.store.files import copy_once, flush, move, write_json, write_once
+from topiclab.store.upgrade import with_every_setting
 from topiclab.store.workspace import Listing, Workspace
 from topiclab.text import Preparation
 from topiclab.text.subset import Subset
@@ -87,7 +88,8 @@ class Store:
     @cached_property
     def plan(self) -> dict[str, Any]:
         with reading(self.folder, _START_AGAIN):
-            return read_record(self.folder / PLAN, "fits", "preparation", "scoring", "dataset", "created")
+            plan = read_record(self.folder / PLAN, "fits", "preparation", "scoring", "dataset", "created")
+            return plan | {"preparation": with_every_setting(plan["preparation"])}
 
     @cached_property
     def dataset(self) -> Dataset:

@@ -8,6 +8,7 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.result import leading_words
+from topiclab.text.word_forms import base_form, base_forms
 
 KEYWORDS = 10
 FREQUENT_SHARE = 0.1
@@ -26,13 +27,15 @@ def frequent_words(corpus: Corpus) -> np.ndarray:
 
 
 def find_words(corpus: Corpus, wanted: Iterable[str]) -> dict[str, int]:
-    """Those of the user's words that are in the vocabulary, whatever their case and spacing, with their numbers."""
+    """Those of the user's words that are in the vocabulary, in any case, spacing and form, with their numbers."""
 
     def key(word: str) -> str:
         return "".join(word.casefold().replace("_", " ").split())
 
     numbers = {key(word): number for number, word in reversed(list(enumerate(corpus.vocabulary)))}
-    return {word: numbers[key(word)] for word in wanted if key(word) in numbers}
+    numbers = {key(base): number for number, base in enumerate(base_forms(corpus))} | numbers
+    found = {word: numbers.get(key(word), numbers.get(key(base_form(word.casefold())))) for word in wanted}
+    return {word: number for word, number in found.items() if number is not None}
 
 
 def pdr_factors(counts: np.ndarray, frequent: np.ndarray, formula: str, decay: float) -> np.ndarray:

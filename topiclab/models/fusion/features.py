@@ -10,6 +10,7 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.models.saved_arrays import SavedArrays
+from topiclab.text.word_forms import base_forms
 
 _HAN = 0x3400, 0x9FFF
 _SHORT_POST = 12
@@ -19,7 +20,7 @@ _MOST_REPEATS = 4
 def learn_features(corpus: Corpus) -> dict[str, np.ndarray]:
     """The arrays from which `word_parts` and `characters` read these posts, and later ones alike."""
     numbers: dict[str, int] = {}
-    parts = [[numbers.setdefault(part, len(numbers)) for part in word.split(" ")] for word in corpus.vocabulary]
+    parts = [[numbers.setdefault(part, len(numbers)) for part in word.split(" ")] for word in base_forms(corpus)]
     codes = np.unique(_code_points("".join(corpus.vocabulary) if np.median(corpus.lengths) <= _SHORT_POST else ""))
     return {
         "parts": np.array([part for word in parts for part in word], np.int32),

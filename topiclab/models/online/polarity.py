@@ -19,6 +19,7 @@ from topiclab.run import Run
 from topiclab.settings import param
 from topiclab.text.characters import fold_terms
 from topiclab.text.lexicon import BUILT_IN, Lexicon, built_in_lexicon
+from topiclab.text.word_forms import base_forms
 
 LISTS = {"positive_words": 1, "negative_words": -1, "neutral_words": 0}
 _SIGNS = {1: "+", -1: "-", 0: "="}
@@ -45,14 +46,15 @@ class PolarModel(Model):
     def polarity(self, corpus: Corpus) -> np.ndarray:
         """x, (V,): 1, −1 or 0 for each word of the vocabulary."""
         known = {**self._lexicon(), **self._marks()}
-        return np.array([known.get(word, 0) for word in folded(corpus.vocabulary)], np.int8)
+        spellings = zip(folded(corpus.vocabulary), base_forms(corpus), strict=True)
+        return np.array([known.get(word, known.get(base, 0)) for word, base in spellings], np.int8)
 
     def wanted_words(self) -> list[str]:
         edits = _unsigned(self.lexicon_edits) if self.built_in_polarity else {}
         return [word for word, sign in (edits | self._marks()).items() if sign]
 
     def narrowed_to(self, corpus: Corpus) -> Self:
-        used = set(folded(corpus.vocabulary))
+        used = {*folded(corpus.vocabulary), *base_forms(corpus)}
         words, edits = (
             whole and tuple(signed for signed in whole if signed[1:] in used)
             for whole in (self.lexicon_words, self.lexicon_edits)
@@ -88,7 +90,7 @@ class PolarModel(Model):
         return marks
 
     def _polarity_notes(self, corpus: Corpus) -> Iterator[str]:
-        used = set(folded(corpus.vocabulary))
+        used = {*folded(corpus.vocabulary), *base_forms(corpus)}
         if unused := [word for word, sign in self._marks().items() if sign and word not in used]:
             yield Message(
                 "Marked words that are not among the prepared words, and so count for nothing: {count:,} ({words}). "
