@@ -49,7 +49,7 @@ def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
     page.get_by_role("heading", name="Prepare the text").wait_for()
     page.locator("[data-test-script-state=notRunning]").wait_for()
     yield "Upload and prepare", time.perf_counter() - start
-    click(page, links.nth(2))
+    click(page, links.filter(has_text="Model"))
     start = time.perf_counter()
     page.get_by_role("button", name="Fit", exact=True).click()
     page.get_by_role("tab", name="All topics").wait_for()

@@ -1,4 +1,4 @@
-"""Read the topics of a run."""
+"""Read the topics of a run, and name, merge, split or hide them."""
 
 import streamlit as st
 

@@ -14,6 +14,12 @@ def open_tab(page, name):
     settle(page)
 
 
+def open_row(page, number):
+    page.locator(f".st-key-row-{number}").get_by_role("button", name="Open", exact=True).click()
+    expect(page.get_by_role("heading", name="Random posts")).to_be_visible()
+    settle(page)
+
+
 def settle(page):
     page.wait_for_timeout(300)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")

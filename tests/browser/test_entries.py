@@ -65,7 +65,7 @@ def test_two_tabs_keep_their_own_run_and_each_others_names(run, page, start_app)
     workspace.add_run(topiclab.fit(run.dataset, "lda", topics=2, sweeps=5))
     item, address, other = workspace.add_run(run), start_app(), page.context.new_page()
     for tab in (page, other):
-        tab.goto(f"{address}/edit")
+        tab.goto(f"{address}/topics")
         expect(field(tab, "Name of topic 6")).to_be_visible()
 
     names = ["one", "two", "三", "four", "five"]
@@ -82,7 +82,7 @@ def test_two_tabs_keep_their_own_run_and_each_others_names(run, page, start_app)
     other.get_by_role("combobox", name="Run").click()
     other.get_by_role("option", name="2 topics").click()
     expect(field(other, "Name of topic 6")).to_have_count(0)
-    open_page(page, "Topics")
+    open_page(page, "Over time")
     for tab, topics in ((page, 6), (other, 2)):
         tab.reload()
         expect(tab.get_by_role("combobox", name="Run")).to_have_value(re.compile(f"{topics} topics"))
@@ -103,14 +103,14 @@ def test_neither_the_back_button_nor_a_restart_loses_a_name(run, page, start_app
     workspace, address = Workspace.open(), start_app()
     folder = workspace.folder("runs", workspace.add_run(run))
     page.goto(address)
-    open_page(page, "Edit topics")
+    open_page(page, "Topics")
     for mark in "abc":
         field(page, "Name of topic 1").select_text()
         page.keyboard.type("\n".join(f"{mark}{number}" for number in range(4)))
         page.go_back()
         expect(page.get_by_role("heading", name="Try a demo")).to_be_visible()
         settle(page)
-        open_page(page, "Edit topics")
+        open_page(page, "Topics")
         for number in range(4):
             expect(field(page, f"Name of topic {number + 1}")).to_have_value(f"{mark}{number}")
 
@@ -118,5 +118,5 @@ def test_neither_the_back_button_nor_a_restart_loses_a_name(run, page, start_app
     start_app(port=int(address.rpartition(":")[2]))
     page.wait_for_function("old => !old.isConnected", arg=old)
     field(page, "Name of topic 5").fill("after")
-    open_page(page, "Topics")
+    open_page(page, "Over time")
     assert open_run(folder).names[4] == "after" and page.url.endswith(tab.partition("?")[2])

@@ -40,7 +40,7 @@ FIND_INPUTS = """kinds => {
         const choices = [...box.querySelectorAll('[role=radio]')];
         if (!box.checkVisibility() || field?.disabled) continue;
         if (kind == 'ButtonGroup' && !choices.some(choice => choice.ariaChecked == 'true')) continue;  // only actions
-        const list = box.closest('[class*=st-key-rows]');  // its rows are all alike
+        const list = box.closest('.st-key-opened, [class*=st-key-rows]');  // its rows are all alike
         if (list && rows.set(list, (rows.get(list) ?? 0) + 1).get(list) > 4) continue;
         const label = box.querySelector('label').textContent.trim() || field.ariaLabel;
         const value = kind == 'Checkbox' ? field.checked
@@ -68,7 +68,7 @@ IS_DRAWN = """() => {
 MAIN_BUTTON = "[data-testid=stBaseButton-primary]:visible:enabled"
 DOORS = (
     "[role=tab][aria-selected=false]:visible, [data-testid=stPopoverButton]:visible:has-text('Manage'),"
-    "[class*=-overlays] button:visible"
+    "[class*=-overlays] button:visible, .st-key-line-1 button:visible:has-text('Open')"
 )
 
 

@@ -5,7 +5,7 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driving import open_page, open_tab, settle
+from tests.browser.driving import open_page, open_row, open_tab, settle
 from topiclab.bundled import ASSETS
 
 MARKUP = [
@@ -39,13 +39,15 @@ def download_posts(page):
 def test_from_upload_to_topics_clouds_and_map(page, start_app):
     content = (ASSETS / "demo" / "synthetic_chinese.csv").read_bytes()
     upload_and_fit(page, start_app(), "微博.csv", content)
-    expect(page.locator("canvas td").filter(has_text="地铁").first).to_be_attached()
+    expect(page.get_by_test_id("stText").filter(has_text="地铁").first).to_be_visible()
     assert page.evaluate("document.fonts.load('16px topiclab-cjk', '中').then(faces => faces.length)") == 1
 
-    open_tab(page, "One topic")
+    open_row(page, 1)
     expect(page.get_by_role("heading", name="Typical posts")).to_be_visible()
-    expect(page.locator(".js-plotly-plot .bars .point")).to_have_count(20)
-    open_tab(page, "Map")
+    expect(page.locator(".js-plotly-plot .bars .point")).to_have_count(15)
+    open_tab(page, "Map of posts")
+    expect(page.locator(".scatterlayer .point")).to_have_count(3000)
+    open_tab(page, "Map of topics")
     circles = page.frame_locator("iframe").first.locator("circle.dot")
     expect(circles.first).to_be_visible()
     topics = circles.count()
@@ -56,12 +58,11 @@ def test_from_upload_to_topics_clouds_and_map(page, start_app):
     expect(page.get_by_text("2024-07 ·")).to_be_visible()
     expect(page.get_by_test_id("stImage")).to_have_count(12)
 
-    open_page(page, "Edit topics")
-    open_tab(page, "Merge, split, hide")
-    for number in "23":
-        page.get_by_test_id("stMultiSelect").locator("input").fill(f"{number}. ")
-        page.keyboard.press("Enter")
-        settle(page)
+    open_page(page, "Topics")
+    open_row(page, 3)
+    page.get_by_test_id("stMultiSelect").locator("input").fill("2. ")
+    page.keyboard.press("Enter")
+    settle(page)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Merge", exact=True).click()
     expect(page.get_by_text("topics 2, 3 merged")).to_be_visible()
@@ -75,6 +76,7 @@ def test_from_upload_to_topics_clouds_and_map(page, start_app):
 def test_one_click_fits_the_demo_and_the_run_can_be_deleted(page, start_app):
     page.goto(start_app())
     page.get_by_role("button", name="English demo").click()
+    page.get_by_text("As a table to sort or download").click()
     expect(page.locator("canvas td").filter(has_text="tram").first).to_be_attached()
     # A table's own CSV button would save formulas live, and only the rows that are shown.
     table = page.get_by_test_id("stDataFrame").first
@@ -93,8 +95,10 @@ def test_markup_stays_text(page, start_app):
     days = pd.date_range("2024-01-01", periods=len(texts), freq="3D")
     table = pd.DataFrame({"text": texts, "time": days, "group": MARKUP * 8, "=1+1 " + PICTURE: "@SUM(1)"})
     upload_and_fit(page, start_app(), PICTURE + ".csv", table.to_csv(index=False).encode())
-    for name in ("Data", "Model", "Topics", "Edit topics", "Search posts", "Over time", "Emotions"):
+    for name in ("Data", "Model", "Topics", "Search posts", "Over time", "Emotions"):
         open_page(page, name)
+        if name == "Topics":
+            open_row(page, 1)
         for tab in page.get_by_role("tab").all_inner_texts() or [None]:
             if tab:
                 open_tab(page, tab)

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import topiclab
+from tests.pages import control
 from topiclab.bundled import APP_FOLDER
 from topiclab.edits import Edit
 from topiclab.glossary import Glossary
@@ -101,7 +102,9 @@ def test_every_page_follows_edits_and_the_glossary(model):
             assert table["topic"].tolist() == run.numbers
             assert table["posts"].tolist() == run.posts()["topic"].value_counts().sort_index().tolist()
             assert table["words"].str.startswith("译").all()
-        if name in ("topics", "over_time", "search", "emotions"):
+            assert control(app, "Name of topic 4").value == "My name"
+            assert set(table["words"]) <= {text.value for text in app.text}
+        if name in ("over_time", "search", "emotions"):
             assert "4. My name" in [option for box in (*app.selectbox, *app.multiselect) for option in box.options]
 
 

@@ -112,7 +112,8 @@ def on_the_pages():
         if name in ("topics", "over_time", "emotions", "evolution", "export"):
             tables = [table.value.to_csv(float_format="%.9g") for table in app.dataframe]
             charts = [without_last_digits(chart.proto.spec) for chart in app.get("plotly_chart")]
-            shown[name] = tables, charts, [metric.value for metric in app.metric]
+            cells = [cell.proto.body for cell in app.get("html") if 'class="topic-cell"' in cell.proto.body]
+            shown[name] = tables, charts, [*cells, *(metric.value for metric in app.metric)]
     return shown
 
 

@@ -79,7 +79,7 @@ def test_a_file_is_added_to_those_of_an_earlier_visit(workspace):
 
 def test_two_tabs_fill_one_glossary(workspace):
     workspace.add_run(topiclab.fit(workspace.dataset(workspace.recall("dataset")), "lda", topics=2, sweeps=5))
-    tabs = show("edit", edit_tab="Glossary"), show("edit", edit_tab="Glossary")
+    tabs = show("topics", topics_tab="Glossary"), show("topics", topics_tab="Glossary")
     for place, tab in enumerate(tabs):
         tab.text_input[2 + place].set_value(f"word {place}").run()
     assert list(load_glossary(workspace.root).entries.values()) == ["word 0", "word 1"]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from topiclab.charts.post_map import post_map
 from topiclab.charts.style import FIRST_ON_TOP, GREY, LEGEND_ABOVE, color, new_figure, plain, translucent
 from topiclab.language.translate import t
 from topiclab.models.clustering.density import describe, find_clusters
@@ -33,9 +33,7 @@ from topiclab.scores.evaluator import lexical_diversity, outlier_share
 
 _SWEEP = (0.3, 0.5, 1, 2, 3)  # the source's 30, 50, 100, 200 and 300, as multiples of the size in use
 _MAPPED_POSTS = 10_000
-_LABELLED_TOPICS = 15
 _BARS = 25
-_NUMBER_STYLE = {"font": {"size": 13, "color": "#222"}, "bgcolor": "rgba(255,255,255,0.8)", "yshift": 14}
 _LEGEND = {**LEGEND_ABOVE, "x": 0}
 
 
@@ -75,40 +73,10 @@ def _map(run: Run) -> Iterator[Part]:
         "Each dot is a post; point at it to read it. Near dots are alike in meaning, but wide gaps mean little. "
         "Crosses have no topic, and pale dots were reassigned. Numbers mark the largest topics."
     )
-    yield Chart("post_map", post_map(posts, run.topic_names), how_to_read, posts)
+    yield Chart("post_map", post_map(posts, run, posts["reassigned"]), how_to_read, posts)
     if len(posts) < len(mapped):
         drawn = t("A random {shown:,} of {posts:,} distinct posts are drawn.", shown=len(posts), posts=len(mapped))
         yield Caption(drawn)
-
-
-def post_map(posts: pd.DataFrame, names: Sequence[str]) -> go.Figure:
-    hidden = {"visible": False}
-    figure = new_figure(640, xaxis=hidden, yaxis={**hidden, "scaleanchor": "x"}, showlegend=False)
-    titles = [t("No topic"), *map(plain, names)]
-    posts = posts.sort_values("topic", key=lambda topics: topics > 0, kind="stable")  # outliers at the back
-    figure.add_scattergl(
-        x=posts["x"],
-        y=posts["y"],
-        mode="markers",
-        marker={
-            "color": [color(topic - 1) if topic else GREY for topic in posts["topic"]],
-            "opacity": np.where(posts["reassigned"] | (posts["topic"] == 0), 0.35, 0.85),
-            "symbol": np.where(posts["topic"] == 0, "x", "circle"),
-            "size": 4 if len(posts) > 2000 else 7,
-        },
-        text=[f"<b>{titles[topic]}</b><br>{_hover(text)}" for topic, text in zip(posts.topic, posts.text, strict=True)],
-        hoverinfo="text",
-        hoverlabel={"align": "left"},
-    )
-    cores = posts[~posts["reassigned"] & posts["topic"].between(1, _LABELLED_TOPICS)]
-    for topic, centre in cores.groupby("topic")[["x", "y"]].median().iterrows():
-        figure.add_annotation(x=centre["x"], y=centre["y"], text=f"<b>{topic}</b>", showarrow=False, **_NUMBER_STYLE)
-    return figure
-
-
-def _hover(text: str) -> str:
-    lines = textwrap.wrap(text[:400], 64 if text.isascii() else 36, max_lines=5, placeholder=" …")
-    return "<br>".join(map(plain, lines))
 
 
 def _ddeo(run: Run) -> Iterator[Part]:

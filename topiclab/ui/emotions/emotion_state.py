@@ -15,6 +15,7 @@ from topiclab.features.emotions import saved_lexicons as saved
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.scoring import texts_to_read
 from topiclab.language.translate import t
+from topiclab.run import Run
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon
 from topiclab.text.subset import Subset
@@ -60,6 +61,13 @@ def emotions(subset: Subset, item: str) -> Emotions:
     score = scoring(subset, item)
     with st.spinner(t("Reading the emotions…")):
         return score()
+
+
+def emotions_of_run(run: Run) -> Emotions:
+    """Those of the current run's posts. If the Data page has the same ones, they are not read a second time."""
+    if state.has_current_posts(run):
+        return emotions(state.subset(), str(state.dataset_id()))
+    return emotions(Subset.of(run), str(state.run_id()))
 
 
 def scoring(subset: Subset, item: str) -> Callable[[], Emotions]:

@@ -13,7 +13,6 @@ from topiclab.features.topics.labels import topic_labels
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.text.lexicon import NO_EMOTION
-from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
@@ -90,11 +89,11 @@ def totals(emotions: Emotions) -> None:
 
 def by_topic(emotions: Emotions) -> None:
     run = state.require_run(with_text=True)
-    if (subset := Subset.of(run)).has_same_posts(emotions.subset):
+    if state.has_current_posts(run):
         st.caption(t("Posts without a topic are left out."))
     else:
         st.caption(t("This run has other posts than the Data page. Its own posts that have a topic are shown."))
-        emotions = emotion_state.emotions(subset, str(state.run_id()))
+        emotions = emotion_state.emotions_of_run(run)
     _compare(emotions, topic_labels(run), t("Topic"))
 
 

@@ -26,7 +26,7 @@ def show_page() -> None:
     steps = {
         "data": t("Load a file, check what was read, and see how posts become words."),
         "model": t("Pick a model and fit it. The default chooses the number of topics itself."),
-        "topics": t("Read each topic's words and typical posts, and see them on a map."),
+        "topics": t("Read each topic's words and posts, then name, merge or split it."),
         "over_time": t("Follow topics and word clouds from period to period."),
         "export": t("Download your table with each post's topic, a report, or a bundle for a colleague."),
     }

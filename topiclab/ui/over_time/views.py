@@ -13,7 +13,6 @@ from streamlit.delta_generator import DeltaGenerator
 from topiclab.charts import shares as charts
 from topiclab.charts.style import GREY, Look, Looks, color
 from topiclab.corpus import Corpus
-from topiclab.errors import InputError
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels, topic_looks
 from topiclab.features.trends.words import words_of_posts
 from topiclab.language.translate import t
@@ -53,18 +52,11 @@ def show_page() -> None:
 def _pick_run() -> Run | None:
     """None if the posts of the Data page are to be shown. Their clouds need no fit."""
     run = state.run()
-    if run and state.dataset_id() and not _has_current_posts(run):
+    if run and state.dataset_id() and not state.has_current_posts(run):
         sources = {True: t("A run"), False: t("The posts on the Data page")}
         if not inputs.buttons(t("Show"), sources, kept(f"over_time.{state.dataset_id()}.{state.run_id()}")):
             return None
     return run and state.require_run()
-
-
-def _has_current_posts(run: Run) -> bool:
-    try:
-        return Subset.of(run).has_same_posts(state.subset())
-    except InputError:  # a wrong subset on the Data page must not hide the run
-        return False
 
 
 def topic_trends(run: Run) -> None:

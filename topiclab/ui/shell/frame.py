@@ -21,6 +21,8 @@ _STYLE = """<style>
 [data-testid=stElementToolbarButton]:has(button[aria-label="Download as CSV"]) { display: none }
 [data-testid=stLayoutWrapper]:has(> [class*=st-key-unseen-]) { display: none }
 [data-testid=InputInstructions] { display: none }
+[data-testid=stSidebarHeader] { height: 2.5rem; margin-bottom: 0 }
+[data-testid=stSidebarNavLink] { margin-block: 0 }
 </style>"""
 
 
@@ -29,20 +31,32 @@ def page_titles() -> dict[str, tuple[str, str]]:
     return {
         "home": (t("Home"), "home"),
         "data": (t("Data"), "upload_file"),
+        "search": (t("Search posts"), "search"),
         "model": (t("Model"), "tune"),
         "topics": (t("Topics"), "bubble_chart"),
-        "edit": (t("Edit topics"), "edit"),
-        "search": (t("Search posts"), "search"),
-        "over_time": (t("Over time"), "timeline"),
-        "evolution": (t("Evolution"), "alt_route"),
-        "emotions": (t("Emotions"), "mood"),
-        "places": (t("Places"), "map"),
         "compare": (t("Compare"), "balance"),
+        "over_time": (t("Over time"), "timeline"),
+        "emotions": (t("Emotions"), "mood"),
+        "evolution": (t("Evolution"), "alt_route"),
+        "places": (t("Places"), "map"),
         "judges": (t("Judges"), "how_to_vote"),
         "label": (t("Label new posts"), "new_label"),
         "export": (t("Export"), "download"),
         "classroom": (t("Classroom"), "school"),
     }
+
+
+def _sidebar(is_teacher: bool) -> dict[str, list[st.Page]]:
+    """The pages, grouped by the user's question."""
+    groups = {
+        "": ["home", "classroom"] if is_teacher else ["home"],
+        t("Your posts"): ["data", "search"],
+        t("Topics"): ["model", "topics", "compare"],
+        t("Findings"): ["over_time", "emotions", "evolution", "places"],
+        t("Check"): ["judges"],
+        t("Share your work"): ["label", "export"],
+    }
+    return {title: [page(name) for name in names] for title, names in groups.items()}
 
 
 def page(name: str) -> st.Page:
@@ -60,8 +74,7 @@ def show_app() -> None:
     st.set_page_config(page_title="topiclab", page_icon=str(ASSETS / "icon.svg"), layout="wide")
     take_up_language()
     is_teacher = access.is_teacher(st.context.cookies)
-    names = [name for name in page_titles() if name != "classroom" or is_teacher]
-    current = st.navigation([page(name) for name in names], expanded=True)
+    current = st.navigation(_sidebar(is_teacher), expanded=True)
     if this_tab().turn_to(current.url_path) and (work := sys.modules.get("topiclab.ui.shell.work")):
         work.take_up_fit()
     show_address()

@@ -115,6 +115,13 @@ def subset() -> Subset:
     return _subset(workspace().root, str(dataset_id()), settings)
 
 
+def has_current_posts(run: Run) -> bool:
+    try:
+        return dataset_id() is not None and Subset.of(run).has_same_posts(subset())
+    except InputError:  # a wrong subset on the Data page must not hide the run
+        return False
+
+
 def corpus() -> Corpus:
     """The current dataset under its current preparation."""
     require_dataset()

@@ -23,13 +23,15 @@ class Tab:
     """The workspace's choices as of opening this page, and what was entered here since. Another tab's entries must
     not change a form between a look at it and a click."""
     page: str | None = None
+    on_page: dict[str, Any] = field(default_factory=dict)
+    """What lasts until the page is left, such as the row that is open."""
     bindings: dict[str, Any] = field(default_factory=dict)
 
     def turn_to(self, page: str) -> bool:
         """Returns whether it showed another page before."""
         if page == self.page:
             return False
-        self.page, self.choices = page, saved_choices()
+        self.page, self.choices, self.on_page = page, saved_choices(), {}
         return True
 
     def with_current(self, choices: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """Tabs, pages and choices that several pages have."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from topiclab.dataset import Dataset
+from topiclab.errors import InputError
 from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.periods import PERIODS, Periods, suitable_period
@@ -25,10 +27,10 @@ def show_tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: An
                 view(*arguments)
 
 
-def page_of(length: int, size: int, key: str) -> slice:
+def page_of(length: int, size: int, key: str, **looks: Any) -> slice:
     """A control to page through a long list, if it needs one."""
     starts = range(0, length, size)
-    start = starts[st.pagination(len(starts), key=f"{key}.{len(starts)}") - 1] if len(starts) > 1 else 0
+    start = starts[st.pagination(len(starts), key=f"{key}.{len(starts)}", **looks) - 1] if len(starts) > 1 else 0
     return slice(start, start + size)
 
 
@@ -74,7 +76,20 @@ def pick_period(times: np.ndarray, key: str) -> str:
     if period != "custom":
         return period
     label = t("A length such as 10 days, or the days on which new periods begin, such as 2020-01-23, 2020-04-08")
-    return inputs.text(label, kept(f"{key}.custom", "10 days"))
+    return inputs.text(label, _custom_period(key))
+
+
+def _custom_period(key: str) -> Slot:
+    return kept(f"{key}.custom", "10 days")
+
+
+def chosen_periods(subset: Subset, key: str) -> Periods:
+    """Those of another page's `pick_periods`. A wrong entry is refused there, and gives way to the default here."""
+    period = kept(key).value
+    with suppress(InputError):
+        if period:
+            return subset.periods(_custom_period(key).value or "" if period == "custom" else period)
+    return subset.periods(suitable_period(subset.times))
 
 
 def pick_periods(subset: Subset, key: str) -> Periods:

@@ -1,0 +1,66 @@
+"""Posts as dots on a plane, in their topics' colours."""
+
+from __future__ import annotations
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from topiclab.charts.style import GREY, color, new_figure, plain
+from topiclab.language.translate import t
+from topiclab.run import Run
+
+_MOST_SVG_DOTS = 4000
+_MOST_NUMBERED = 40
+_NUMBER_STYLE = {"font_color": "#222", "bgcolor": "rgba(255,255,255,0.8)", "showarrow": False, "yshift": 12}
+
+
+def post_map(posts: pd.DataFrame, run: Run, pale: pd.Series | bool = False) -> go.Figure:
+    """`posts` has x, y, text and topic (its number, or 0). Colours repeat, so the largest topics are numbered too."""
+    hidden = {"visible": False}
+    legend = {"orientation": "h", "y": 0, "yanchor": "top", "maxheight": 0.25, "itemsizing": "constant"}
+    figure = new_figure(720, xaxis=hidden, yaxis=hidden, legend=legend, margin={"l": 0, "r": 0, "t": 20, "b": 0})
+    names = {0: t("No topic"), **dict(zip(run.numbers, map(plain, run.topic_names), strict=True))}
+    dots = go.Scatter if len(posts) <= _MOST_SVG_DOTS else go.Scattergl
+    topics = dict(list(posts.assign(pale=pale).groupby("topic")))
+    figure.add_traces(
+        [
+            dots(
+                x=own["x"],
+                y=own["y"],
+                name=names[number],
+                mode="markers",
+                marker={
+                    "color": color(number - 1) if number else GREY,
+                    "opacity": np.where(own["pale"] | (number == 0), 0.35, 0.8),
+                    "symbol": "circle" if number else "x",
+                    "size": 5 if len(posts) > 1000 else 8,
+                },
+                text=[f"<b>{names[number]}</b><br>{_hover(text)}" for text in own["text"]],
+                hoverinfo="text",
+                hoverlabel={"align": "left"},
+            )
+            for number, own in topics.items()
+        ]
+    )
+    largest = sorted(filter(None, topics), key=lambda number: -len(topics[number]))[:_MOST_NUMBERED]
+    numbers = [
+        {**_densest(topics[number]), "text": f"<b>{number}</b>", "bordercolor": color(number - 1), **_NUMBER_STYLE}
+        for number in largest
+    ]
+    return figure.update_layout(annotations=numbers)
+
+
+def _densest(posts: pd.DataFrame) -> dict[str, float]:
+    """Where the dots lie closest. The middle of a topic in two parts would be among another's dots."""
+    places = posts[["x", "y"]].to_numpy()[:: len(posts) // 500 + 1]
+    distances = np.linalg.norm(places[:, None] - places, axis=2)
+    x, y = places[np.quantile(distances, 0.3, axis=1).argmin()]
+    return {"x": float(x), "y": float(y)}
+
+
+def _hover(text: str) -> str:
+    lines = textwrap.wrap(text[:400], 64 if text.isascii() else 36, max_lines=5, placeholder=" …")
+    return "<br>".join(map(plain, lines))

@@ -1,1 +1,0 @@
-"""The Edit topics page."""

@@ -1,0 +1,69 @@
+"""The figures in a topic's row, as HTML: a chart for each would make a long list slow. They hold no text of users'."""
+
+from __future__ import annotations
+
+import base64
+import html
+
+import pandas as pd
+
+from topiclab.charts.sparkline import sparkline
+from topiclab.features.emotions.charts import looks
+from topiclab.features.emotions.scoring import LABELS
+from topiclab.language.translate import t
+from topiclab.text.lexicon import NO_EMOTION
+
+
+def number_cell(number: int, ink: str) -> str:
+    return f'<span class="topic-number" style="background:{ink}">{number}</span>'
+
+
+def share_cell(share: float, posts: int, largest: float, ink: str) -> str:
+    return (
+        f'<div class="topic-cell"><b>{_percent(share)}</b> <small>{posts:,}</small>'
+        f'<div class="topic-bar">{_part(share / largest, ink)}</div></div>'
+    )
+
+
+def trend_cell(shares: pd.DataFrame, ink: str) -> str:
+    """An image, since Streamlit takes SVG out of HTML."""
+    peak = shares.iloc[shares["share"].argmax()]
+    said = html.escape(t("Highest: {share} in {period}", share=_percent(peak["share"]), period=peak["period"]))
+    image = base64.b64encode(sparkline(shares, ink).encode()).decode()
+    return f'<img class="topic-cell" src="data:image/svg+xml;base64,{image}" alt="{said}" title="{said}">'
+
+
+def emotion_cells(shares: pd.DataFrame) -> dict[str, str]:
+    """By the topic's name. The topic with most emotion fills its bar: in news, few posts have any."""
+    mixes = shares.pivot(index="topic", columns="category", values="share")[list(LABELS)].fillna(0)
+    longest, styles = mixes.drop(columns=NO_EMOTION).sum(axis=1).max(), looks(LABELS)
+
+    def cell(mix: dict[str, float]) -> str:
+        said = {name: f"{styles[name].title} {_percent(share)}" for name, share in mix.items()}
+        felt = {name: share for name, share in mix.items() if share and name != NO_EMOTION}
+        parts = "".join(_part(share / longest, styles[name].color) for name, share in felt.items())
+        commonest = said[max(felt, key=felt.__getitem__)] if felt else "–"
+        return (
+            f'<div class="topic-cell" title="{html.escape(", ".join(said.values()))}"><small>{commonest}</small>'
+            f'<div class="topic-bar">{parts}</div></div>'
+        )
+
+    return {topic: cell(mix) for topic, mix in mixes.to_dict("index").items()}
+
+
+def emotion_key() -> str:
+    felt = looks(name for name in LABELS if name != NO_EMOTION).values()
+    entries = "".join(f'<small><span style="color:{ink}">■</span> {title}</small>' for title, ink in felt)
+    return f'<div class="topic-key">{entries}</div>'
+
+
+def stability_cell(stability: float) -> str:
+    return f'<div class="topic-cell">{"–" if pd.isna(stability) else f"{stability:.0%}"}</div>'
+
+
+def _part(share: float, ink: str) -> str:
+    return f'<span style="width:{share:.2%};background:{ink}"></span>'
+
+
+def _percent(share: float) -> str:
+    return f"{share:.2%}" if 0 < share < 0.001 else f"{share:.1%}"

@@ -1,0 +1,248 @@
+"""The list of topics: a row for each, and beneath them the posts that have none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from topiclab.charts.sparkline import FEWEST_POSTS, drawn_periods
+from topiclab.charts.style import color
+from topiclab.features.topics.labels import topic_labels
+from topiclab.features.topics.samples import posts_without_topic
+from topiclab.features.topics.tables import topic_table
+from topiclab.labels import Labels
+from topiclab.language.translate import t
+from topiclab.run import HIDDEN, Run
+from topiclab.text.subset import Subset
+from topiclab.ui.emotions import emotion_state
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.inputs import kept
+from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.topics import cells, editing
+from topiclab.ui.topics.opened import OPENER_WIDTH, opened_panel, opener, show_random_posts, show_topic
+from topiclab.ui.widgets.charts import explain
+from topiclab.ui.widgets.controls import chosen_periods, page_of
+from topiclab.ui.widgets.downloads import download_csv
+from topiclab.workflow.edit_history import EditHistory
+
+_STYLE = Path(__file__).with_suffix(".css")
+_TOPICS_A_PAGE = 40
+_NUMBER, _SHARE, _TREND, _EMOTIONS, _STABILITY = 30, 100, 120, 100, 52  # widths
+
+
+@dataclass(frozen=True)
+class _Listing:
+    run: Run
+    history: EditHistory
+    table: pd.DataFrame
+    trends: pd.DataFrame | None
+
+    @property
+    def has_stability(self) -> bool:
+        return "stability" in self.table and self.table["stability"].notna().any()
+
+
+def show_rows(run: Run) -> None:
+    st.html(_STYLE)
+    key, labels = state.run_key(), topic_labels(run)
+    listing = _Listing(run, editing.history_of(run), _topic_table(key, run), _trends(run, labels))
+    without = _posts_without_topic(key, run)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        _show_counts(run, without)
+        editing.undo_and_redo(run, listing.history)
+    editing.tell_of_edit()
+    topics = _listed_topics(listing)
+    with st.container(key="rows-topics", gap=None):
+        _show_headings(listing)
+        emotion_places = {topic: _show_row(listing, topic) for topic in topics}
+    foot = st.container()
+    _show_without_topic(listing, without)
+    _show_table(run, listing.table)
+    with foot, show_errors():
+        _explain(listing)
+        if run.info.has_text:  # last, since the first reading of a large corpus takes seconds
+            st.html(cells.emotion_key())
+            _fill_in_emotions(run, labels, emotion_places)
+
+
+def _trends(run: Run, labels: Labels) -> pd.DataFrame | None:
+    """By the period that is chosen under Over time. None if there is no line to draw."""
+    if not (subset := Subset.of(run)).is_dated:
+        return None
+    shares = drawn_periods(labels.shares(chosen_periods(subset, f"trend_period.{state.run_id()}")))
+    return shares if len(shares) > len(labels.names) else None
+
+
+def _show_counts(run: Run, without: dict[str, np.ndarray]) -> None:
+    counts = t("**{topics:,} topics** hold {posts:,} posts.", topics=len(run.numbers), posts=run.result.sizes.sum())
+    if others := sum(int(posts.sum()) for posts in without.values()):
+        counts += " " + t("[{posts:,} posts have no topic.](#without-topic)", posts=others)
+    st.markdown(counts, width="content")
+
+
+def _listed_topics(listing: _Listing) -> list[int]:
+    """All of them, or a page of those that are looked for."""
+    table = listing.table
+    if len(table) <= _TOPICS_A_PAGE:
+        return list(range(len(table)))
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        label, slot = t("Find a topic by its number, name, theme or words"), kept(f"topics.find.{state.run_id()}")
+        wanted = inputs.text(label, slot, placeholder=label, label_visibility="collapsed", width=360).casefold()
+        searched = (table["name"] + "\n" + table["theme"] + "\n" + table["words"]).str.casefold()
+        found = np.flatnonzero(searched.str.contains(wanted, regex=False) | (table["topic"].astype(str) == wanted))
+        if not len(found):
+            st.caption(t("No topic holds that."))
+        return found[page_of(len(found), _TOPICS_A_PAGE, "topics")].tolist()
+
+
+def _show_headings(listing: _Listing) -> None:
+    with st.container(horizontal=True, wrap=False, gap="small"):
+        st.space(_NUMBER)
+        st.caption(t("Name: type your own, and Enter for the next"))
+        st.caption(t("Theme"), width=editing.THEME_WIDTH)
+        st.caption(t("Share and posts"), width=_SHARE)
+        if listing.trends is not None:
+            st.caption(t("Over time"), width=_TREND)
+        if listing.run.info.has_text:
+            st.caption(t("Emotions"), width=_EMOTIONS)
+        if listing.has_stability:
+            st.caption(t("Stability"), width=_STABILITY)
+        st.space(OPENER_WIDTH)
+
+
+@contextmanager
+def _line(name: str) -> Iterator[None]:
+    with st.container(key=f"line-{name}", horizontal=True, vertical_alignment="center", wrap=False):
+        yield
+
+
+def _show_row(listing: _Listing, topic: int) -> DeltaGenerator | None:
+    """Returns the place that it leaves for the emotions."""
+    run, row = listing.run, listing.table.iloc[topic]
+    number, ink = run.numbers[topic], color(run.numbers[topic] - 1)
+    with st.container(key=f"row-{number}", gap="xxsmall"):
+        with _line(str(number)):
+            st.html(cells.number_cell(number, ink), width=_NUMBER)
+            editing.name_fields(run, topic, listing.history)
+            st.html(cells.share_cell(row["share"], row["posts"], listing.table["share"].max() or 1, ink), width=_SHARE)
+            if listing.trends is not None:
+                st.html(cells.trend_cell(listing.trends.iloc[topic :: len(run.numbers)], ink), width=_TREND)
+            place = st.container(width=_EMOTIONS) if run.info.has_text else None
+            if listing.has_stability:
+                st.html(cells.stability_cell(row["stability"]), width=_STABILITY)
+            is_open = opener(listing.history.item, str(number))
+        with st.container(key=f"words-{number}", horizontal=True, vertical_alignment="center", wrap=False):
+            st.text(row["words"], width="stretch", wrap=False)
+        if is_open:
+            with opened_panel(), show_errors():
+                show_topic(run, topic, listing.history)
+    return place
+
+
+def _fill_in_emotions(run: Run, labels: Labels, places: dict[int, Any]) -> None:
+    mixes = cells.emotion_cells(emotion_state.emotions_of_run(run).labels.shares(labels))
+    for topic, place in places.items():
+        place.html(mixes[labels.names[topic]])
+
+
+def _explain(listing: _Listing) -> None:
+    sentences = [t("A share is of the posts that have a topic. Every page and export follows your edits.")]
+    if (trends := listing.trends) is not None:
+        line = t(
+            "A line is the topic's share of each period from {first} to {last}, on a scale of its own from 0, and its "
+            "band the 95% interval. Periods with under {least} posts are gaps. Choose the period under Over time.",
+            first=trends["period"].iloc[0],
+            last=trends["period"].iloc[-1],
+            least=FEWEST_POSTS,
+        )
+        sentences.append(line)
+    if listing.run.info.has_text:
+        bar = t("The longer the bar of emotions, the more of its posts have one. Point at it for all shares.")
+        sentences.append(bar)
+    explain(" ".join(sentences))
+
+
+def _show_without_topic(listing: _Listing, without: dict[str, np.ndarray]) -> None:
+    hidden = list(_hidden_topics(listing.run))
+    if not (without or hidden):
+        return
+    st.subheader(t("Posts without a topic"), anchor="without-topic")
+    with st.container(gap=None):
+        for place, (reason, posts) in enumerate(without.items()):
+            if reason != HIDDEN:
+                _show_other_row(listing, f"reason-{place}", t(reason), posts)
+        for number, title, posts in hidden:
+            _show_other_row(listing, f"hidden-{number}", title, posts, number)
+    if hidden:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            editing.offer_to_drop(listing.run, ())
+            st.caption(t("Make a new run without the posts of the hidden topics."))
+
+
+def _hidden_topics(run: Run) -> Iterator[tuple[int, str, np.ndarray]]:
+    """The number and the title of each, and a mask of its posts."""
+    if not run.topics:
+        return
+    for number, (_, own) in sorted(run.topics.hidden.items()):
+        words = run.fitted.topic_words(number - 1) if number <= run.info.topics else {}
+        title = t("hidden: {number}. {name}", number=number, name=run.topics.names.get(number) or ", ".join(words))
+        yield number, title, np.isin(np.arange(len(run.dataset)), run.corpus.rows[own])
+
+
+def _show_other_row(listing: _Listing, name: str, title: str, posts: np.ndarray, hidden: int = 0) -> None:
+    run = listing.run
+    with st.container(key=f"row-{name}", gap="xxsmall"):
+        with _line(name):
+            st.text(title, width="stretch", wrap=False)
+            if hidden:
+                editing.offer_to_unhide(hidden, listing.history)
+            count = int(posts.sum())
+            text = t("{count:,} posts, {share:.1%} of all", count=count, share=count / len(Subset.of(run)))
+            st.text(text, width=200, text_alignment="right")
+            is_open = run.info.has_text and opener(listing.history.item, name)
+        if is_open:
+            with opened_panel():
+                show_random_posts(run, posts)
+
+
+def _show_table(run: Run, table: pd.DataFrame) -> None:
+    number = st.column_config.NumberColumn
+    columns: dict[str, Any] = {
+        "topic": number(t("Topic"), width=50),
+        "name": t("Name"),
+        "theme": t("Theme"),
+        "posts": number(t("Posts"), format="localized", width=60),
+        "share": number(t("Share"), format="percent", width=70),
+        "words": st.column_config.TextColumn(t("Words"), width=560),
+        "npmi": number(t("NPMI"), format="%.2f", width=60),
+        "stability": number(t("Stability"), format="%.2f", width=70),
+    }
+    with st.expander(t("As a table to sort or download")):
+        filled = [name for name in table if table[name].any()]
+        st.dataframe(table, hide_index=True, column_order=filled, column_config=columns)
+        with st.container(horizontal=True):
+            explain(
+                t(
+                    "Each post is counted under its largest topic. NPMI runs from −1 to 1, and is above 0 when the "
+                    "topic's words meet in posts more often than by chance."
+                )
+            )
+            download_csv(run.named(table), "topics")
+
+
+@st.cache_data(max_entries=32, show_spinner=False)
+def _topic_table(key: str, _run: Run) -> pd.DataFrame:
+    return topic_table(_run)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _posts_without_topic(key: str, _run: Run) -> dict[str, np.ndarray]:
+    return posts_without_topic(_run)
