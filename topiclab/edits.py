@@ -2,44 +2,81 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
+from topiclab.grouping import Grouping, Piece
 from topiclab.result import NO_TOPIC, labels_of
+from topiclab.tree import Division, Tree
 
 
 @dataclass(frozen=True)
 class Edit:
-    action: Literal["rename", "theme", "merge", "split", "hide", "unhide"]
+    action: Literal["rename", "theme", "merge", "split", "hide", "unhide", "level", "propose"]
     topics: tuple[int, ...]
     """The numbers that users see. They never shift: a merge keeps the lowest, and a split adds a new one."""
     text: str = ""
     """The name or theme. Empty takes it away."""
     word_weights: Mapping[str, float] = field(default_factory=dict)
-    """For a split: a post goes to the new topic if its words' weights sum to more than `threshold`."""
     threshold: float = 0.0
+    sharpness: float | None = None
+    """With the two before it, a split's `Division`."""
+    level: int = 0
+    tree: Tree = field(default=(), repr=False)
+    """For a level. Only the first such edit of a list needs it."""
+    theme_words: tuple[tuple[str, ...], ...] = ()
+    """For a proposal: the words that name the theme of each of `topics`."""
+
+    @property
+    def division(self) -> Division:
+        return Division(self.word_weights, self.threshold, self.sharpness)
+
+    def reworded(self, words: Mapping[str, str]) -> Edit:
+        """With another form of each word that was taken from the posts."""
+        return dataclasses.replace(
+            self,
+            word_weights=self.division.reworded(words).word_weights,
+            tree=tuple(dataclasses.replace(b, division=b.division and b.division.reworded(words)) for b in self.tree),
+            theme_words=tuple(tuple(words[word] for word in name if word in words) for name in self.theme_words),
+        )
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class EditedTopics:
     """The topics of some posts after edits. Made by `replay`."""
 
+    grouping: Grouping
     columns: dict[int, np.ndarray]
     """Number → each post's share of that topic, in order of number."""
     post_numbers: np.ndarray
     """Each post's topic number, or 0."""
-    last_number: int
-    names: dict[int, str] = field(default_factory=dict)
-    themes: dict[int, str] = field(default_factory=dict)
-    regrouped: set[int] = field(default_factory=set)
-    """The topics whose posts are no longer those of the fit."""
-    hidden: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+    hidden: dict[int, tuple[np.ndarray, np.ndarray]]
     """Number → a hidden topic's column, and which posts are its own."""
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Of hidden topics too."""
+        topics = self.grouping.hidden | self.grouping.shown
+        return {number: topic.name for number, topic in topics.items() if topic.name}
+
+    @cached_property
+    def themes(self) -> dict[int, str]:
+        return {number: giver.theme for number, giver in self.grouping.themes().items() if giver.theme}
+
+    @cached_property
+    def regrouped(self) -> set[int]:
+        """The topics whose posts are no longer those of the fit."""
+        fitted, hidden = set(self.grouping.fitted), self.grouping.hidden_pieces
+        topics = self.grouping.shown.values()
+        return {topic.number for topic in topics if topic not in fitted or topic.pieces & hidden}
 
     @property
     def hidden_posts(self) -> np.ndarray:
@@ -53,77 +90,94 @@ class EditedTopics:
 
     @property
     def post_topic(self) -> np.ndarray:
-        shares = np.stack(list(self.columns.values()), axis=1)
+        shares = np.ascontiguousarray(np.stack(list(self.columns.values())).T)
         shares[self.hidden_posts] = 0
         return shares
 
-    def _rename(self, edit: Edit, _: Corpus) -> None:
-        self.names |= dict.fromkeys(edit.topics, " ".join(edit.text.split()))
 
-    def _theme(self, edit: Edit, _: Corpus) -> None:
-        self.themes |= dict.fromkeys(edit.topics, " ".join(edit.text.split()))
-
-    def _merge(self, edit: Edit, _: Corpus) -> None:
-        kept, *others = merged = sorted(set(edit.topics))
-        if not others:
-            raise InputError("Choose at least two topics to merge.")
-        for number in others:
-            self.columns[kept] = self.columns[kept] + self.columns.pop(number)
-        self.post_numbers[np.isin(self.post_numbers, others)] = kept
-        for texts in (self.names, self.themes):
-            texts[kept] = next((texts[number] for number in merged if texts.get(number)), "")
-        self.regrouped.add(kept)
-
-    def _split(self, edit: Edit, corpus: Corpus) -> None:
-        old = edit.topics[0]
-        new = self.last_number = self.last_number + 1
-        moves = (
-            corpus.counts @ np.array([edit.word_weights.get(word, 0.0) for word in corpus.vocabulary]) > edit.threshold
-        )
-        self.columns[new], self.columns[old] = self.columns[old] * moves, self.columns[old] * ~moves
-        self.post_numbers[moves & (self.post_numbers == old)] = new
-        self.themes[new] = self.themes.get(old, "")
-        self.regrouped |= {old, new}
-
-    def _hide(self, edit: Edit, _: Corpus) -> None:
-        if not self.columns.keys() - set(edit.topics):
-            raise InputError("At least one topic must stay. Hide fewer topics.")
-        for number in set(edit.topics):
-            self.hidden[number] = self.columns.pop(number), self.post_numbers == number
-        self.post_numbers[self.hidden_posts] = 0
-
-    def _unhide(self, edit: Edit, _: Corpus) -> None:
-        for number in set(edit.topics):
-            self.columns[number], posts = self.hidden.pop(number)
-            self.post_numbers[posts] = number
-        self.columns = dict(sorted(self.columns.items()))
-
-
-def topics_left(fitted: int, edits: Sequence[Edit]) -> int:
-    for edit in edits:
-        chosen = len(set(edit.topics))
-        fitted += {"merge": 1 - chosen, "split": 1, "hide": -chosen, "unhide": chosen}.get(edit.action, 0)
-    return fitted
-
-
-def replay(edits: Sequence[Edit], corpus: Corpus, post_topic: np.ndarray) -> EditedTopics:
-    """Apply edits to the fitted shares of any posts, old or new. No edit moves the posts of another topic."""
-    columns = {topic + 1: post_topic[:, topic] for topic in range(post_topic.shape[1])}
-    topics = EditedTopics(columns, labels_of(post_topic) + 1, len(columns))
-    steps = {
-        "rename": topics._rename,
-        "theme": topics._theme,
-        "merge": topics._merge,
-        "split": topics._split,
-        "hide": topics._hide,
-        "unhide": topics._unhide,
+def grouping_after(fitted: int, edits: Iterable[Edit]) -> Grouping:
+    """What these edits make of that many fitted topics. Raises InputError if one of them cannot be made."""
+    grouping = Grouping(fitted)
+    steps: dict[str, Callable[[Edit], None]] = {
+        "rename": lambda edit: grouping.rename(edit.topics, " ".join(edit.text.split())),
+        "theme": lambda edit: grouping.set_theme(edit.topics, " ".join(edit.text.split())),
+        "merge": lambda edit: grouping.merge(edit.topics),
+        "split": lambda edit: grouping.split(edit.topics[0], edit.division),
+        "hide": lambda edit: grouping.hide(edit.topics),
+        "unhide": lambda edit: grouping.unhide(edit.topics),
+        "level": lambda edit: grouping.go_to(edit.level, edit.tree),
+        "propose": lambda edit: grouping.propose_themes(
+            dict(zip(edit.topics, map(" · ".join, edit.theme_words), strict=False))
+        ),
     }
     for edit in edits:
-        if edit.action not in steps or not edit.topics:
+        if edit.action not in steps or not (edit.topics or edit.action == "level"):
             raise InputError("An edit needs a topic, and one of these actions: {steps}.").format(steps=", ".join(steps))
-        if missing := set(edit.topics) - (topics.hidden if edit.action == "unhide" else topics.columns).keys():
-            raise InputError("There is no topic {missing} to edit. It may have been merged or hidden.").format(
-                missing=min(missing)
-            )
-        steps[edit.action](edit, corpus)
-    return topics
+        steps[edit.action](edit)
+    return grouping
+
+
+def topics_left(fitted: int, edits: Iterable[Edit]) -> int:
+    return len(grouping_after(fitted, edits).shown)
+
+
+def replay(edits: Iterable[Edit], corpus: Corpus, post_topic: np.ndarray) -> EditedTopics:
+    """Apply edits to the fitted shares of any posts, old or new. No edit moves the posts of another topic."""
+    grouping = grouping_after(post_topic.shape[1], edits)
+    # A hidden topic goes by its negative number here, since one that is shown can have the same number.
+    owners = {piece: number for number, topic in grouping.shown.items() for piece in topic.pieces}
+    owners |= {piece: -number for number, topic in grouping.hidden.items() for piece in topic.pieces}
+    columns: dict[int, np.ndarray] = {}
+    numbers = np.zeros(len(post_topic), np.int32)
+    for number, shares, posts in _portions(owners, grouping.divisions, corpus, post_topic):
+        columns[number] = columns[number] + shares if number in columns else shares
+        numbers[posts] = number
+    return EditedTopics(
+        grouping,
+        {number: columns[number] for number in grouping.shown},
+        np.maximum(numbers, 0),
+        {number: (columns[-number], numbers == -number) for number in grouping.hidden},
+    )
+
+
+def _portions(
+    owners: Mapping[Piece, int], divisions: Sequence[Division], corpus: Corpus, post_topic: np.ndarray
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """An owner, every post's share and the posts that go there, for each fitted topic or each part that is needed."""
+    labels, by_fitted = labels_of(post_topic), dict[int, list[Piece]]()
+    for piece in sorted(owners):
+        by_fitted.setdefault(piece.fitted, []).append(piece)
+    words = _Words(corpus)
+    for fitted, pieces in by_fitted.items():
+        waiting = [(pieces, 0, post_topic[:, fitted - 1], labels == fitted - 1)]
+        while waiting:
+            pieces, depth, shares, posts = waiting.pop()
+            if len({owners[piece] for piece in pieces}) == 1:
+                yield owners[pieces[0]], shares, posts
+                continue
+            division = divisions[pieces[0].turns[depth][0]]
+            leads = words.leads(division)
+            second, moves = shares * division.chances(leads), leads > 0
+            for side, portion in {False: (shares - second, posts & ~moves), True: (second, posts & moves)}.items():
+                waiting.append(([piece for piece in pieces if piece.turns[depth][1] == side], depth + 1, *portion))
+
+
+@dataclass
+class _Words:
+    """What all divisions need of the posts, made when the first is met."""
+
+    corpus: Corpus
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {word: place for place, word in enumerate(self.corpus.vocabulary)}
+
+    @cached_property
+    def _counts(self) -> sparse.csr_array:
+        return self.corpus.counts.astype(float)
+
+    def leads(self, division: Division) -> np.ndarray:
+        """How far each post's sum of weights is above the threshold."""
+        weights = np.zeros(self.corpus.n_words + 1)  # the last is for words that the corpus lacks
+        weights[[self._places.get(word, -1) for word in division.word_weights]] = list(division.word_weights.values())
+        return self._counts @ weights[:-1] - division.threshold

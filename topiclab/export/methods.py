@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from topiclab.edits import EditedTopics
+from topiclab.grouping import Grouping
 from topiclab.language.prose import counted, listed
 from topiclab.models import model_of
 from topiclab.run import Run
@@ -104,26 +106,54 @@ def _model(run: Run) -> Iterator[str]:
     yield f"The analysis used topiclab {info.versions.get('topiclab', '')}."
 
 
+def _level(run: Run, grouping: Grouping) -> Iterator[str]:
+    fitted, level = run.info.topics, grouping.level
+    if level == fitted:
+        return
+    change = f"Without a new fit, the analyst changed the level from the {counted(fitted, 'fitted topic')} to {level:,}"
+    if level < fitted:
+        yield (
+            f"{change}. Topics were joined two at a time, by the cosine between the means of their posts' vectors, "
+            "with small topics favoured."
+        )
+    else:
+        yield (
+            f"{change}. Topics were divided one at a time, the largest gain in likelihood first: 2-means on the "
+            "posts' vectors found two sides, and a naive Bayes classifier trained on those placed each post."
+        )
+    yield "The scores above are those of the fitted topics."
+
+
+def _regroupings(grouping: Grouping) -> Iterator[str]:
+    """Those that made the topics as they now are."""
+    for before, after in grouping.regroupings_in_force():
+        numbers = listed(sorted(topic.number for topic in before))
+        yield f"merged topics {numbers}" if len(after) == 1 else f"split topic {after[1].number} off topic {numbers}"
+    if hidden := sorted(grouping.hidden):
+        yield f"hid topic{'s' * (len(hidden) > 1)} {listed(hidden)}"
+
+
 def _edits(run: Run) -> Iterator[str]:
-    steps, last = [], run.info.topics
-    for edit in run.edits:
-        topics = f"topic{'s' * (len(set(edit.topics)) > 1)} {listed(sorted(set(edit.topics)))}"
-        last += edit.action == "split"
-        said = {"merge": f"merged {topics}", "split": f"split topic {last} off {topics}", "hide": f"hid {topics}"}
-        said["unhide"] = f"showed {topics} again"
-        if edit.action in said:
-            steps.append(said[edit.action])
-    if steps:
-        hidden = int(run.topics.hidden_posts.sum()) if run.topics else 0
-        yield f"After the fit, the analyst {'; '.join(steps)}. This left {counted(run.result.n_topics, 'topic')}."
-        if hidden:
-            yield f"The posts of hidden topics ({hidden:,}) are in no topic's or theme's share."
-    if run.topics and run.topics.regrouped & set(run.numbers):
+    if run.topics:
+        yield from _changed_topics(run, run.topics)
+    if run.glossary.is_used:
+        yield f"The analyst's glossary gives the displayed form of {counted(len(run.glossary.entries), 'word')}."
+
+
+def _changed_topics(run: Run, topics: EditedTopics) -> Iterator[str]:
+    yield from _level(run, topics.grouping)
+    if steps := "; ".join(_regroupings(topics.grouping)):
+        yield f"After the fit, the analyst {steps}. This left {counted(run.result.n_topics, 'topic')}."
+    if hidden := int(topics.hidden_posts.sum()):
+        yield f"The posts of hidden topics ({hidden:,}) are in no topic's or theme's share."
+    if topics.regrouped:
         yield "The words of merged and split topics were ranked anew by class-based TF-IDF (Grootendorst, 2022)."
     if named := sum(map(bool, run.names)):
         yield f"The analyst named {counted(named, 'topic')}."
-    if themes := set(run.themes) - {""}:
-        grouped = counted(sum(map(bool, run.themes)), "topic")
-        yield f"The analyst grouped {grouped} into {counted(len(themes), 'theme')}."
-    if run.glossary.is_used:
-        yield f"The analyst's glossary gives the displayed form of {counted(len(run.glossary.entries), 'word')}."
+    givers = [giver for giver in topics.grouping.themes().values() if giver.theme]
+    for is_proposed, sentence in {
+        False: "The analyst grouped {} into {}.",
+        True: "A broader level of the tree of topics grouped {} into {}, named by their words.",
+    }.items():
+        if themes := [giver.theme for giver in givers if giver.theme_is_proposed == is_proposed]:
+            yield sentence.format(counted(len(themes), "topic"), counted(len(set(themes)), "theme"))

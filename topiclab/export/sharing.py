@@ -123,7 +123,7 @@ def reduced(run: Run, sharing: Sharing, masks: Masks) -> tuple[Run, tuple[Edit, 
     }
     result = dataclasses.replace(fitted.result, tables=tables, notes=info.notes)
     edits = tuple(
-        dataclasses.replace(edit, text=text, word_weights={words[w]: x for w, x in edit.word_weights.items()})
+        dataclasses.replace(edit.reworded(words), text=text)
         for edit, text in zip(run.edits, masks.own([edit.text for edit in run.edits]), strict=True)
     )
     return Run(info, shared, _corpus(fitted, shared, words, sharing), result), edits

@@ -50,9 +50,9 @@ def write_once(folder: Path, write: Callable[[Path], object]) -> None:
             raise
 
 
-def write_json(path: Path, content: Any) -> None:
+def write_json(path: Path, content: Any, indent: int | None = 1) -> None:
     with written_aside(path) as aside:
-        aside.write_text(to_json(content, indent=1), encoding="utf-8")
+        aside.write_text(to_json(content, indent), encoding="utf-8")
 
 
 def copy_once(source: Path, folder: Path, without: Collection[str] = ()) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from topiclab.edits import Edit, replay
+from topiclab.edits import Edit, grouping_after
 from topiclab.errors import InputError
 from topiclab.run import Run
 from topiclab.store.edits import UNDONE, load_edits, save_edits
@@ -43,6 +43,6 @@ class EditHistory:
     def _save(self, edits: Sequence[Edit], undone: Sequence[Edit]) -> None:
         if not self._folder.exists():
             raise InputError("This run has been deleted.")
-        replay(edits, self.fitted.corpus, self.fitted.result.post_topic)  # so that only edits that work are kept
+        grouping_after(self.fitted.info.topics, edits)  # so that only edits that work are kept
         save_edits(edits, self._folder)
         save_edits(undone, self._folder, UNDONE)

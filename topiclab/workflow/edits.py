@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,9 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.edits import Edit, EditedTopics, replay
-from topiclab.errors import InputError
+from topiclab.features.topics.tree import division_of, level_edit
+from topiclab.features.topics.tree_themes import proposed_themes
 from topiclab.glossary import Glossary
-from topiclab.models.fitting import fit_corpus
 from topiclab.result import NO_TOPIC, TopicResult, class_tf_idf, counts_by_label, rank_words
 from topiclab.run import Run
 from topiclab.store.edits import load_edits, load_glossary
@@ -22,7 +22,6 @@ from topiclab.store.runs import load_run
 from topiclab.text import Preparation
 from topiclab.text.subset import DROPPED_TOPICS
 
-_SPLIT_WORDS = 3000
 _DROPPED = DROPPED_TOPICS.partition("!=")[0]
 
 
@@ -38,7 +37,7 @@ def edited_run(run: Run, edits: Sequence[Edit], glossary: Glossary | None = None
     corpus = through_glossary(fitted.corpus, glossary)
     if not edits:
         return dataclasses.replace(fitted, corpus=corpus, glossary=glossary, unedited=fitted)
-    topics = replay(edits, fitted.corpus, fitted.result.post_topic)
+    topics = replay(_as_shown(edits, glossary), fitted.corpus, fitted.result.post_topic)
     return Run(fitted.info, fitted.dataset, corpus, _result(fitted, topics), tuple(edits), glossary, topics, fitted)
 
 
@@ -57,28 +56,20 @@ def unregrouped(run: Run) -> Run:
     return dataclasses.replace(edited_run(run, names), result=run.fitted.result)
 
 
-def split_edit(run: Run, number: int) -> Edit:
-    """Divide a topic in two by Fusion, and keep the division as word weights, which also place new posts."""
-    from topiclab.models.fusion import Fusion
+def at_level(run: Run, level: int) -> Run:
+    """The run with that many topics, before the user's own merges, splits and hiding, and without a new fit."""
+    return edited_run(run, [*run.edits, level_edit(run, level)])
 
-    refusal = InputError("Topic {number} cannot be split: its posts are too few, or too much alike.").format(
-        number=number
-    )
-    corpus, topic = run.fitted.corpus, run.position(number)
-    posts = corpus.select(np.flatnonzero((run.result.labels == topic) & corpus.is_original))
-    if len(posts) < 2 or (halves := fit_corpus(Fusion(topics=2), posts)).n_topics < 2:
-        raise refusal
-    counts = counts_by_label(posts, halves.labels, 2)
-    words = rank_words(counts.sum(axis=0, keepdims=True), min(_SPLIT_WORDS, int(np.count_nonzero(posts.word_counts))))[
-        0
-    ]
-    chances = (counts[:, words] + 0.5) / (counts[:, words] + 0.5).sum(axis=1, keepdims=True)
-    weights = np.log(chances[1] / chances[0]).round(3)
-    threshold = float(np.log(halves.sizes[0] / halves.sizes[1]))
-    if not 0 < np.count_nonzero(posts.counts[:, words] @ weights > threshold) < len(posts):
-        raise refusal
-    by_word = {corpus.vocabulary[word]: float(weight) for word, weight in zip(words, weights, strict=True)}
-    return Edit("split", (number,), word_weights=by_word, threshold=threshold)
+
+def themes_edit(run: Run, themes: int) -> Edit:
+    """Give each topic that has no theme of the user's that of its broad topic, of which there are `themes`."""
+    return Edit("propose", tuple(run.numbers), theme_words=proposed_themes(run, themes))
+
+
+def split_edit(run: Run, number: int) -> Edit:
+    """Divide a topic in two, as the tree does if it is a topic of the tree."""
+    division = division_of(run, number)
+    return Edit("split", (number,), "", division.word_weights, division.threshold, division.sharpness)
 
 
 def without_topics(run: Run, numbers: Collection[int]) -> tuple[Dataset, Preparation]:
@@ -110,6 +101,13 @@ def carried_names(old: Run, new: Run) -> list[Edit]:
         if old.themes[source]:
             edits.append(Edit("theme", (new.numbers[topic],), old.themes[source]))
     return edits
+
+
+def _as_shown(edits: Sequence[Edit], glossary: Glossary) -> Iterator[Edit]:
+    """Proposed themes are named by words of the posts, and so follow the glossary."""
+    for edit in edits:
+        words = list({word for name in edit.theme_words for word in name})
+        yield edit.reworded(dict(zip(words, glossary.shown(words), strict=True))) if words else edit
 
 
 def _result(fitted: Run, topics: EditedTopics) -> TopicResult:
