@@ -36,7 +36,7 @@ def identity(run: Run) -> str:
 def earlier_identities(run: Run) -> set[str]:
     """Those that the run had before each of its regroupings."""
     fitted = run.fitted
-    steps = [step for step, edit in enumerate(run.edits) if edit.action not in ("rename", "theme")]
+    steps = [step for step, edit in enumerate(run.edits) if edit.action not in ("rename", "theme", "propose")]
     return {_digest(fitted, replay(run.edits[:step], fitted.corpus, fitted.result.post_topic)) for step in steps}
 
 

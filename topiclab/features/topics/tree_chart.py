@@ -21,6 +21,8 @@ _LONGEST_NAME = 40
 _LETTERS_ACROSS = 70
 """About how many fit along the tree on a small screen."""
 
+_Line = tuple[tuple[float, float], tuple[float, float]]
+
 
 @dataclass(eq=False)
 class _Knot:
@@ -79,10 +81,10 @@ def _order(run: Run) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: places[pair[0]])
 
 
-def _knots(run: Run, end: float) -> tuple[list[_Knot], list[tuple[tuple[float, float], tuple[float, float]]]]:
+def _knots(run: Run, end: float) -> tuple[list[_Knot], list[_Line]]:
     """The topics and their wholes, and the upright lines that tie parts together."""
     level, nodes = level_of(run), grouping_with_tree(run).nodes
-    knots, forks, ends = [], [], dict[int, list[_Knot]]()
+    knots, forks, ends = [], list[_Line](), dict[int, list[_Knot]]()
     for row, (node, topic) in enumerate(_order(run)):
         posts, words = int(run.result.sizes[topic]), run.topic_words(topic, 20)
         weights = Counter({word: round(100 * posts * weight / sum(words.values())) for word, weight in words.items()})

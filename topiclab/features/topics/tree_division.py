@@ -104,7 +104,7 @@ def _own_words(counts: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
 
 
 def _has_both(sides: np.ndarray, least: int = 1) -> bool:
-    return least <= np.count_nonzero(sides) <= len(sides) - least
+    return least <= int(sides.sum()) <= len(sides) - least
 
 
 def _by_side(counts: sparse.csr_array, sides: np.ndarray) -> np.ndarray:
