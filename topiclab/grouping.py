@@ -99,8 +99,7 @@ class Grouping:
         first, second = map(self._of_tree, self._divide(whole, division))
         self._hand_down([whole], first)
         self._hand_down_theme([whole], second)
-        if not second.number:
-            second.number = self._last_number = self._last_number + 1
+        second.number = self._last_number = self._last_number + 1
         self._regroup([whole], [first, second])
 
     def hide(self, numbers: Collection[int]) -> None:

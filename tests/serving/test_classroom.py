@@ -113,11 +113,11 @@ def test_copies_of_a_run_follow_the_teacher_and_no_visitors_edit_is_lost(room):
     editors.add(own)
     for edit in (second, private):
         teachers.add(edit)
-    teachers.undo(private)
+    teachers.undo()
     assert handed_out(early, editor, late) == [(first, second), (first, own), (first, second)]
     assert not any(b"Private" in file.read_bytes() for file in (room.teacher.root / "classroom").rglob("*.json"))
     assert room.editors(item) == 1 and load_edits(room.teacher.folder("runs", item)) == (first, second)
-    teachers.undo(second)
+    teachers.undo()
     assert handed_out(early) == [(first,)]
     room.unshare("runs", item)
     assert handed_out(early, editor) == [None, (first, own)]

@@ -129,5 +129,7 @@ def _described(edit: Edit) -> str:
         "split": t("topic {topics} split"),
         "hide": t("topic {topics} hidden"),
         "unhide": t("topic {topics} shown again"),
+        "level": t("level changed to {level}", level=edit.level),
+        "propose": t("themes proposed"),
     }
     return wordings[edit.action].format(topics=", ".join(map(str, edit.topics)), text=edit.text)

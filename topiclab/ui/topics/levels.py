@@ -9,9 +9,9 @@ from topiclab.features.topics.tree_chart import tree_figure, tree_table
 from topiclab.features.topics.tree_themes import theme_counts
 from topiclab.language.translate import t
 from topiclab.run import Run
-from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell import inputs
 from topiclab.ui.shell.inputs import Slot, kept
-from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.topics.editing import history_of
 from topiclab.ui.widgets.charts import show_chart
 from topiclab.workflow.edit_history import EditHistory
 from topiclab.workflow.edits import themes_edit
@@ -22,7 +22,7 @@ def show_levels(run: Run) -> None:
         levels = range(min(2, run.info.topics), len(tree_of(run)) + 2)
     if len(levels) < 2:
         return
-    history = EditHistory(workspace(), str(state.run_id()), run.fitted)
+    history = history_of(run)
     titles = {level: str(level) for level in sorted({*levels, level_of(run)})}
     titles[run.info.topics] = t("{count} (as fitted)", count=run.info.topics)
     slot = Slot(f"level.{history.item}", level_of(run), lambda level: history.add(level_edit(run, level)))

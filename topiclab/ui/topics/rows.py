@@ -27,6 +27,7 @@ from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.topics import cells, editing
+from topiclab.ui.topics.levels import show_levels
 from topiclab.ui.topics.opened import OPENER_WIDTH, opened_panel, opener, show_random_posts, show_topic
 from topiclab.ui.widgets.charts import explain
 from topiclab.ui.widgets.controls import chosen_periods, page_of
@@ -52,6 +53,7 @@ class _Listing:
 
 def show_rows(run: Run) -> None:
     st.html(_STYLE)
+    show_levels(run)
     key, labels = state.run_key(), topic_labels(run)
     listing = _Listing(run, editing.history_of(run), _topic_table(key, run), _trends(run, labels))
     without = _posts_without_topic(key, run)
