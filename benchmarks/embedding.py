@@ -24,6 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.features.experiments.ablation import ablate
 from topiclab.features.experiments.runner import Posts
+from topiclab.models import make_model
 from topiclab.models.base import Stages
 from topiclab.models.clustering.base import usual_cluster_size
 from topiclab.models.clustering.bertopic_teen import BertopicTeen
@@ -39,6 +40,7 @@ from topiclab.workflow.fit import fit_dataset
 
 HEALTH = "tweets_health_2011_2015"
 DOMAIN = ("vaccine", "diabetes", "obesity", "depression", "autism", "asthma", "insurance", "stroke", "dementia", "hiv")
+ONE_SUBJECT = "reviews_jd_phones", "finance_guba_2017_2018", "weibo_covid_short_10k"
 PLAIN = BertopicTeen(pdr=False, ddeo=False, prm=False)
 
 
@@ -117,7 +119,7 @@ def agreement():
 
     for name in ("labelled_tweet", "labelled_searchsnippets", "labelled_thucnews_titles"):
         corpus = corpus_of(table_of(name))
-        model = PLAIN.changed({"encoder": encoder_for(name), "duplicate_cosine": 1.0})
+        model = PLAIN.changed({"encoder": encoder_for(name), "duplicate_cosine": 1.0, "avoid_giants": False})
         texts, vectors = corpus.texts.to_pylist(), encode(corpus.texts, model.encoder, ARGS.cache)
         stock, ours = [], []
         for seed in range(3):
@@ -178,6 +180,30 @@ def labelled():
             print(
                 f"{name} {ddeo=} {prm=}: NMI {score:.3f}, {result.n_topics} topics, {outliers:.1%} outliers", flush=True
             )
+
+
+def collapse():
+    """Each model under three seeds, on each corpus and on single subjects with 100 foreign posts."""
+    names = sorted(path.name.removesuffix(".csv.gz") for path in ARGS.data.glob("*.csv.gz"))
+    tables = {name: table_of(name)[["text"]].sample(frac=1, random_state=0).head(ARGS.posts) for name in names}
+    ebola = tables[HEALTH][tables[HEALTH]["text"].str.contains("ebola", case=False)]
+    island = tables["labelled_stackoverflow_full"].head(100)
+    for name, table in {**{name: tables[name] for name in ONE_SUBJECT}, "ebola": ebola}.items():
+        tables[f"{name} + island"] = pd.concat([table, island], ignore_index=True)
+    collapsed = 0
+    print("corpus,model,seed,posts,topics,largest_share,outlier_share,collapsed")
+    for name, table in tables.items():
+        corpus = corpus_of(table)
+        for model, seed in itertools.product(("bertopic", "bertopic-teen", "top2vec"), range(3)):
+            settings = {"encoder": ARGS.encoder, "seed": seed, "avoid_giants": not ARGS.published}
+            result = fit_corpus(make_model(model, settings), corpus)
+            outliers, *shares = np.bincount(result.labels + 1) / len(corpus)
+            is_collapsed = len(shares) < 5 or max(shares) > 0.5 or outliers > 0.75
+            collapsed += is_collapsed
+            facts = name, model, seed, len(corpus), len(shares), f"{max(shares):.3f}", f"{outliers:.3f}", is_collapsed
+            print(*facts, sep=",", flush=True)
+    if collapsed:
+        raise SystemExit(f"{collapsed} fits collapsed.")
 
 
 def ddeo():
@@ -243,7 +269,7 @@ def memory():
 
 
 if __name__ == "__main__":
-    commands = encoder, encoder_nmi, agreement, ablation, off_topic, labelled, ddeo, whole, memory
+    commands = encoder, encoder_nmi, agreement, ablation, off_topic, labelled, collapse, ddeo, whole, memory
     by_name = {command.__name__.replace("_", "-"): command for command in commands}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -251,6 +277,8 @@ if __name__ == "__main__":
     parser.add_argument("--encoder", default=DEFAULT_ENCODER)
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--domain", action="store_true", help="Give the ablation ten health words as its domain.")
+    parser.add_argument("--posts", type=int, default=100_000, help="Look for collapse in samples of this size.")
+    parser.add_argument("--published", action="store_true", help="Look for collapse with --no-avoid-giants.")
     ARGS = parser.parse_args()
     warnings.simplefilter("ignore")
     by_name[ARGS.command]()

@@ -21,7 +21,7 @@ from topiclab.run import Run, RunInfo
 from topiclab.store.damage import RESTORE, read_json, read_optional, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
 from topiclab.store.files import write_json
-from topiclab.store.upgrade import from_format_1, with_every_setting
+from topiclab.store.upgrade import from_format_1, with_every_model_setting, with_every_setting
 
 FORMAT = 2
 READABLE_FORMATS = 1, FORMAT
@@ -130,6 +130,7 @@ def load_run_info(folder: Path) -> RunInfo:
         check_format(found := saved.pop("format"), READABLE_FORMATS, folder)
         saved = from_format_1(saved) if found == 1 else saved
         saved |= {"notes": tuple(saved["notes"]), "preparation": with_every_setting(saved["preparation"])}
+        saved["settings"] = with_every_model_setting(saved["settings"])
         return RunInfo(**saved)
 
 

@@ -14,7 +14,7 @@ from tests.downloads import downloaded
 from topiclab.cli import topiclab
 from topiclab.errors import InputError
 from topiclab.features.experiments.run_findings import saved_finding
-from topiclab.models import make_model
+from topiclab.models import make_model, model_of
 from topiclab.models.clustering import space
 from topiclab.models.clustering.diagnostics import keyword_changes, seed_noise, size_sweep
 from topiclab.models.fitting import fit_corpus
@@ -120,7 +120,7 @@ def test_a_reloaded_run_keeps_its_labels_and_its_sweep_predicts_a_refit(teen):
     item = workspace.add_run(teen)
     run = workspace.run(item)
     assert label_dataset(run, run.dataset)["topic"].equals(teen.posts()["topic"])
-    row = size_sweep(run.result).iloc[0]
+    row = size_sweep(run.result, model_of(run.info).giant_share).iloc[0]
     changes = {"min_cluster_size": int(row["min_size"]), "dimensions": run.result.arrays["layout"].shape[1]}
     assert workspace.run(refit_task(workspace, SILENT, run=item, changes=changes)).result.n_topics == row["topics"]
 

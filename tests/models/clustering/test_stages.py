@@ -83,7 +83,8 @@ def test_layouts_are_as_like_umap_learns_as_its_seeds_are_like_each_other(dimens
 
     def likeness(pairs):
         scores = [
-            (nmi(find_clusters(a, 15), find_clusters(b, 15)), np.corrcoef(pdist(a), pdist(b))[0, 1]) for a, b in pairs
+            (nmi(find_clusters(a, 15, 1), find_clusters(b, 15, 1)), np.corrcoef(pdist(a), pdist(b))[0, 1])
+            for a, b in pairs
         ]
         return np.mean(scores, axis=0)
 

@@ -12,8 +12,9 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
-from topiclab.models.base import Model, require_posts, topics_param
+from topiclab.models.base import MAX_TOPICS, Model, require_posts, topics_param
 from topiclab.models.clustering.labelling import check_kept, label_new_posts
+from topiclab.models.clustering.selection import GIANT_SHARE
 from topiclab.models.clustering.umap_layout import MAX_DIMENSIONS
 from topiclab.models.diagnostics import Part
 from topiclab.models.methods import encoder_methods
@@ -45,6 +46,12 @@ class ClusterModel(Model):
         help="Larger gives fewer, broader topics. If not set: 12 at 3,000 posts, 27 at 10,000 and 100 at 64,000.",
         range=(2, 1000),
         basic=True,
+    )
+    avoid_giants: bool = param(
+        True,
+        "Avoid giant topics",
+        help="A cluster with over a quarter of the posts gives way to the clusters inside it. Turn this off for "
+        "HDBSCAN and BERTopic as published, which can put nearly all posts in one topic.",
     )
     encoder: str = param(
         DEFAULT_ENCODER,
@@ -80,6 +87,11 @@ class ClusterModel(Model):
 
     def cluster_size(self, posts: int) -> int:
         return self.min_cluster_size or usual_cluster_size(posts)
+
+    @property
+    def giant_share(self) -> float:
+        """A cluster with more of the posts is divided. Where few topics are asked for, each may hold twice its part."""
+        return min(max(GIANT_SHARE, 2 / (self.topics or MAX_TOPICS)), 1.0) if self.avoid_giants else 1.0
 
     def neighbour_count(self, posts: int) -> int:
         return min(self.umap_neighbours or min(30, max(5, posts // 10)), posts - 1)
@@ -134,12 +146,16 @@ class ClusterModel(Model):
     def diagnostics(self, run: Run) -> Iterator[Part]:
         from topiclab.models.clustering.diagnostics import clusters
 
-        yield clusters(run, has_ablation=self.ablation() is not None)
+        yield clusters(run, self.giant_share, has_ablation=self.ablation() is not None)
 
     def _cluster_methods(self, dimensions: int | None) -> str:
         reduced = f"to {dimensions} dimensions " if dimensions else ""
+        divided = (
+            f" Departing from HDBSCAN's selection by excess of mass, a cluster with over {self.giant_share:.0%} of the "
+            "posts was replaced by its subclusters, unless their mass was at most (1 − its share) / 5 of its own."
+        )
         return (
             f"Posts were embedded with {encoder_methods(self.encoder)}, reduced {reduced}with UMAP (McInnes et al., "
             "2018) and clustered with HDBSCAN (Campello et al., 2013; minimum cluster size "
-            f"{self.min_cluster_size or 'scaled to the corpus'})."
+            f"{self.min_cluster_size or 'scaled to the corpus'}).{divided if self.giant_share < 1 else ''}"
         )

@@ -15,8 +15,8 @@ from topiclab.language.message import Message
 from topiclab.models.base import MAX_TOPICS, Entry
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
-from topiclab.models.clustering.density import Clusters, clusterer
-from topiclab.models.clustering.outcome import Outcome, require_clusters
+from topiclab.models.clustering.density import Clusters, find_clusters
+from topiclab.models.clustering.outcome import Outcome, merge_clusters, require_clusters
 from topiclab.models.clustering.space import Space
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
@@ -66,10 +66,21 @@ class Bertopic(ClusterModel):
         return 8 + posts * 1.2e-3
 
     def methods(self) -> str:
+        merged = " Any clusters beyond the number of topics asked for were merged by Ward's rule, not the library's."
         return (
             "Topics were found with the BERTopic library (Grootendorst, 2022), given topiclab's words. "
-            f"{self._cluster_methods(self.dimensions)}"
+            f"{self._cluster_methods(self.dimensions)}{merged if self.topics and self.avoid_giants else ''}"
         )
+
+
+class _Clusterer:
+    """Our HDBSCAN stage, in the shape that the library asks for."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+
+    def fit(self, points: np.ndarray, y: None = None) -> None:
+        self.labels_ = find_clusters(points, self.space.min_size, self.space.model.giant_share)
 
 
 def _fitted_library(model: Bertopic, space: Space) -> Any:
@@ -90,7 +101,7 @@ def _fitted_library(model: Bertopic, space: Space) -> Any:
     library = BERTopic(
         language="multilingual",
         umap_model=reducer,
-        hdbscan_model=clusterer(space.min_size),
+        hdbscan_model=_Clusterer(space),
         vectorizer_model=CountVectorizer(analyzer=str.split),
     )
     # Words go in as their numbers, so that nothing in the library can split or clean them again.
@@ -101,7 +112,11 @@ def _fitted_library(model: Bertopic, space: Space) -> Any:
         library.fit(documents, space.vectors)
     labels, wanted = np.array(library.topics_), model.topics or MAX_TOPICS
     require_clusters(space, labels)
-    if labels.max() + 1 > wanted:
+    if labels.max() + 1 > wanted and model.avoid_giants:
+        # The library's own merging ignores sizes, and so gathers most posts in one topic again.
+        merged = merge_clusters(space.vectors, labels, wanted)
+        library.merge_topics(documents, [np.flatnonzero(merged == topic).tolist() for topic in range(wanted)])
+    elif labels.max() + 1 > wanted:
         library.reduce_topics(documents, wanted + int(labels.min() == NO_TOPIC))  # it counts the outliers as a topic
     return library
 

@@ -88,8 +88,9 @@ class BertopicTeen(ClusterModel):
     def methods(self) -> str:
         is_printed = self.pdr_formula == "printed"
         formula = "as printed there" if is_printed else "with a formula that departs from the source's"
+        passed = ", passing over trials with such a large cluster unless most had one" if self.giant_share < 1 else ""
         modules = {
-            "the number of dimensions was chosen by silhouette (DDEO)": self.searches_dimensions,
+            f"the number of dimensions was chosen by silhouette (DDEO{passed})": self.searches_dimensions,
             f"common words were damped as keywords (PDR, {formula})": self.pdr,
             f"an outlier joined its likeliest topic if that was likelier than {self.prm_threshold:g} (PRM, with "
             "probabilities of topiclab's own definition)": self.prm,
@@ -137,7 +138,7 @@ def _fit_stages(model: BertopicTeen, stages: Stages, progress: Progress) -> tupl
     corpus, split = stages.corpus, model.encoding_share(stages.corpus)
     model.check_corpus(corpus)
     key: tuple[Any, ...] = model.encoder, model.duplicate_cosine, model.umap_neighbours, model.min_cluster_size
-    key += model.topics, model.seed
+    key += model.avoid_giants, model.topics, model.seed
     space = stages.once(("space", *key), lambda: Space.of(model, corpus, progress.part(0, split)))
     progress = progress.part(split, 1)
     progress(0, "Finding each post's neighbours")

@@ -33,11 +33,12 @@ class _Setup(NamedTuple):
 
     layouts: Layouts
     min_size: int
+    giant_share: float
     seed: int
 
 
 def cluster_in(space: Space, dimensions: int) -> Clusters:
-    return _trial(_Setup(space.layouts, space.min_size, space.model.seed), (dimensions, 0), SILENT)[0]
+    return _trial(_full_setup(space), (dimensions, 0), SILENT)[0]
 
 
 def search_dimensions(space: Space, progress: Progress) -> tuple[dict[int, Clusters], pd.DataFrame]:
@@ -57,16 +58,25 @@ def search_dimensions(space: Space, progress: Progress) -> tuple[dict[int, Clust
     split = min(len(space), _SAMPLE) / (min(len(space), _SAMPLE) + 0.12 * len(space))
     tasks = sorted([(dimensions, 1) for dimensions in DIMENSIONS] + [(dimensions, 2) for dimensions in _REPEATED])
     list(run(_screening_setup(space), tasks, progress.part(0, split), Message("Searching the dimensions")))
-    screened = table().groupby("dimensions")["silhouette"].mean()
+    screened = merit(table(), space.model.giant_share).groupby(table()["dimensions"]).mean()
     best = screened.drop(USUAL_DIMENSIONS).sort_values(ascending=False, kind="stable").index[:_FINALISTS]
 
     # The usual dimension always takes part, so the search never ends below where it began.
     tasks = [(int(dimensions), 0) for dimensions in (USUAL_DIMENSIONS, *best)]
-    setup = _Setup(space.layouts, space.min_size, space.model.seed)
-    finals = run(setup, tasks, progress.part(split, 1), Message("Trying the best dimensions on all posts"))
+    finals = run(_full_setup(space), tasks, progress.part(split, 1), Message("Trying the best dimensions on all posts"))
     tried, curve = {clusters.points.shape[1]: clusters for clusters in finals}, table()
-    chosen = curve.loc[curve["trial"] == "final", "silhouette"].fillna(-1).idxmax()
+    chosen = merit(curve, space.model.giant_share)[curve["trial"] == "final"].fillna(-np.inf).idxmax()
     return tried, curve.assign(chosen=curve.index == chosen)
+
+
+def merit(trials: pd.DataFrame, giant_share: float) -> pd.Series:
+    """The silhouette, but lowest for a giant cluster that most trials divide: the silhouette would seek it out."""
+    has_giant = trials["largest_share"] > giant_share
+    return trials["silhouette"] - 2 * (has_giant & (has_giant.mean() < 0.5))
+
+
+def _full_setup(space: Space) -> _Setup:
+    return _Setup(space.layouts, space.min_size, space.model.giant_share, space.model.seed)
 
 
 def _screening_setup(space: Space) -> _Setup:
@@ -75,12 +85,12 @@ def _screening_setup(space: Space) -> _Setup:
         sample = np.sort(np.random.default_rng(seed).permutation(len(space))[:_SAMPLE])
         neighbours = nearest(space.vectors[sample], space.model.neighbour_count(_SAMPLE))
         min_size = max(round(min_size * usual_cluster_size(_SAMPLE) / usual_cluster_size(len(space))), min(min_size, 5))
-    return _Setup(Layouts(neighbours, _SCREENING_EPOCHS), min_size, seed)
+    return _Setup(Layouts(neighbours, _SCREENING_EPOCHS), min_size, space.model.giant_share, seed)
 
 
 def _trial(setup: _Setup, task: tuple[int, int], _: Progress) -> tuple[Clusters, dict[str, object]]:
     dimensions, kind = task
     points = setup.layouts(dimensions, setup.seed, kind)
-    labels = find_clusters(points, setup.min_size)
+    labels = find_clusters(points, setup.min_size, setup.giant_share)
     facts = {"dimensions": dimensions, "trial": _KINDS[kind], "posts": len(points)}
     return Clusters(points, labels), facts | describe(points, labels)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from topiclab.models.clustering.selection import select_clusters
 from topiclab.result import NO_TOPIC
 
 SILHOUETTE_SAMPLE = 5000
@@ -18,16 +19,20 @@ class Clusters(NamedTuple):
     labels: np.ndarray
 
 
-def clusterer(min_size: int, selection: str = "eom") -> Any:
+def find_clusters(points: np.ndarray, min_size: int, giant_share: float) -> np.ndarray:
+    """int32, (posts,): clusters from 0, or NO_TOPIC. With a `giant_share` of 1 they are HDBSCAN's own."""
+    return select_clusters(_hdbscan(points, min_size, "eom").condensed_tree_.to_numpy(), giant_share)
+
+
+def finest_clusters(points: np.ndarray, min_size: int) -> np.ndarray:
+    return _hdbscan(points, min_size, "leaf").labels_.astype(np.int32)
+
+
+def _hdbscan(points: np.ndarray, min_size: int, selection: str) -> Any:
     from hdbscan import HDBSCAN
 
     # With more jobs it would start processes, and its approximate tree would depend on their number.
-    return HDBSCAN(min_size, cluster_selection_method=selection, core_dist_n_jobs=1)
-
-
-def find_clusters(points: np.ndarray, min_size: int, selection: str = "eom") -> np.ndarray:
-    """int32, (posts,): clusters from 0, or NO_TOPIC."""
-    return clusterer(min_size, selection).fit(points).labels_.astype(np.int32)
+    return HDBSCAN(min_size, cluster_selection_method=selection, core_dist_n_jobs=1).fit(points)
 
 
 def silhouette(points: np.ndarray, labels: np.ndarray) -> float:

@@ -37,7 +37,7 @@ _BARS = 25
 _LEGEND = {**LEGEND_ABOVE, "x": 0}
 
 
-def clusters(run: Run, has_ablation: bool) -> Section:
+def clusters(run: Run, giant_share: float, has_ablation: bool) -> Section:
     tables, facts = run.result.tables, run.result.tables["clusters"].iloc[0]
     numbers = [
         Number(t("Outlier rate"), f"{outlier_share(run.result):.1%}"),
@@ -47,7 +47,8 @@ def clusters(run: Run, has_ablation: bool) -> Section:
         Number(t("UMAP dimensions"), f"{facts['dimensions']:.0f}"),
         Number(t("Minimum posts per cluster"), f"{facts['min_size']:.0f}"),
     ]
-    sweep = Slow("sizes", t("Clustering with other sizes…"), partial(size_sweep, run.result), partial(_sizes, facts))
+    other_sizes = partial(size_sweep, run.result, giant_share)
+    sweep = Slow("sizes", t("Clustering with other sizes…"), other_sizes, partial(_sizes, facts))
     tabs: list[tuple[str, Iterable[Part], bool]] = [
         (t("Map of posts"), _map(run), "post_map" in tables),
         (t("Dimensions (DDEO)"), _ddeo(run), "ddeo" in tables),
@@ -89,6 +90,8 @@ def _ddeo(run: Run) -> Iterator[Part]:
     )
     used = int(run.result.tables["clusters"]["dimensions"].item())
     yield Chart("ddeo", ddeo_curve(table, used), how_to_read, table)
+    if table.loc[table["trial"] == "final", "silhouette"].max() > table.loc[table["chosen"], "silhouette"].item():
+        yield Caption(t("A higher diamond was passed over, because it has a giant cluster that most trials divide."))
     yield Refit("dimensions", used, keeps=("ddeo",))
 
 
@@ -185,11 +188,12 @@ def _sizes(facts: pd.Series, sweep: pd.DataFrame) -> Iterator[Part]:
     yield Refit("min_cluster_size", int(facts["min_size"]), {"dimensions": int(facts["dimensions"])})
 
 
-def size_sweep(result: TopicResult) -> pd.DataFrame:
+def size_sweep(result: TopicResult, giant_share: float) -> pd.DataFrame:
     """HDBSCAN again on the run's layout, for smaller and larger minimum cluster sizes. Nothing is merged or moved."""
     points, used = result.arrays["layout"], int(result.tables["clusters"]["min_size"].item())
     sizes = sorted({min(max(round(used * factor), 2), len(points) // 2, 1000) for factor in _SWEEP})
-    return pd.DataFrame([{"min_size": size, **describe(points, find_clusters(points, size))} for size in sizes])
+    rows = [{"min_size": size, **describe(points, find_clusters(points, size, giant_share))} for size in sizes]
+    return pd.DataFrame(rows)
 
 
 def _panels(x_axis: dict[str, object], height: int = 520) -> go.Figure:

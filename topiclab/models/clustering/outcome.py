@@ -13,7 +13,7 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.models.base import MAX_TOPICS
-from topiclab.models.clustering.density import Clusters, describe, find_clusters
+from topiclab.models.clustering.density import Clusters, describe, finest_clusters
 from topiclab.models.clustering.labelling import kept_for_labelling, one_hot, relabelled
 from topiclab.models.clustering.prm import Matcher
 from topiclab.models.clustering.space import Space
@@ -90,17 +90,11 @@ class Outcome:
         if (n_clusters := len(self.topic_of_cluster)) > self.n_topics:
             note = Message("The {n_clusters:,} clusters that were found were merged down to {n_topics:,}.")
             yield note.format(n_clusters=n_clusters, n_topics=self.n_topics)
-        largest = np.bincount(self.labels[self.labels != NO_TOPIC]).max() / len(space)
         if asked is not None and self.n_topics < asked:
             yield Message(
                 "The posts form only {n_topics:,} clusters, not the {asked:,} topics asked for. For more, lower "
                 "'Minimum posts per cluster' (--min-cluster-size)."
             ).format(n_topics=self.n_topics, asked=asked)
-        elif asked is None and largest > 2 / 3:
-            yield Message(
-                "One topic holds {largest:.0%} of the posts. To divide it, set 'Number of topics' (--topics), "
-                "or lower 'Minimum posts per cluster' (--min-cluster-size)."
-            ).format(largest=largest)
 
 
 def require_clusters(space: Space, labels: np.ndarray) -> None:
@@ -121,7 +115,7 @@ def topics_from(space: Space, clusters: Clusters, threshold: float | None) -> Ou
     """The clusters as they are, or as many topics as the settings ask for."""
     asked = space.model.topics
     if asked is not None and clusters.labels.max() + 1 < asked:
-        leaves = find_clusters(clusters.points, space.min_size, "leaf")
+        leaves = finest_clusters(clusters.points, space.min_size)
         if leaves.max() > clusters.labels.max():
             clusters = Clusters(clusters.points, leaves)
     require_clusters(space, clusters.labels)
