@@ -16,7 +16,10 @@ from topiclab.corpus import Corpus
 
 RANKED_WORDS = 60
 TOP_WORDS = 10
-NO_TOPIC = -1
+NO_TOPIC = NO_WORD = -1
+_FIRST_POST = 0.8
+"""Taken off each count of posts: one post is little evidence that a word marks a topic."""
+_LEAST_LIFT, _FLOOR = 1.25, 0.02
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,6 +43,8 @@ class TopicResult:
     positions in the dataset."""
     notes: tuple[str, ...] = ()
     """What the user should know of this fit, as sentences."""
+    name_words: np.ndarray | None = None
+    """int32, (K, a few): the words of each topic's name, filled up with NO_WORD. `naming.with_names` adds them."""
     edited_labels: np.ndarray | None = None
     """Set by the user's edits alone, after which a post keeps its topic even if that is no longer its largest."""
 
@@ -93,6 +98,7 @@ class TopicResult:
             post_topic=np.take(self.post_topic, order, axis=1),
             top_words=self.top_words[order],
             top_weights=self.top_weights[order],
+            name_words=None if self.name_words is None else self.name_words[order],
             by_topic={name: array[order] for name, array in self.by_topic.items()},
             tables=tables,
         )
@@ -142,6 +148,31 @@ def class_tf_idf(counts: np.ndarray) -> np.ndarray:
     return counts.astype(np.float32) * rarity.astype(np.float32) / np.maximum(sizes, 1).astype(np.float32)
 
 
+def holdings(corpus: Corpus) -> sparse.csr_array:
+    """float32, (D, V): 1 where the post holds the word."""
+    counts = corpus.counts
+    return sparse.csr_array((np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape)
+
+
+def overall_shares(corpus: Corpus) -> np.ndarray:
+    """(V,): the share of the distinct posts that hold each word."""
+    return corpus.is_original.astype(np.float32) @ holdings(corpus) / np.count_nonzero(corpus.is_original)
+
+
+def log_lift(shares: np.ndarray, overall: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(shares / np.maximum(_LEAST_LIFT * overall, 1e-9), 1)) + _FLOOR
+
+
 def marking_weights(corpus: Corpus, labels: np.ndarray, n_labels: int) -> np.ndarray:
-    """(n_labels, V): how much each word marks the posts of each label. Negative labels are passed over."""
-    return class_tf_idf(counts_by_label(corpus, labels, n_labels))
+    """(n_labels, V): how much each word marks the posts of each label. Negative labels and copies are passed over.
+
+        p · (max(log(p / 1.25q), 0) + floor)
+
+    p is the share of the label's posts that hold the word, and q that of all posts, so no label's weights depend on
+    how the other posts are labelled. A word that is hardly commoner here than elsewhere is left with the floor.
+    """
+    labels = np.where(corpus.is_original, labels, NO_TOPIC)
+    weights = sum_by_label(holdings(corpus), labels, n_labels).tocoo()
+    shares = (weights.data - _FIRST_POST) / np.bincount(labels + 1, minlength=n_labels + 1)[weights.row + 1]
+    weights.data = (shares * log_lift(shares, overall_shares(corpus)[weights.col])).astype(np.float32)
+    return weights.toarray()

@@ -16,7 +16,8 @@ from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.errors import InputError
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message
-from topiclab.result import NO_TOPIC, RANKED_WORDS, TopicResult
+from topiclab.naming import CANDIDATES, choose_names, first_words
+from topiclab.result import NO_TOPIC, NO_WORD, RANKED_WORDS, TopicResult
 
 OUTLIER = Message("far from every topic")
 HIDDEN = Message("its topic is hidden")
@@ -99,9 +100,8 @@ class Run:
         return f"{self.numbers[topic]}. {self.topic_title(topic)}"
 
     def topic_title(self, topic: int) -> str:
-        """The user's name for the topic, or else its first words that are not in every other topic."""
-        words = sorted(self.topic_words(topic), key=self._ubiquitous_words.__contains__)
-        return self.names[topic] or " · ".join(words[:3])
+        """The user's name for the topic, or else a few words that cover most of its posts."""
+        return self.names[topic] or " · ".join(self.corpus.vocabulary[word] for word in self._name_words[topic])
 
     def named(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table whose `topic` holds numbers, with `topic_name` added, and `theme` if there are any."""
@@ -111,11 +111,17 @@ class Run:
         return table.assign(**{name: pd.array([*texts, ""], "str").take(topics) for name, texts in columns.items()})
 
     @cached_property
-    def _ubiquitous_words(self) -> set[str]:
-        """Taken from the fit, so that editing one topic never renames another."""
+    def _name_words(self) -> list[list[int]]:
+        """Regrouped topics are named anew and the others as in the fit, so that editing one never renames another."""
         fitted = self.fitted.result
-        topics_of_word = np.bincount(fitted.top_words[:, :10][fitted.top_weights[:, :10] > 0])
-        return {self.corpus.vocabulary[word] for word in np.flatnonzero(topics_of_word > max(fitted.n_topics / 3, 3))}
+        if fitted.name_words is None:
+            return first_words(self.result, fitted)
+        of_fit = [row[row != NO_WORD].tolist() for row in fitted.name_words]
+        regrouped, ranked = self.topics.regrouped if self.topics else (), self.result.word_lists(CANDIDATES)
+        candidates = {topic: ranked[topic] for topic, number in enumerate(self.numbers) if number in regrouped}
+        others = [of_fit[number - 1] for number in self.numbers if number not in regrouped]
+        anew = choose_names(self.fitted.corpus, self.result.labels, candidates, others) if candidates else {}
+        return [anew[topic] if topic in anew else of_fit[number - 1] for topic, number in enumerate(self.numbers)]
 
     @property
     def topic_names(self) -> list[str]:

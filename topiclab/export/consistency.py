@@ -16,7 +16,8 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.models import model_of
-from topiclab.result import TopicResult
+from topiclab.naming import MOST_NAME_WORDS
+from topiclab.result import NO_WORD, TopicResult
 from topiclab.run import Run
 from topiclab.text import Preparation
 
@@ -95,6 +96,9 @@ def _check_result(result: TopicResult, corpus: Corpus, n_rows: int) -> None:
     _require(words.ndim == 2 and len(words) == topics and words.size, Message("ranked words"))
     _require(_are_positions(words, corpus.n_words), Message("ranked words"))
     _require(_are_weights(result.top_weights, *words.shape), Message("ranked words"))
+    if (names := result.name_words) is not None:
+        _require(_is(names, "int32", topics, MOST_NAME_WORDS), Message("ranked words"))
+        _require(_are_positions(names[names != NO_WORD], corpus.n_words), Message("ranked words"))
     _require(all(array.shape[:1] == (topics,) for array in result.by_topic.values()), "model's arrays")
     _require(_all(str, result.notes), "notes")
     for table in result.tables.values():

@@ -10,6 +10,7 @@ from topiclab.edits import EditedTopics
 from topiclab.grouping import Grouping
 from topiclab.language.prose import counted, listed
 from topiclab.models import model_of
+from topiclab.models.methods import MARKING
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.chinese import HAS_HAN
@@ -147,7 +148,7 @@ def _changed_topics(run: Run, topics: EditedTopics) -> Iterator[str]:
     if hidden := int(topics.hidden_posts.sum()):
         yield f"The posts of hidden topics ({hidden:,}) are in no topic's or theme's share."
     if topics.regrouped:
-        yield "The words of merged and split topics were ranked anew by class-based TF-IDF (Grootendorst, 2022)."
+        yield f"The words of merged and split topics were ranked anew by {MARKING}."
     if named := sum(map(bool, run.names)):
         yield f"The analyst named {counted(named, 'topic')}."
     givers = [giver for giver in topics.grouping.themes().values() if giver.theme]

@@ -17,6 +17,7 @@ from topiclab.dataset import Dataset
 from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.models.base import Model
+from topiclab.naming import with_names
 from topiclab.progress import SILENT, Progress
 from topiclab.result import NO_TOPIC, TopicResult
 from topiclab.run import OUTLIER, Run, RunInfo
@@ -45,7 +46,7 @@ def fit_prepared(
     model, seconds = make_model(model_name, settings), dict(seconds or {})
     split = 0.5 if scoring.perplexity else 0.97
     with timed(seconds, "fit"):
-        result = fit_corpus(model, corpus, progress.part(0, split))
+        result = with_names(fit_corpus(model, corpus, progress.part(0, split)), corpus)
     with timed(seconds, "score"):
         progress(split, "Scoring the topics")
         scores = usual_scores(dataset, corpus, result, scoring.label_column)

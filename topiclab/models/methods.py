@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 LDA_CITED = "latent Dirichlet allocation (LDA; Blei et al., 2003)"
 DMM_CITED = "Dirichlet multinomial mixture (Yin & Wang, 2014)"
 C_TF_IDF = "class-based TF-IDF (Grootendorst, 2022)"
+MARKING = "how frequent they are in the topic's posts, and how particular to them"
 
 
 def chain_methods(sweeps: int, alpha: float | None, beta: float | None, **others: float) -> str:

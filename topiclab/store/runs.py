@@ -64,6 +64,7 @@ def dataset_facts(folder: Path) -> dict[str, Any]:
 def save_result(result: TopicResult, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     extras = _prefixed("by_topic", result.by_topic) | _prefixed("arrays", result.arrays)
+    extras |= {} if result.name_words is None else {"name_words": result.name_words}
     np.savez(folder / "result.npz", allow_pickle=False, **_fields(result, _RESULT_ARRAYS), **extras)
     for name, table in result.tables.items():
         _write_table(pa.Table.from_pandas(table, preserve_index=False), folder / f"table.{name}.parquet")
@@ -75,6 +76,7 @@ def load_result(folder: Path) -> TopicResult:
     with reading(folder / "result.npz"):
         return TopicResult(
             **{name: arrays[name] for name in _RESULT_ARRAYS},
+            name_words=arrays.get("name_words"),
             by_topic=_under("by_topic", arrays),
             arrays=_under("arrays", arrays),
             tables={name: read_table(folder / f"table.{Path(name).name}.parquet") for name in facts["tables"]},

@@ -14,7 +14,7 @@ from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.features.topics.tree import division_of, level_edit
 from topiclab.features.topics.tree_themes import proposed_themes
 from topiclab.glossary import Glossary
-from topiclab.result import NO_TOPIC, TopicResult, class_tf_idf, counts_by_label, rank_words
+from topiclab.result import NO_TOPIC, TopicResult, counts_by_label, marking_weights, rank_words
 from topiclab.run import Run
 from topiclab.store.edits import load_edits, load_glossary
 from topiclab.store.output import held_whole
@@ -111,7 +111,7 @@ def _as_shown(edits: Sequence[Edit], glossary: Glossary) -> Iterator[Edit]:
 
 
 def _result(fitted: Run, topics: EditedTopics) -> TopicResult:
-    """Merged and split topics take their words from their posts, by c-TF-IDF; the others keep the model's."""
+    """Merged and split topics take their words from their posts; the others keep the model's."""
     result, numbers, labels = fitted.result, np.array(list(topics.columns)), topics.labels
     sources = np.minimum(numbers, result.n_topics) - 1
     topic_word, top_words, top_weights = (
@@ -122,7 +122,7 @@ def _result(fitted: Run, topics: EditedTopics) -> TopicResult:
     if (regrouped := np.isin(numbers, list(topics.regrouped))).any():
         counts = counts_by_label(fitted.corpus, np.where(fitted.corpus.is_original, labels, NO_TOPIC), len(numbers))
         regrouped &= counts.any(axis=1)
-        weights, counts = class_tf_idf(counts)[regrouped], counts[regrouped]
+        weights, counts = marking_weights(fitted.corpus, labels, len(numbers))[regrouped], counts[regrouped]
         topic_word[regrouped] = counts / counts.sum(axis=1, keepdims=True)
         top_words[regrouped] = rank_words(weights, top_words.shape[1])
         top_weights[regrouped] = np.take_along_axis(weights, top_words[regrouped], axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from topiclab.charts.style import Look, Looks, color
 from topiclab.labels import Labels
-from topiclab.result import NO_TOPIC, RANKED_WORDS, class_tf_idf, counts_by_label, leading_words
+from topiclab.result import NO_TOPIC, RANKED_WORDS, leading_words, marking_weights
 from topiclab.run import Run
 
 
@@ -33,10 +33,9 @@ def theme_labels(run: Run, rest: str) -> Labels:
 
 
 def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dict[str, float]]:
-    """Each theme's words by c-TF-IDF over its distinct posts."""
+    """Each theme's words that mark its posts."""
     corpus = run.corpus
-    of_post = np.where(corpus.is_original, themes.of_post[corpus.rows], NO_TOPIC)
-    weights = class_tf_idf(counts_by_label(corpus, of_post, len(themes.names)))
+    weights = marking_weights(corpus, themes.of_post[corpus.rows], len(themes.names))
     return [
         {corpus.vocabulary[word]: float(row[word]) for word in words}
         for row, words in zip(weights, leading_words(weights, limit), strict=True)

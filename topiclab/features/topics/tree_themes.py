@@ -23,6 +23,6 @@ def proposed_themes(run: Run, themes: int) -> tuple[tuple[str, ...], ...]:
     if themes not in theme_counts(run):
         raise InputError("Ask for at least two themes, and for fewer than there are topics.")
     of_topic = np.unique(holders(run, themes), return_inverse=True)[1]
-    of_post = np.where(fitted.corpus.is_original, np.append(of_topic, NO_TOPIC)[labels], NO_TOPIC)
+    of_post = np.append(of_topic, NO_TOPIC)[labels]
     names = leading_words(marking_weights(fitted.corpus, of_post, of_topic.max() + 1), _WORDS)
     return tuple(tuple(fitted.corpus.vocabulary[word] for word in names[theme]) for theme in of_topic)

@@ -25,7 +25,7 @@ from topiclab.models.diagnostics import Part
 from topiclab.models.fusion.count import choose_count, why_this_count
 from topiclab.models.fusion.features import check_features, learn_features, with_characters, word_parts
 from topiclab.models.fusion.search import SEED_PULL, Search
-from topiclab.models.methods import C_TF_IDF, DMM_CITED, chain_methods, encoder_methods
+from topiclab.models.methods import DMM_CITED, MARKING, chain_methods, encoder_methods
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.models.seeds import find_seeds, seed_methods, seed_words_param, seeded_posts, seeded_topics
 from topiclab.progress import SILENT, Progress
@@ -155,7 +155,7 @@ class Fusion(Model):
             "depends both on its words and on the cosine between its vector and the topic's centre "
             f"({chain_methods(self.sweeps, self.alpha, self.beta, κ=self.kappa)}). A post's vector is the sum of "
             f"{self.dimensions}-dimensional word vectors learned from co-occurrence in the corpus{joined}. "
-            f"Words were ranked by {C_TF_IDF}.{seed_methods(self.seed_words)}"
+            f"Words were ranked by {MARKING}.{seed_methods(self.seed_words)}"
         )
 
     def diagnostics(self, run: Run) -> Iterator[Part]:
