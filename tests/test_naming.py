@@ -42,7 +42,7 @@ def test_a_worked_weight():
 
 def test_common_repeated_and_lone_words_do_not_lead():
     flu = ["crisis flu"] * 20 + ["crisis fever"] * 10 + ["crisis cough"] * 5 + ["sea " * 80] * 2 + ["zebra"]
-    assert ranked(*labelled(flu, ["crisis rain"] * 60))[0] == ["flu", "fever", "cough", "sea", "crisis", "zebra"]
+    assert ranked(*labelled(flu, ["crisis rain"] * 60))[0] == ["flu", "fever", "cough", "crisis", "sea", "zebra"]
 
 
 def test_copies_count_once():

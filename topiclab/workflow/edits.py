@@ -14,7 +14,7 @@ from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.features.topics.tree import division_of, level_edit
 from topiclab.features.topics.tree_themes import proposed_themes
 from topiclab.glossary import Glossary
-from topiclab.result import NO_TOPIC, TopicResult, counts_by_label, marking_weights, rank_words
+from topiclab.result import NO_TOPIC, TopicResult, class_tf_idf, counts_by_label, marking_weights, rank_words
 from topiclab.run import Run
 from topiclab.store.edits import load_edits, load_glossary
 from topiclab.store.output import held_whole
@@ -122,7 +122,10 @@ def _result(fitted: Run, topics: EditedTopics) -> TopicResult:
     if (regrouped := np.isin(numbers, list(topics.regrouped))).any():
         counts = counts_by_label(fitted.corpus, np.where(fitted.corpus.is_original, labels, NO_TOPIC), len(numbers))
         regrouped &= counts.any(axis=1)
-        weights, counts = marking_weights(fitted.corpus, labels, len(numbers))[regrouped], counts[regrouped]
+        # A fit that was saved without names keeps the ranking of its day, and so the words that were published.
+        is_early = result.name_words is None
+        weights = class_tf_idf(counts) if is_early else marking_weights(fitted.corpus, labels, len(numbers))
+        weights, counts = weights[regrouped], counts[regrouped]
         topic_word[regrouped] = counts / counts.sum(axis=1, keepdims=True)
         top_words[regrouped] = rank_words(weights, top_words.shape[1])
         top_weights[regrouped] = np.take_along_axis(weights, top_words[regrouped], axis=1)
