@@ -76,11 +76,11 @@ def test_levels_are_nested_and_share_out_the_same_shares(run):
 
 def test_a_division_of_one_subject_is_less_sure_than_one_between_two(run):
     real, arbitrary = (at_level(run, level).posts()["topic_share"] for level in (12, 24))
-    assert real.mean() > arbitrary.mean() + 0.01
+    assert real.mean() > arbitrary.mean() + 0.05
 
 
 def test_the_same_tree_grows_each_time(run):
-    assert tree_of(dataclasses.replace(run)) == tree_of(run)
+    assert tree_of(dataclasses.replace(run, unedited=None)) == tree_of(run)
 
 
 def test_names_stay_with_their_own_topic(run):

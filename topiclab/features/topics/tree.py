@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import heapq
 import operator
 import threading
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from topiclab.charts.style import COLORS, color
 from topiclab.edits import Edit, grouping_after, replay
 from topiclab.errors import InputError
 from topiclab.features.topics.tree_division import Divided, Divider
 from topiclab.grouping import Grouping
+from topiclab.kernels.threads import in_threads
 from topiclab.result import NO_TOPIC
 from topiclab.run import Run
-from topiclab.tree import Branch, Division, Tree
+from topiclab.tree import Branch, Division, Tree, cut
 from topiclab.vectors.sphere import unit
 
 _TIMES_FINER = 4
@@ -73,16 +75,16 @@ def division_of(run: Run, number: int) -> Division:
             if branch.division and grouping.nodes[branch.whole].pieces == topic.pieces:
                 return branch.division
     with threadpool_limits(1, "blas"):
-        if len(posts) > 1 and (divided := Divider.of(corpus, posts).divide(posts, 1)):
+        if len(posts) > 1 and (divided := Divider.of(corpus, [posts]).divide(posts, 1)):
             return divided.division
     raise InputError("Topic {number} cannot be split: its posts are too few, or too much alike.").format(number=number)
 
 
 def _grow(fitted: Run) -> Tree:
     labels = np.where(fitted.corpus.is_original, fitted.result.labels, NO_TOPIC)
-    divider = Divider.of(fitted.corpus, np.flatnonzero(labels != NO_TOPIC))
     topics = [np.flatnonzero(labels == topic) for topic in range(fitted.result.n_topics)]
-    return *reversed(list(_joins(divider, topics))), *_divisions(divider, topics)
+    divider = Divider.of(fitted.corpus, topics)
+    return *_colored_apart(tuple(_joins(divider, topics))[::-1]), *_divisions(divider, topics)
 
 
 def _joins(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
@@ -105,19 +107,29 @@ def _joins(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
         costs[kept] = costs[:, kept] = costs_for(kept)
 
 
+def _colored_apart(joins: Tree) -> Tree:
+    """Renumbered. A topic's colour follows its number, and the few topics of a broad level should not share one."""
+    fitted = len(joins) + 1
+    numbers, free = {number: number for number in range(1, fitted + 1)}, list(range(fitted + 1, 2 * fitted))
+    levels = [cut(joins, level) for level in range(1, len(COLORS))]
+    for whole in (branch.whole for branch in joins):
+        taken = {color(numbers[n] - 1) for level in levels if whole in level for n in level if n in numbers}
+        numbers[whole] = next((number for number in free if color(number - 1) not in taken), free[0])
+        free.remove(numbers[whole])
+    return tuple(Branch(numbers[b.whole], (numbers[b.parts[0]], numbers[b.parts[1]])) for b in joins)
+
+
 def _divisions(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
     """Each divides the topic that gains most by it."""
-    waiting: list[tuple[float, int, Divided]] = []
-
-    def consider(number: int, posts: np.ndarray) -> int:
-        if divided := divider.divide(posts, _LEAST_POSTS):
-            heapq.heappush(waiting, (-divided.gain, number, divided))
-        return number
-
-    for number, posts in enumerate(topics, 1):
-        consider(number, posts)
-    numbers = count(2 * len(topics))
+    waiting: list[tuple[int, Divided]] = []
+    new, unused = dict(enumerate(topics, 1)), count(2 * len(topics))
     for _ in range(min(max(_TIMES_FINER * len(topics), _LEAST_FINEST) - len(topics), _MOST_DIVISIONS)):
-        if waiting:
-            _, whole, (division, (first, second), _) = heapq.heappop(waiting)
-            yield Branch(whole, (consider(next(numbers), first), consider(next(numbers), second)), division)
+        tried = in_threads(partial(divider.divide, least=_LEAST_POSTS), new.values())
+        waiting += [(number, divided) for number, divided in zip(new, tried, strict=True) if divided]
+        if not waiting:
+            return
+        waiting.sort(key=lambda entry: entry[1].gain)
+        whole, divided = waiting.pop()
+        parts = next(unused), next(unused)
+        new = dict(zip(parts, divided.sides, strict=True))
+        yield Branch(whole, parts, divided.division)

@@ -5,6 +5,8 @@ The posts' vectors find the two sides. Naive Bayes then learns them as word weig
 
 from __future__ import annotations
 
+import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.polya import log_polya
+from topiclab.result import rank_words
 from topiclab.tree import Division
 from topiclab.vectors.posts import post_vectors
 from topiclab.vectors.sphere import unit
@@ -20,12 +23,15 @@ from topiclab.vectors.sphere import unit
 # These bound the costly part, the vectors. Word weights are learned from all posts.
 _MOST_POSTS = 20_000
 _MOST_TOKENS = 300_000
+_OF_EVERY_TOPIC = 30
 _MOST_WORDS = 1000
 _STARTS = 3
 _ROUNDS = 6
 # Fusion's defaults, so that the gain is that of its likelihood.
 _BETA, _PRIOR_POWER, _KAPPA = 0.4, 0.75, 20
-_SHARPNESSES = np.geomspace(0.02, 2, 21).round(3)
+_SHARPNESSES = np.geomspace(0.03, 2, 13)
+# A post's vector is made of the same few words, so the two agree more often than either is right.
+_DOUBT = 3
 
 
 class Divided(NamedTuple):
@@ -47,13 +53,18 @@ class Divider:
     prior: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, posts: np.ndarray) -> Divider:
-        shuffled = np.random.default_rng(0).permutation(posts)[:_MOST_POSTS]
+    def of(cls, corpus: Corpus, topics: Sequence[np.ndarray]) -> Divider:
+        """For these topics' posts. The sample is random, but has some posts of even the smallest topic."""
+        rng = np.random.default_rng(0)
+        firsts, others = zip(*(np.split(rng.permutation(posts), [_OF_EVERY_TOPIC]) for posts in topics), strict=True)
+        shuffled = np.concatenate([rng.permutation(np.concatenate(part)) for part in (firsts, others)])[:_MOST_POSTS]
         sample = np.sort(shuffled[: np.searchsorted(np.cumsum(corpus.lengths[shuffled]), _MOST_TOKENS) + 1])
         places = np.full(len(corpus), -1)
         places[sample] = np.arange(len(sample))
         commonness = (corpus.word_counts + 1.0) ** _PRIOR_POWER
-        return cls(corpus, post_vectors(corpus.select(sample)), places, _BETA * commonness / commonness.mean())
+        return cls(
+            corpus, post_vectors(_compact(corpus.select(sample))), places, _BETA * commonness / commonness.mean()
+        )
 
     def vectors_of(self, posts: np.ndarray) -> np.ndarray:
         """Of those that are in the sample."""
@@ -73,9 +84,10 @@ class Divider:
         weights, threshold = _naive_bayes(learned, sides)
         if not sampled.all() and _has_both(sides := counts @ weights > threshold):
             weights, threshold = _naive_bayes(counts, sides)
-        if 2 * np.count_nonzero(counts @ weights > threshold) > len(posts):
-            weights, threshold = -weights, -threshold
-        sides = counts @ weights > threshold
+        leads = counts @ weights - threshold
+        if 2 * np.count_nonzero(leads > 0) > len(posts):
+            weights, threshold, leads = -weights, -threshold, -leads
+        sides = leads > 0
         if not _has_both(sides, least):
             return None
         by_word = {
@@ -95,12 +107,23 @@ class Divider:
         return log_polya(both, prior) - log_polya(both.sum(axis=0, keepdims=True), prior) + sizes
 
 
+def _renumbered(tokens: np.ndarray, n_words: int) -> tuple[np.ndarray, np.ndarray]:
+    """The words that occur, and each token as a position among those. A few posts use little of a vocabulary."""
+    occurs, places = np.zeros(n_words, bool), np.empty(n_words, np.int32)
+    occurs[tokens] = True
+    words = np.flatnonzero(occurs)
+    places[words] = np.arange(len(words))
+    return words, places.take(tokens)
+
+
+def _compact(corpus: Corpus) -> Corpus:
+    words, tokens = _renumbered(corpus.words, corpus.n_words)
+    return dataclasses.replace(corpus, vocabulary=tuple(corpus.vocabulary[word] for word in words), words=tokens)
+
+
 def _own_words(counts: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
-    """The words that occur, and the counts of those alone."""
-    occurs = np.zeros(counts.shape[1], bool)
-    occurs[counts.indices] = True
-    entries = counts.data.astype(float), (np.cumsum(occurs, dtype=np.int32) - 1)[counts.indices], counts.indptr
-    return np.flatnonzero(occurs), sparse.csr_array(entries)
+    words, columns = _renumbered(counts.indices, counts.shape[1])
+    return words, sparse.csr_array((counts.data.astype(float), columns, counts.indptr))
 
 
 def _has_both(sides: np.ndarray, least: int = 1) -> bool:
@@ -140,8 +163,10 @@ def _naive_bayes(counts: sparse.csr_array, sides: np.ndarray) -> tuple[np.ndarra
     """A weight for each word, 0 for all but those that tell most, and the threshold."""
     both = _by_side(counts, sides)
     weights = _log_odds(both, both.sum(axis=1)).round(3)
-    weights[np.argsort(-abs(weights) * both.sum(axis=0), kind="stable")[_MOST_WORDS:]] = 0
-    return weights, float(np.log(np.count_nonzero(~sides) / np.count_nonzero(sides)))
+    kept = np.zeros(len(weights))
+    telling = rank_words(abs(weights) * both.sum(axis=0, keepdims=True), _MOST_WORDS)[0]
+    kept[telling] = weights[telling]
+    return kept, float(np.log(np.count_nonzero(~sides) / np.count_nonzero(sides)))
 
 
 def _sharpness(counts: sparse.csr_array, sides: np.ndarray) -> float:
@@ -152,4 +177,4 @@ def _sharpness(counts: sparse.csr_array, sides: np.ndarray) -> float:
     leads = np.bincount(posts, counts.data * _log_odds(others, both.sum(axis=1)), len(sides))
     leads -= np.log(np.count_nonzero(~sides) / np.count_nonzero(sides))
     losses = np.logaddexp(0, -_SHARPNESSES[:, None] * np.where(sides, leads, -leads)).sum(axis=1)
-    return float(_SHARPNESSES[losses.argmin()])
+    return round(float(_SHARPNESSES[losses.argmin()]) / _DOUBT, 3)
