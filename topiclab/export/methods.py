@@ -119,7 +119,7 @@ def _level(run: Run, grouping: Grouping) -> Iterator[str]:
         )
     else:
         yield (
-            f"{change}. Topics were divided one at a time, the largest gain in likelihood first: 2-means on the "
+            f"{change}. Topics were divided one at a time, those with the most distinct sides first: 2-means on the "
             "posts' vectors found two sides, and a naive Bayes classifier trained on those placed each post."
         )
     yield "The scores above are those of the fitted topics."

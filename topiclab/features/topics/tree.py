@@ -113,14 +113,15 @@ def _colored_apart(joins: Tree) -> Tree:
     numbers, free = {number: number for number in range(1, fitted + 1)}, list(range(fitted + 1, 2 * fitted))
     levels = [cut(joins, level) for level in range(1, len(COLORS))]
     for whole in (branch.whole for branch in joins):
-        taken = {color(numbers[n] - 1) for level in levels if whole in level for n in level if n in numbers}
-        numbers[whole] = next((number for number in free if color(number - 1) not in taken), free[0])
+        # The broadest level at which each colour stands beside it.
+        taken = {color(numbers[n] - 1): len(lv) for lv in levels[::-1] if whole in lv for n in lv if n in numbers}
+        numbers[whole] = free[int(np.argmax([taken.get(color(number - 1), fitted) for number in free]))]
         free.remove(numbers[whole])
     return tuple(Branch(numbers[b.whole], (numbers[b.parts[0]], numbers[b.parts[1]])) for b in joins)
 
 
 def _divisions(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
-    """Each divides the topic that gains most by it."""
+    """Each divides the topic that gains most by it. The gain grows with size, so a large topic must gain somewhat more."""
     waiting: list[tuple[int, Divided]] = []
     new, unused = dict(enumerate(topics, 1)), count(2 * len(topics))
     for _ in range(min(max(_TIMES_FINER * len(topics), _LEAST_FINEST) - len(topics), _MOST_DIVISIONS)):
@@ -128,7 +129,7 @@ def _divisions(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
         waiting += [(number, divided) for number, divided in zip(new, tried, strict=True) if divided]
         if not waiting:
             return
-        waiting.sort(key=lambda entry: entry[1].gain)
+        waiting.sort(key=lambda entry: entry[1].gain / sum(map(len, entry[1].sides)) ** _SIZE_POWER)
         whole, divided = waiting.pop()
         parts = next(unused), next(unused)
         new = dict(zip(parts, divided.sides, strict=True))

@@ -17,8 +17,9 @@ from topiclab.run import Run
 from topiclab.tree import cut
 
 _ROW = 24
+_START = 1.8
 _LONGEST_NAME = 40
-_LETTERS_ACROSS = 70
+_LETTERS_ACROSS = 85
 """About how many fit along the tree on a small screen."""
 
 _Line = tuple[tuple[float, float], tuple[float, float]]
@@ -66,7 +67,7 @@ def tree_figure(run: Run) -> go.Figure:
     style = {"marker": {"color": GREY, "size": 7}, "textposition": "top left", "textfont": {"size": 11}}
     figure.add_scatter(**_points(broader), mode="markers+text", text=labels, **style)
     ticks = [tick for tick in (2, 3, 5, 10, 20, 50, 100, 200, 500) if tick < 0.85 * level] + [level]
-    span = [0, np.log10(end) * 1.02]
+    span = np.log10([_START, end * end**0.02])
     figure.update_xaxes(type="log", range=span, tickvals=ticks, side="top", title=t("Level"), fixedrange=True)
     names = [plain(_shortened(knot.title)) for knot in shown]
     figure.update_yaxes(side="right", tickvals=[knot.row for knot in shown], ticktext=names, range=[rows - 0.4, -0.8])
@@ -121,7 +122,7 @@ def _points(knots: list[_Knot]) -> dict[str, Any]:
 
 def _fitting(knot: _Knot, end: float) -> str:
     """As much of a broad topic's title as its line has room for."""
-    room, words = _LETTERS_ACROSS * np.log(knot.until / knot.since) / np.log(end), knot.title.split(" · ")
+    room, words = _LETTERS_ACROSS * np.log(knot.until / knot.since) / np.log(end / _START), knot.title.split(" · ")
     while words and _width(" · ".join(words)) > room:
         words.pop()
     return " · ".join(words) if knot.since > 1 else ""

@@ -14,7 +14,6 @@ import numpy as np
 from scipy import sparse
 
 from topiclab.corpus import Corpus
-from topiclab.kernels.polya import log_polya
 from topiclab.result import rank_words
 from topiclab.tree import Division
 from topiclab.vectors.posts import post_vectors
@@ -27,8 +26,6 @@ _OF_EVERY_TOPIC = 30
 _MOST_WORDS = 1000
 _STARTS = 3
 _ROUNDS = 6
-# Fusion's defaults, so that the gain is that of its likelihood.
-_BETA, _PRIOR_POWER, _KAPPA = 0.4, 0.75, 20
 _SHARPNESSES = np.geomspace(0.03, 2, 13)
 # A post's vector is made of the same few words, so the two agree more often than either is right.
 _DOUBT = 3
@@ -39,7 +36,7 @@ class Divided(NamedTuple):
     sides: tuple[np.ndarray, np.ndarray]
     """The posts of each, the larger first."""
     gain: float
-    """In log-likelihood, of the words and of the vectors."""
+    """The sum, over the posts, of how much nearer by cosine they are to their side's centre than to the topic's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +47,6 @@ class Divider:
     vectors: np.ndarray
     places: np.ndarray
     """(D,): each post's row of `vectors`, or -1."""
-    prior: np.ndarray
 
     @classmethod
     def of(cls, corpus: Corpus, topics: Sequence[np.ndarray]) -> Divider:
@@ -61,10 +57,7 @@ class Divider:
         sample = np.sort(shuffled[: np.searchsorted(np.cumsum(corpus.lengths[shuffled]), _MOST_TOKENS) + 1])
         places = np.full(len(corpus), -1)
         places[sample] = np.arange(len(sample))
-        commonness = (corpus.word_counts + 1.0) ** _PRIOR_POWER
-        return cls(
-            corpus, post_vectors(_compact(corpus.select(sample))), places, _BETA * commonness / commonness.mean()
-        )
+        return cls(corpus, post_vectors(_compact(corpus.select(sample))), places)
 
     def vectors_of(self, posts: np.ndarray) -> np.ndarray:
         """Of those that are in the sample."""
@@ -94,17 +87,8 @@ class Divider:
             self.corpus.vocabulary[w]: x
             for w, x in zip(words[weights != 0].tolist(), weights[weights != 0].tolist(), strict=True)
         }
-        gain = self._word_gain(words, counts, sides) + _KAPPA * _tightening(vectors, sides[sampled]) / sampled.mean()
+        gain = _tightening(vectors, sides[sampled]) / sampled.mean()
         return Divided(Division(by_word, threshold, sharpness), (posts[~sides], posts[sides]), gain)
-
-    def _word_gain(self, words: np.ndarray, counts: sparse.csr_array, sides: np.ndarray) -> float:
-        from scipy.special import betaln
-
-        # One more column stands for all the words that these posts lack.
-        both, prior = np.pad(_by_side(counts, sides), [(0, 0), (0, 1)]), self.prior[words]
-        prior = np.append(prior, max(self.prior.sum() - prior.sum(), 1e-9))
-        sizes = float(betaln(*np.bincount(sides)))
-        return log_polya(both, prior) - log_polya(both.sum(axis=0, keepdims=True), prior) + sizes
 
 
 def _renumbered(tokens: np.ndarray, n_words: int) -> tuple[np.ndarray, np.ndarray]:

@@ -52,8 +52,5 @@ def _propose_themes(run: Run, history: EditHistory) -> None:
 
 
 def _tree(run: Run) -> None:
-    how_to_read = t(
-        "Each row is a topic of this level. Follow it to the left to see what it is joined with at broader levels. "
-        "Point at a fork for its words."
-    )
+    how_to_read = t("Follow a topic to the left to see what it joins at broader levels. Point at a fork for its words.")
     show_chart(tree_figure(run), "topic_tree", how_to_read, tree_table(run))
