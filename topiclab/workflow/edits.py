@@ -50,9 +50,9 @@ def through_glossary(corpus: Corpus, glossary: Glossary) -> Corpus:
 
 
 def unregrouped(run: Run) -> Run:
-    """The fitted topics, which a model's own diagnostics speak of, with the glossary and the names that still apply."""
-    kept = {} if run.topics is None else run.topics.names.keys() & set(run.numbers) - run.topics.regrouped
-    names = [Edit("rename", (number,), run.names[run.numbers.index(number)]) for number in kept]
+    """The fitted topics, which a model's own diagnostics speak of, with the glossary and the names that they were given."""
+    fitted = run.topics.grouping.fitted if run.topics else []
+    names = [Edit("rename", (topic.number,), topic.name) for topic in fitted if topic.name]
     return dataclasses.replace(edited_run(run, names), result=run.fitted.result)
 
 

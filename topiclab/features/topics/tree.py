@@ -121,7 +121,7 @@ def _colored_apart(joins: Tree) -> Tree:
 
 
 def _divisions(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
-    """Each divides the topic that gains most by it. The gain grows with size, so a large topic must gain somewhat more."""
+    """Each divides the topic that gains most by it. Gains grow with size, so a large one must gain somewhat more."""
     waiting: list[tuple[int, Divided]] = []
     new, unused = dict(enumerate(topics, 1)), count(2 * len(topics))
     for _ in range(min(max(_TIMES_FINER * len(topics), _LEAST_FINEST) - len(topics), _MOST_DIVISIONS)):
