@@ -67,6 +67,7 @@ def test_levels_are_nested_and_share_out_the_same_shares(run):
             before, after = posts_of(broader), posts_of(now)
             (whole,), parts = before.keys() - after.keys(), after.keys() - before.keys()
             assert before.pop(whole) == frozenset.union(*map(after.pop, parts)) and before == after
+            assert len(set(now.topic_names) & set(broader.topic_names)) == len(after)
         broader = now
     back = at_level(broader, 6)
     assert back.posts().equals(run.posts()) and identity(back) == identity(run)

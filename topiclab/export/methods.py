@@ -10,7 +10,7 @@ from topiclab.edits import EditedTopics
 from topiclab.grouping import Grouping
 from topiclab.language.prose import counted, listed
 from topiclab.models import model_of
-from topiclab.models.methods import MARKING
+from topiclab.models.methods import C_TF_IDF, MARKING
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.chinese import HAS_HAN
@@ -148,7 +148,8 @@ def _changed_topics(run: Run, topics: EditedTopics) -> Iterator[str]:
     if hidden := int(topics.hidden_posts.sum()):
         yield f"The posts of hidden topics ({hidden:,}) are in no topic's or theme's share."
     if topics.regrouped:
-        yield f"The words of merged and split topics were ranked anew by {MARKING}."
+        ranking = C_TF_IDF if run.fitted.result.name_words is None else MARKING
+        yield f"The words of merged and split topics were ranked anew by {ranking}."
     if named := sum(map(bool, run.names)):
         yield f"The analyst named {counted(named, 'topic')}."
     givers = [giver for giver in topics.grouping.themes().values() if giver.theme]

@@ -50,7 +50,7 @@ def through_glossary(corpus: Corpus, glossary: Glossary) -> Corpus:
 
 
 def unregrouped(run: Run) -> Run:
-    """The fitted topics, which a model's own diagnostics speak of, with the glossary and the names that they were given."""
+    """The fitted topics, which a model's own diagnostics speak of, with the glossary and their own names."""
     fitted = run.topics.grouping.fitted if run.topics else []
     names = [Edit("rename", (topic.number,), topic.name) for topic in fitted if topic.name]
     return dataclasses.replace(edited_run(run, names), result=run.fitted.result)
