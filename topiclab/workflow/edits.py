@@ -14,7 +14,16 @@ from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.features.topics.tree import division_of, level_edit
 from topiclab.features.topics.tree_themes import proposed_themes
 from topiclab.glossary import Glossary
-from topiclab.result import NO_TOPIC, TopicResult, class_tf_idf, counts_by_label, marking_weights, rank_words
+from topiclab.result import (
+    NO_TOPIC,
+    TOP_WORDS,
+    TopicResult,
+    class_tf_idf,
+    counts_by_label,
+    leading_words,
+    marking_weights,
+    rank_words,
+)
 from topiclab.run import Run
 from topiclab.store.edits import load_edits, load_glossary
 from topiclab.store.output import held_whole
@@ -70,6 +79,16 @@ def split_edit(run: Run, number: int) -> Edit:
     """Divide a topic in two, as the tree does if it is a topic of the tree."""
     division = division_of(run, number)
     return Edit("split", (number,), "", division.word_weights, division.threshold, division.sharpness)
+
+
+def hidden_words(run: Run, number: int) -> list[str]:
+    """The first words of a hidden topic."""
+    assert run.topics
+    grouping = run.topics.grouping
+    if number <= run.info.topics and grouping.hidden[number].pieces == grouping.fitted[number - 1].pieces:
+        return list(run.fitted.result.words_of(number - 1, run.corpus.vocabulary, TOP_WORDS))
+    weights = marking_weights(run.fitted.corpus, np.where(run.topics.hidden[number][1], 0, NO_TOPIC), 1)
+    return [run.corpus.vocabulary[word] for word in leading_words(weights, TOP_WORDS)[0]]
 
 
 def without_topics(run: Run, numbers: Collection[int]) -> tuple[Dataset, Preparation]:

@@ -33,6 +33,7 @@ from topiclab.ui.widgets.charts import explain
 from topiclab.ui.widgets.controls import chosen_periods, page_of
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.edit_history import EditHistory
+from topiclab.workflow.edits import hidden_words
 
 _STYLE = Path(__file__).with_suffix(".css")
 _TOPICS_A_PAGE = 40
@@ -194,7 +195,7 @@ def _hidden_topics(run: Run) -> Iterator[tuple[int, str, np.ndarray]]:
     if not run.topics:
         return
     for number, (_, own) in sorted(run.topics.hidden.items()):
-        words = run.fitted.topic_words(number - 1) if number <= run.info.topics else {}
+        words = hidden_words(run, number)
         title = t("hidden: {number}. {name}", number=number, name=run.topics.names.get(number) or ", ".join(words))
         yield number, title, np.isin(np.arange(len(run.dataset)), run.corpus.rows[own])
 
