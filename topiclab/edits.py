@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
@@ -144,40 +143,40 @@ def _portions(
     owners: Mapping[Piece, int], divisions: Sequence[Division], corpus: Corpus, post_topic: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """An owner, every post's share and the posts that go there, for each fitted topic or each part that is needed."""
-    labels, by_fitted = labels_of(post_topic), dict[int, list[Piece]]()
-    for piece in sorted(owners):
-        by_fitted.setdefault(piece.fitted, []).append(piece)
-    words = _Words(corpus)
-    for fitted, pieces in by_fitted.items():
-        waiting = [(pieces, 0, post_topic[:, fitted - 1], labels == fitted - 1)]
+    labels, (owners_within, cut_by) = labels_of(post_topic), _wholes(owners)
+    needed = sorted({step for piece, step in cut_by.items() if len(owners_within[piece]) > 1})
+    leads = dict(zip(needed, _leads([divisions[step] for step in needed], corpus), strict=True)) if needed else {}
+    for topic in range(post_topic.shape[1]):
+        waiting = [(Piece(topic + 1), post_topic[:, topic], labels == topic)]
         while waiting:
-            pieces, depth, shares, posts = waiting.pop()
-            if len({owners[piece] for piece in pieces}) == 1:
-                yield owners[pieces[0]], shares, posts
+            piece, shares, posts = waiting.pop()
+            if len(owners_within[piece]) == 1:
+                yield min(owners_within[piece]), shares, posts
                 continue
-            division = divisions[pieces[0].turns[depth][0]]
-            leads = words.leads(division)
-            second, moves = shares * division.chances(leads), leads > 0
-            for side, portion in {False: (shares - second, posts & ~moves), True: (second, posts & moves)}.items():
-                waiting.append(([piece for piece in pieces if piece.turns[depth][1] == side], depth + 1, *portion))
+            step = cut_by[piece]
+            second, moves = shares * divisions[step].chances(leads[step]), leads[step] > 0
+            waiting.append((piece.side(step, False), shares - second, posts & ~moves))
+            waiting.append((piece.side(step, True), second, posts & moves))
 
 
-@dataclass
-class _Words:
-    """What all divisions need of the posts, made when the first is met."""
+def _wholes(owners: Mapping[Piece, int]) -> tuple[dict[Piece, set[int]], dict[Piece, int]]:
+    """For the pieces and all that they were cut from: who owns a part of each, and which division cut it."""
+    owners_within, cut_by = {piece: {owner} for piece, owner in owners.items()}, {}
+    for piece, owner in owners.items():
+        for depth, (step, _) in enumerate(piece.turns):
+            whole = Piece(piece.fitted, piece.turns[:depth])
+            owners_within.setdefault(whole, set()).add(owner)
+            cut_by[whole] = step
+    return owners_within, cut_by
 
-    corpus: Corpus
 
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {word: place for place, word in enumerate(self.corpus.vocabulary)}
-
-    @cached_property
-    def _counts(self) -> sparse.csr_array:
-        return self.corpus.counts.astype(float)
-
-    def leads(self, division: Division) -> np.ndarray:
-        """How far each post's sum of weights is above the threshold."""
-        weights = np.zeros(self.corpus.n_words + 1)  # the last is for words that the corpus lacks
-        weights[[self._places.get(word, -1) for word in division.word_weights]] = list(division.word_weights.values())
-        return self._counts @ weights[:-1] - division.threshold
+def _leads(divisions: Sequence[Division], corpus: Corpus) -> np.ndarray:
+    """(divisions, D): how far each post's sum of weights is above each threshold. One product serves them all."""
+    weighed = {word for division in divisions for word in division.word_weights}
+    columns = [column for column, word in enumerate(corpus.vocabulary) if word in weighed]
+    rows = {corpus.vocabulary[column]: row for row, column in enumerate(columns)}
+    weights = np.zeros((len(columns) + 1, len(divisions)))  # the last row is for words that the corpus lacks
+    for own, division in zip(weights.T, divisions, strict=True):
+        own[[rows.get(word, -1) for word in division.word_weights]] = list(division.word_weights.values())
+    sums = corpus.counts[:, columns] @ weights[:-1]
+    return np.subtract(sums.T, [[division.threshold] for division in divisions], order="C")

@@ -22,6 +22,9 @@ class Piece(NamedTuple):
     turns: tuple[tuple[int, bool], ...] = ()
     """For each cut, a position in `Grouping.divisions`, and whether this is its second side."""
 
+    def side(self, division: int, is_second: bool) -> Piece:
+        return Piece(self.fitted, (*self.turns, (division, is_second)))
+
 
 @dataclass(eq=False)
 class Topic:
@@ -157,7 +160,7 @@ class Grouping:
         uncut = {piece for piece in whole.pieces if not any(side in piece.turns for side in sides)}
         if len(uncut) > _MOST_PIECES:
             raise InputError("This topic has been split and merged too often. Undo some of those edits.")
-        halves = {piece: [Piece(piece.fitted, (*piece.turns, side)) for side in sides] for piece in uncut}
+        halves = {piece: [piece.side(*side) for side in sides] for piece in uncut}
         for topic in self._known:
             for piece in topic.pieces & uncut:
                 topic.pieces.remove(piece)

@@ -113,7 +113,8 @@ def rank_words(weights: np.ndarray, limit: int = RANKED_WORDS) -> np.ndarray:
     limit = min(limit, weights.shape[1])
     ranked = np.empty((len(weights), limit), np.int32)
     for row, out in zip(weights, ranked, strict=True):
-        candidates = np.flatnonzero(row >= np.partition(row, -limit)[-limit])
+        held = row[row > 0]  # partitioning is slow among many zeros
+        candidates = np.flatnonzero(row >= np.partition(held if len(held) >= limit else row, -limit)[-limit])
         out[:] = candidates[np.argsort(-row[candidates], kind="stable")[:limit]]
     return ranked
 

@@ -21,7 +21,7 @@ from topiclab.glossary import Glossary
 from topiclab.text import cleaning
 from topiclab.text.lexicon import BUILT_IN, Entry
 from topiclab.workflow.bundle import make_bundle, read_bundle
-from topiclab.workflow.edits import edited_run, split_edit
+from topiclab.workflow.edits import edited_run, level_edit, split_edit
 from topiclab.workflow.report import make_report
 
 FORMS = "{a}", "{a}_{b}", "{a}-{b}", "{a}99", "{c}", "{c}{d}", "{a}{c}", "{c}{a}", "{a}_{c}", "{a}-{c}", "{a}é{b}"
@@ -86,7 +86,8 @@ def test_no_piece_of_a_handle_is_left_and_nothing_else_changes(seed, planted_pos
     names = Edit("rename", (1,), OWN_NAME), Edit("theme", (1,), OWN_THEME), Edit("rename", (2,), f"@{mentioned[0]}")
     plain = next(word for word in run.corpus.vocabulary if len(word) == 8 and word[1] == "a")
     glossary = {word: f"see {word}" for word in run.corpus.vocabulary} | {plain: OWN_DISPLAY}
-    run = edited_run(run, [split_edit(run, 1), *names], Glossary(glossary))
+    proposal = Edit("propose", (3,), theme_words=(run.corpus.vocabulary,))
+    run = edited_run(run, [level_edit(run, 3), split_edit(run, 1), *names, proposal], Glossary(glossary))
     item = workspace.add_run(run)
     workspace.remember(**{f"marks.{item}": {mentioned[4]: 1}, f"report.{item}.title": f"By @{authors[3]}"})
     keep_finding(workspace, item, "other_seeds", [first_words(run.fitted.result, run.fitted.corpus.vocabulary)])

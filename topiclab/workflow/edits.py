@@ -144,10 +144,10 @@ def _result(fitted: Run, topics: EditedTopics) -> TopicResult:
         # A fit that was saved without names keeps the ranking of its day, and so the words that were published.
         is_early = result.name_words is None
         weights = class_tf_idf(counts) if is_early else marking_weights(fitted.corpus, labels, len(numbers))
-        weights, counts = weights[regrouped], counts[regrouped]
-        topic_word[regrouped] = counts / counts.sum(axis=1, keepdims=True)
-        top_words[regrouped] = rank_words(weights, top_words.shape[1])
-        top_weights[regrouped] = np.take_along_axis(weights, top_words[regrouped], axis=1)
+        for topic in np.flatnonzero(regrouped):  # one at a time, since copies of all rows cost more than the work
+            topic_word[topic] = counts[topic] / counts[topic].sum()
+            top_words[topic] = rank_words(weights[topic, None], top_words.shape[1])[0]
+            top_weights[topic] = weights[topic, top_words[topic]]
     return TopicResult(
         topic_word=topic_word,
         post_topic=topics.post_topic,

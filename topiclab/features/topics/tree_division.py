@@ -83,10 +83,8 @@ class Divider:
         sides = leads > 0
         if not _has_both(sides, least):
             return None
-        by_word = {
-            self.corpus.vocabulary[w]: x
-            for w, x in zip(words[weights != 0].tolist(), weights[weights != 0].tolist(), strict=True)
-        }
+        weighed = map(self.corpus.vocabulary.__getitem__, words[weights != 0].tolist())
+        by_word = dict(zip(weighed, weights[weights != 0].tolist(), strict=True))
         gain = _tightening(vectors, sides[sampled]) / sampled.mean()
         return Divided(Division(by_word, threshold, sharpness), (posts[~sides], posts[sides]), gain)
 
