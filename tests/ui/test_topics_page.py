@@ -92,7 +92,7 @@ def test_an_open_topic_is_merged_and_split_and_that_is_undone(run):
     assert control(app, "Merge").disabled
     control(control(app, "Together with other topics").select(2).run(), "Merge").click().run()
     assert saved().result.sizes.tolist() == [150, 150]
-    control(app.button("opener.2").click().run(), "Split").click().run()
+    control(app, "Split").click().run()
     assert (saved().numbers, saved().result.sizes.tolist()) == ([1, 2, 4], [150, 100, 50])
     control(control(app, "Undo").click().run(), "Undo").click().run()
     assert saved().numbers == [1, 2, 3]

@@ -53,6 +53,11 @@ if (!window.topiclabScript) {
     showAddress(query) {
       history.replaceState(history.state, "", location.pathname + query);
     },
+    // What was drawn before stays until the run ends, and takes up room.
+    scrollTo(key) {
+      if (document.querySelector("[data-test-script-state=running]")) setTimeout(() => this.scrollTo(key), 25);
+      else document.querySelector(`.st-key-${key}`)?.scrollIntoView();
+    },
     press(key, triesLeft = 400) {
       if (pressed.has(key)) return;
       const control = document.querySelector(`.st-key-${key} :is(a, button):not([disabled])`);

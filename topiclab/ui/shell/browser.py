@@ -36,6 +36,12 @@ def pressed_at_once() -> Iterator[None]:
         _call("press", key)
 
 
+def scroll_to(key: str) -> None:
+    """Bring the container with this key to the top of the window, once the page is drawn."""
+    with st.container(key="unseen-scroll"):
+        _call("scrollTo", key, uuid.uuid4().hex)
+
+
 def _call(name: str, argument: str, occasion: object = None) -> None:
     """A script runs again only if its text changes, hence `occasion`."""
     call = f"topiclabScript.{name}({json.dumps(argument)}) // {occasion}"

@@ -42,9 +42,10 @@ def emotion_cells(shares: pd.DataFrame) -> dict[str, str]:
         said = {name: f"{styles[name].title} {_percent(share)}" for name, share in mix.items()}
         felt = {name: share for name, share in mix.items() if share and name != NO_EMOTION}
         parts = "".join(_part(share / longest, styles[name].color) for name, share in felt.items())
-        commonest = said[max(felt, key=felt.__getitem__)] if felt else "–"
+        first = max(felt, key=felt.__getitem__, default=None)
+        commonest = _keyed(said[first], styles[first].color) if first else "–"
         return (
-            f'<div class="topic-cell" title="{html.escape(", ".join(said.values()))}"><small>{commonest}</small>'
+            f'<div class="topic-cell" title="{html.escape(", ".join(said.values()))}">{commonest}'
             f'<div class="topic-bar">{parts}</div></div>'
         )
 
@@ -53,12 +54,16 @@ def emotion_cells(shares: pd.DataFrame) -> dict[str, str]:
 
 def emotion_key() -> str:
     felt = looks(name for name in LABELS if name != NO_EMOTION).values()
-    entries = "".join(f'<small><span style="color:{ink}">■</span> {title}</small>' for title, ink in felt)
+    entries = "".join(_keyed(title, ink) for title, ink in felt)
     return f'<div class="topic-key">{entries}</div>'
 
 
 def stability_cell(stability: float) -> str:
     return f'<div class="topic-cell">{"–" if pd.isna(stability) else f"{stability:.0%}"}</div>'
+
+
+def _keyed(text: str, ink: str) -> str:
+    return f'<small><span style="color:{ink}">■</span> {text}</small>'
 
 
 def _part(share: float, ink: str) -> str:

@@ -12,7 +12,9 @@ from topiclab.run import Run
 from topiclab.ui.shell import inputs, state, work
 from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell.tab import this_tab
 from topiclab.ui.shell.visitor import workspace
+from topiclab.ui.topics.open_row import turn_to_row
 from topiclab.workflow.edit_history import EditHistory
 from topiclab.workflow.edits import split_edit, without_topics
 
@@ -65,7 +67,12 @@ def regroup(run: Run, topic: int, history: EditHistory) -> None:
     def add(edit: Edit, news: str) -> None:
         history.add(edit)
         slot.save([])
-        st.session_state["edit_news"] = news
+        this_tab().on_page["edit_news"] = news
+        if edit.action == "hide":
+            left = [other for other in titles if other not in chosen]
+            turn_to_row(history.item, str(min(left, key=lambda other: abs(other - number))), opened=False)
+        else:
+            turn_to_row(history.item, str(chosen[0]))
         st.rerun()
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -112,7 +119,7 @@ def offer_to_unhide(number: int, history: EditHistory) -> None:
 
 def tell_of_edit() -> None:
     """The change may be far from the button that made it."""
-    if news := st.session_state.pop("edit_news", None):
+    if news := this_tab().on_page.pop("edit_news", None):
         st.toast(news)
 
 

@@ -1,4 +1,4 @@
-"""Opening a row of the list, and what it then shows."""
+"""What an open row shows: a topic's words, and its posts."""
 
 from __future__ import annotations
 
@@ -21,26 +21,8 @@ from topiclab.ui.widgets.charts import show_chart, show_cloud
 from topiclab.ui.widgets.controls import page_of
 from topiclab.workflow.edit_history import EditHistory
 
-OPENER_WIDTH = 62
 _POSTS_AT_ONCE = 5
 _BARS = 15
-
-
-def opener(item: str, row: str) -> bool:
-    """The button of a row of the run `item`. Returns whether that row is open, as at most one is."""
-    is_open = this_tab().on_page.get("open_row") == (item, row)
-    st.button(
-        t("Close") if is_open else t("Open"),
-        f"opener.{row}",
-        on_click=this_tab().on_page.update,
-        kwargs={"open_row": None if is_open else (item, row), "drawn_posts": 0},
-        width=OPENER_WIDTH,
-    )
-    return is_open
-
-
-def opened_panel() -> DeltaGenerator:
-    return st.container(key="opened", border=True)
 
 
 def show_topic(run: Run, topic: int, history: EditHistory) -> None:
@@ -50,7 +32,7 @@ def show_topic(run: Run, topic: int, history: EditHistory) -> None:
     with bars:
         ranked = run.topic_words(topic, _BARS)
         show_chart(
-            word_bars(ranked, color(run.numbers[topic] - 1)).update_layout(height=300, margin_t=0),
+            word_bars(ranked, color(run.numbers[topic] - 1)).update_layout(height=320),
             "topic_words",
             t("The longer the bar, the more the word marks this topic."),
             pd.DataFrame({"word": ranked.keys(), "weight": ranked.values()}),

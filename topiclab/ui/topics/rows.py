@@ -28,7 +28,8 @@ from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.topics import cells, editing
 from topiclab.ui.topics.levels import show_levels
-from topiclab.ui.topics.opened import OPENER_WIDTH, opened_panel, opener, show_random_posts, show_topic
+from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, opener
+from topiclab.ui.topics.opened import show_random_posts, show_topic
 from topiclab.ui.widgets.charts import explain
 from topiclab.ui.widgets.controls import chosen_periods, page_of
 from topiclab.ui.widgets.downloads import download_csv
@@ -61,7 +62,6 @@ def show_rows(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         _show_counts(run, without)
         editing.undo_and_redo(run, listing.history)
-    editing.tell_of_edit()
     topics = _listed_topics(listing)
     with st.container(key="rows-topics", gap=None):
         _show_headings(listing)
@@ -69,6 +69,8 @@ def show_rows(run: Run) -> None:
     foot = st.container()
     _show_without_topic(listing, without)
     _show_table(run, listing.table)
+    editing.tell_of_edit()
+    bring_row_into_view()
     with foot, show_errors():
         _explain(listing)
         if run.info.has_text:  # last, since the first reading of a large corpus takes seconds
@@ -145,7 +147,7 @@ def _show_row(listing: _Listing, topic: int) -> DeltaGenerator | None:
         with st.container(key=f"words-{number}", horizontal=True, vertical_alignment="center", wrap=False):
             st.text(row["words"], width="stretch", wrap=False)
         if is_open:
-            with opened_panel(), show_errors():
+            with st.container(key="opened", border=True), show_errors():
                 show_topic(run, topic, listing.history)
     return place
 
@@ -162,8 +164,8 @@ def _explain(listing: _Listing) -> None:
         line = t(
             "A line is the topic's share of each period from {first} to {last}, on a scale of its own from 0, and its "
             "band the 95% interval. Periods with under {least} posts are gaps. Choose the period under Over time.",
-            first=trends["period"].iloc[0],
-            last=trends["period"].iloc[-1],
+            first=trends["start"].iloc[0].date(),
+            last=trends["end"].iloc[-1].date(),
             least=FEWEST_POSTS,
         )
         sentences.append(line)
@@ -212,7 +214,7 @@ def _show_other_row(listing: _Listing, name: str, title: str, posts: np.ndarray,
             st.text(text, width=200, text_alignment="right")
             is_open = run.info.has_text and opener(listing.history.item, name)
         if is_open:
-            with opened_panel():
+            with st.container(key="opened", border=True):
                 show_random_posts(run, posts)
 
 
