@@ -1,5 +1,6 @@
 """The list of topics, on posts whose topics, dates and emotions are known."""
 
+import dataclasses
 import re
 
 import numpy as np
@@ -103,6 +104,14 @@ def test_a_run_without_text_has_neither_posts_nor_emotions(run):
     assert not app.exception and not app.error and control(app, "Split")
     assert "Highest" in cells(app) and "joy" not in cells(app)
     assert "Random posts" not in [heading.value for heading in app.subheader]
+
+
+def test_a_flag_is_shown_with_its_account_as_text(run):
+    accounts = [f"*a{row % 6}*" if row < 250 else "*a0*" for row in range(len(run.dataset))]
+    dataset = dataclasses.replace(run.dataset, table=run.dataset.table.assign(who=accounts), group_column="who")
+    app = show(dataclasses.replace(run, dataset=dataset)).button("opener.3").click().run()
+    assert sum("One account" in badge.value for badge in app.markdown) == 1
+    assert any(r"from \*a0\*" in warning.value for warning in app.warning)
 
 
 def test_of_many_topics_a_page_is_drawn_and_any_is_found(planted_posts):

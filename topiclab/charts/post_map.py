@@ -13,7 +13,7 @@ from topiclab.language.translate import t
 from topiclab.run import Run
 
 _MOST_SVG_DOTS = 4000
-_MOST_NUMBERED = 40
+_MOST_NAMED = 40
 _NUMBER_STYLE = {"font_color": "#222", "bgcolor": "rgba(255,255,255,0.8)", "showarrow": False, "yshift": 12}
 
 
@@ -23,34 +23,24 @@ def post_map(posts: pd.DataFrame, run: Run, pale: pd.Series | bool = False) -> g
     legend = {"orientation": "h", "y": 0, "yanchor": "top", "maxheight": 0.25, "itemsizing": "constant"}
     figure = new_figure(720, xaxis=hidden, yaxis=hidden, legend=legend, margin={"l": 0, "r": 0, "t": 20, "b": 0})
     names = {0: t("No topic"), **dict(zip(run.numbers, map(plain, run.topic_names), strict=True))}
-    dots = go.Scatter if len(posts) <= _MOST_SVG_DOTS else go.Scattergl
-    topics = dict(list(posts.assign(pale=pale).groupby("topic")))
-    figure.add_traces(
-        [
-            dots(
-                x=own["x"],
-                y=own["y"],
-                name=names[number],
-                mode="markers",
-                marker={
-                    "color": color(number - 1) if number else GREY,
-                    "opacity": np.where(own["pale"] | (number == 0), 0.35, 0.8),
-                    "symbol": "circle" if number else "x",
-                    "size": 5 if len(posts) > 1000 else 8,
-                },
-                text=[f"<b>{names[number]}</b><br>{_hover(text)}" for text in own["text"]],
-                hoverinfo="text",
-                hoverlabel={"align": "left"},
-            )
-            for number, own in topics.items()
-        ]
+    topics = posts["topic"]
+    largest = topics[topics > 0].value_counts().index[:_MOST_NAMED]
+    posts = posts.assign(
+        ink=[color(number - 1) if number else GREY for number in topics],
+        opacity=np.where(pale | (topics == 0), 0.35, 0.8),
+        hover=[f"<b>{names[number]}</b><br>{_hover(text)}" for number, text in zip(topics, posts["text"], strict=True)],
     )
-    largest = sorted(filter(None, topics), key=lambda number: -len(topics[number]))[:_MOST_NUMBERED]
-    numbers = [
-        {**_densest(topics[number]), "text": f"<b>{number}</b>", "bordercolor": color(number - 1), **_NUMBER_STYLE}
-        for number in largest
-    ]
-    return figure.update_layout(annotations=numbers)
+    dots = go.Scatter if len(posts) <= _MOST_SVG_DOTS else go.Scattergl
+    size, numbers = 5 if len(posts) > 1000 else 8, []
+    # The smaller topics are drawn as one, at the back: hundreds of traces take a browser many seconds.
+    for number, own in posts.groupby(topics.where(topics.isin([0, *largest]), -1)):
+        marker = {"color": own["ink"], "opacity": own["opacity"], "symbol": "circle" if number else "x", "size": size}
+        name = names.get(number, t("Other topics"))
+        figure.add_trace(dots(x=own["x"], y=own["y"], name=name, mode="markers", marker=marker, text=own["hover"]))
+        if number > 0:
+            numbers.append({**_densest(own), "text": f"<b>{number}</b>", "bordercolor": color(number - 1)})
+    figure.update_traces(hoverinfo="text", hoverlabel_align="left")
+    return figure.update_layout(annotations=[number | _NUMBER_STYLE for number in numbers])
 
 
 def _densest(posts: pd.DataFrame) -> dict[str, float]:

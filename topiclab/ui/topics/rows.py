@@ -15,6 +15,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from topiclab.charts.sparkline import FEWEST_POSTS, drawn_periods
 from topiclab.charts.style import color
+from topiclab.features.topics.flags import Flag, topic_flags
 from topiclab.features.topics.labels import topic_labels
 from topiclab.features.topics.samples import posts_without_topic
 from topiclab.features.topics.tables import topic_table
@@ -25,7 +26,7 @@ from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
-from topiclab.ui.shell.plain import show_errors
+from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.topics import cells, editing
 from topiclab.ui.topics.levels import show_levels
 from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, opener
@@ -46,6 +47,7 @@ class _Listing:
     run: Run
     history: EditHistory
     table: pd.DataFrame
+    flags: list[list[Flag]]
     trends: pd.DataFrame | None
 
     @property
@@ -57,7 +59,9 @@ def show_rows(run: Run) -> None:
     st.html(_STYLE)
     show_levels(run)
     key, labels = state.run_key(), topic_labels(run)
-    listing = _Listing(run, editing.history_of(run), _topic_table(key, run), _trends(run, labels))
+    table = _topic_table(key, run)
+    flags = _flags(str(state.run_id()), run.result.labels.tobytes(), "\n".join(table["words"]), run)
+    listing = _Listing(run, editing.history_of(run), table, flags, _trends(run, labels))
     without = _posts_without_topic(key, run)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         _show_counts(run, without)
@@ -146,8 +150,12 @@ def _show_row(listing: _Listing, topic: int) -> DeltaGenerator | None:
             is_open = opener(listing.history.item, str(number))
         with st.container(key=f"words-{number}", horizontal=True, vertical_alignment="center", wrap=False):
             st.text(row["words"], width="stretch", wrap=False)
+            for flag in listing.flags[topic]:
+                st.badge(t(flag.title), icon=":material/flag:", color="orange", help=literal(t(flag.why)))
         if is_open:
             with st.container(key="opened", border=True), show_errors():
+                for flag in listing.flags[topic]:
+                    st.warning(literal(t(flag.why)), icon=":material/flag:")
                 show_topic(run, topic, listing.history)
     return place
 
@@ -246,6 +254,12 @@ def _show_table(run: Run, table: pd.DataFrame) -> None:
 @st.cache_data(max_entries=32, show_spinner=False)
 def _topic_table(key: str, _run: Run) -> pd.DataFrame:
     return topic_table(_run)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _flags(item: str, labels: bytes, words: str, _run: Run) -> list[list[Flag]]:
+    """By the topics' posts and words, so that typing a name does not work them out again."""
+    return topic_flags(_run)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
