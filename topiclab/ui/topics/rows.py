@@ -57,13 +57,14 @@ class _Listing:
 
 def show_rows(run: Run) -> None:
     st.html(_STYLE)
-    show_levels(run)
     key, labels = state.run_key(), topic_labels(run)
     table = _topic_table(key, run)
     flags = _flags(str(state.run_id()), run.result.labels.tobytes(), "\n".join(table["words"]), run)
     listing = _Listing(run, editing.history_of(run), table, flags, _trends(run, labels))
     without = _posts_without_topic(key, run)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    head = st.container(key="above-rows", vertical_alignment="bottom", gap="xsmall")
+    levels = head.container()
+    with head.container(horizontal=True, vertical_alignment="center", wrap=False):
         _show_counts(run, without)
         editing.undo_and_redo(run, listing.history)
     topics = _listed_topics(listing)
@@ -75,9 +76,12 @@ def show_rows(run: Run) -> None:
     _show_table(run, listing.table)
     editing.tell_of_edit()
     bring_row_into_view()
+    # These come last: on a large corpus each takes a second or two the first time.
+    with levels, show_errors():
+        show_levels(run)
     with foot, show_errors():
         _explain(listing)
-        if run.info.has_text:  # last, since the first reading of a large corpus takes seconds
+        if run.info.has_text:
             st.html(cells.emotion_key())
             _fill_in_emotions(run, labels, emotion_places)
 
