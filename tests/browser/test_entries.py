@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import topiclab
-from tests.browser.driving import open_page, settle
+from tests.browser.driving import open_page, open_row, settle
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.demo import demo_dataset
 from topiclab.workflow.edits import open_run
@@ -86,6 +86,20 @@ def test_two_tabs_keep_their_own_run_and_each_others_names(run, page, start_app)
     for tab, topics in ((page, 6), (other, 2)):
         tab.reload()
         expect(tab.get_by_role("combobox", name="Run")).to_have_value(re.compile(f"{topics} topics"))
+
+
+def test_an_opened_row_stays_in_view_and_a_double_click_splits_it_once(run, page, start_app):
+    workspace = Workspace.open()
+    folder = workspace.folder("runs", workspace.add_run(run))
+    page.goto(start_app() + "/topics")
+    for number in (1, 3):
+        open_row(page, number)
+        expect(field(page, f"Name of topic {number}")).to_be_in_viewport()
+    field(page, "Name of topic 3").fill("three")
+    page.get_by_role("button", name="Split", exact=True).dblclick()
+    expect(field(page, "Name of topic 7")).to_be_attached()
+    settle(page)
+    assert [edit.action for edit in open_run(folder).edits] == ["rename", "split"]
 
 
 def test_a_download_follows_what_was_typed_a_moment_before(run, page, start_app):

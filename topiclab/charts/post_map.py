@@ -24,21 +24,21 @@ def post_map(posts: pd.DataFrame, run: Run, pale: pd.Series | bool = False) -> g
     figure = new_figure(720, xaxis=hidden, yaxis=hidden, legend=legend, margin={"l": 0, "r": 0, "t": 20, "b": 0})
     names = {0: t("No topic"), **dict(zip(run.numbers, map(plain, run.topic_names), strict=True))}
     topics = posts["topic"]
-    largest = topics[topics > 0].value_counts().index[:_MOST_NAMED]
+    largest = np.array(run.numbers)[np.argsort(-run.result.sizes, kind="stable")[:_MOST_NAMED]]
     posts = posts.assign(
-        ink=[color(number - 1) if number else GREY for number in topics],
-        opacity=np.where(pale | (topics == 0), 0.35, 0.8),
+        opacity=np.where(pale | ~topics.isin(largest), 0.35, 0.8),
         hover=[f"<b>{names[number]}</b><br>{_hover(text)}" for number, text in zip(topics, posts["text"], strict=True)],
     )
     dots = go.Scatter if len(posts) <= _MOST_SVG_DOTS else go.Scattergl
     size, numbers = 5 if len(posts) > 1000 else 8, []
-    # The smaller topics are drawn as one, at the back: hundreds of traces take a browser many seconds.
+    # The smaller topics are drawn as one, in grey: hundreds of traces take a browser many seconds.
     for number, own in posts.groupby(topics.where(topics.isin([0, *largest]), -1)):
-        marker = {"color": own["ink"], "opacity": own["opacity"], "symbol": "circle" if number else "x", "size": size}
+        ink = color(number - 1) if number > 0 else GREY
+        marker = {"color": ink, "opacity": own["opacity"], "symbol": "circle" if number else "x", "size": size}
         name = names.get(number, t("Other topics"))
         figure.add_trace(dots(x=own["x"], y=own["y"], name=name, mode="markers", marker=marker, text=own["hover"]))
         if number > 0:
-            numbers.append({**_densest(own), "text": f"<b>{number}</b>", "bordercolor": color(number - 1)})
+            numbers.append({**_densest(own), "text": f"<b>{number}</b>", "bordercolor": ink})
     figure.update_traces(hoverinfo="text", hoverlabel_align="left")
     return figure.update_layout(annotations=[number | _NUMBER_STYLE for number in numbers])
 
