@@ -1,6 +1,7 @@
 """An analyst's way through the app."""
 
 import io
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -46,7 +47,8 @@ def test_from_upload_to_topics_clouds_and_map(page, start_app):
     expect(page.get_by_role("heading", name="Typical posts")).to_be_visible()
     expect(page.locator(".js-plotly-plot .bars .point")).to_have_count(15)
     open_tab(page, "Map of posts")
-    expect(page.locator(".scatterlayer .point")).to_have_count(3000)
+    page.locator(".scatterlayer .point").last.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text(re.compile("[一-龥]{4}"))
     open_tab(page, "Map of topics")
     circles = page.frame_locator("iframe").first.locator("circle.dot")
     expect(circles.first).to_be_visible()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
+from types import ModuleType
 
 import streamlit as st
 
@@ -75,7 +77,7 @@ def show_app() -> None:
     take_up_language()
     is_teacher = access.is_teacher(st.context.cookies)
     current = st.navigation(_sidebar(is_teacher), expanded=True)
-    if this_tab().turn_to(current.url_path) and (work := sys.modules.get("topiclab.ui.shell.work")):
+    if this_tab().turn_to(current.url_path) and (work := _if_loaded("topiclab.ui.shell.work")):
         work.take_up_fit()
     show_address()
     show_language_control()
@@ -90,9 +92,14 @@ def show_app() -> None:
 
             show_visitors_notice()
             receive_shared()
-        if state := sys.modules.get("topiclab.ui.shell.state"):
+        if state := _if_loaded("topiclab.ui.shell.state"):
             state.notice_deletions()
         current.run()
+
+
+def _if_loaded(module: str) -> ModuleType | None:
+    """Importing waits for a module that another run has only begun to load."""
+    return importlib.import_module(module) if module in sys.modules else None
 
 
 def _show_lost_choices() -> None:
