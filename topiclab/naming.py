@@ -17,7 +17,7 @@ CANDIDATES = 20
 _COVERED = 0.2
 """What a post still counts for once the name covers it, so that a frequent word can beat a rare one that adds a few."""
 _AMPLE_LIFT = 2.0
-"""Past this `log_lift` a word is specific enough, and only its posts count."""
+"""Past this `log_lift` a word is specific enough, and more of it counts for little."""
 _FEW_POSTS, _FEW_POSTS_WORTH = 0.1, 0.2
 """A word in under a tenth of the posts, however specific, names a corner of the topic."""
 
@@ -42,7 +42,7 @@ def choose_names(
     for label, words in candidates.items():
         own = holds[np.flatnonzero(labels == label)]
         ordered = _without_repeats(words[_in_order_of_use(own[:, words], overall[words])].tolist(), corpus.vocabulary)
-        length = NAME_WORDS + (2 * np.count_nonzero(own[:, ordered[:NAME_WORDS]].sum(axis=1)) < own.shape[0])
+        length = _length(own[:, ordered[:NAME_WORDS]])
         while frozenset(ordered[:length]) in used and length < MOST_NAME_WORDS:
             length += 1
         names[label] = ordered[:length]
@@ -60,7 +60,8 @@ def first_words(result: TopicResult, fitted: TopicResult) -> list[list[int]]:
 def _in_order_of_use(holds: sparse.csr_array, overall: np.ndarray) -> list[int]:
     """The columns of (posts, words), each the one that adds most posts, discounted if it is common everywhere."""
     shares = holds.sum(axis=0) / max(holds.shape[0], 1)
-    worth, by_word = np.minimum(log_lift(shares, overall), _AMPLE_LIFT), holds.T.tocsr()
+    lift, by_word = log_lift(shares, overall), holds.T.tocsr()
+    worth = np.minimum(lift, _AMPLE_LIFT + lift / 20)
     worth[shares < _FEW_POSTS] *= _FEW_POSTS_WORTH
     weights, order = np.ones(holds.shape[0], np.float32), list[int]()
     for _ in range(len(overall)):
@@ -69,6 +70,13 @@ def _in_order_of_use(holds: sparse.csr_array, overall: np.ndarray) -> list[int]:
         order.append(best := int(gains.argmax()))
         weights[by_word.indices[by_word.indptr[best] : by_word.indptr[best + 1]]] = _COVERED
     return order
+
+
+def _length(holds: sparse.csr_array) -> int:
+    """Of a name whose first words these posts hold. One that covers most of them needs no word of a few."""
+    if 2 * np.count_nonzero(holds.sum(axis=1)) < max(holds.shape[0], 1):
+        return NAME_WORDS + (holds.shape[0] > 0)
+    return 1 + int(np.flatnonzero(holds.sum(axis=0) >= _FEW_POSTS / 2 * holds.shape[0])[-1])
 
 
 def _without_repeats(words: list[int], vocabulary: Sequence[str]) -> list[int]:

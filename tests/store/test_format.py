@@ -37,7 +37,7 @@ def test_a_workspace_opens_whole(tmp_path, fixture):
         assert run.topic_names == saved["names"]
         assert run.posts()["topic"].fillna(0).tolist() == saved["topics"]
         assert (run.info.has_text, run.info.is_masked) == ((True, False) if saved.get("whole", True) else (False, True))
-        assert (run.info.preparation["word_forms"], run.info.preparation["keep_names"]) == (False, False)
+        assert not any(run.info.preparation[step] for step in ("word_forms", "keep_names", "floods"))
         assert len(judged_in(workspace, run)) == 1
         assert topiclab.label(run, dataset)["topic"].fillna(0).tolist() == saved["topics"]
 

@@ -41,10 +41,11 @@ def command(
         dataset = read()
     with on_cluster(scheduler), options.progress_bar() as progress:
         run = fit_dataset(dataset, model, settings, preparation, scoring, progress, Workspace.open().cache, seconds)
-    write_run_folder(run, out)
+    topics = write_run_folder(run, out)
 
     for topic, size in enumerate(run.result.sizes):
         click.echo(f"{topic + 1:3} {size:9,}  {', '.join(run.topic_words(topic))}")
-    for line in (*run.info.notes, *(f"{count:,} {fate}" for fate, count in run.info.rows.items())):
+    flagged = [f"Topic {row.topic} ({row.flags}): {row.flagged_because}" for row in topics.itertuples() if row.flags]
+    for line in (*flagged, *run.info.notes, *(f"{count:,} {fate}" for fate, count in run.info.rows.items())):
         click.echo(line, err=True)
     click.echo(f"Wrote {run.info.topics} topics to {out}", err=True)

@@ -84,6 +84,7 @@ def _check_corpus(corpus: Corpus, n_rows: int) -> None:
     learned = corpus.learned
     parts = [part for phrase in learned.get("phrases", ()) for part in (phrase["phrase"], *phrase["parts"])]
     _require(_all(str, [*corpus.left_out, *parts]), "words")
+    _require(isinstance(learned.get("flood_copies", 0), int), "duplicates")
     _require(_all(str, [*learned.get("pruned", ()), *learned.get("keys", {}).values()]), "words")
 
 

@@ -77,6 +77,8 @@ def _words(run: Run, preparation: Preparation) -> Iterator[str]:
             f"Of the {len(corpus):,} posts with words, the {near} duplicates ({copies:,}) took no part in the fit; "
             "each got the topic of the post that it repeats, and counts in all shares."
         )
+    if floods := corpus.learned.get("flood_copies"):
+        yield f"So that floods of copies could form topics, {floods:,} other copies of them counted as distinct posts."
     yield f"The model was fitted to {counted(distinct, 'post')} over a vocabulary of {counted(corpus.n_words, 'word')}."
 
 

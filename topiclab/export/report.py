@@ -87,7 +87,7 @@ def _sections(run: Run, periods: Periods | None, emotions: Emotions | None, mask
     table, labels = topic_table(run), topic_labels(run)
     largest = topic_looks(run, topics.largest_topics(run, trends.LINES))
     sections = [
-        topics.overview_section(table),
+        topics.overview_section(run, table),
         topics.themes_section(run, periods),
         topics.map_section(run),
         trends.trends_section(labels, largest, periods),

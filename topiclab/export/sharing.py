@@ -313,6 +313,7 @@ def _corpus(fitted: Run, shared: Dataset, words: Mapping[str, str], sharing: Sha
         phrases = [phrase for phrase in learned.get("phrases", ()) if phrase["phrase"] in safe]
         parts = {part for phrase in phrases for part in phrase["parts"]} | {phrase["phrase"] for phrase in phrases}
         learned = {
+            "flood_copies": learned.get("flood_copies", 0),
             "phrases": phrases,
             "pruned": [word for word in learned.get("pruned", ()) if word in parts],
             "keys": {word: key for word, key in learned.get("keys", {}).items() if word in safe},

@@ -15,6 +15,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from topiclab.errors import InputError
+from topiclab.features.topics.flags import with_flags
+from topiclab.features.topics.tables import topic_table
 from topiclab.run import Run
 from topiclab.store.files import write_json
 from topiclab.store.output import output_folder
@@ -56,12 +58,15 @@ def write_folder(files: Mapping[str, Any], folder: Path) -> None:
                 write_json(staging / name, content)
 
 
-def write_run_folder(run: Run, folder: Path) -> None:
-    """A folder that people and scripts can read, and that topiclab can open again."""
+def write_run_folder(run: Run, folder: Path) -> pd.DataFrame:
+    """A folder that people and scripts can read, and that topiclab can open again. Returns its table of topics."""
+    topics = with_flags(run.named(topic_table(run).drop(columns=["name", "theme"])), run)
     with output_folder(folder) as staging:
         write_csv(run.posts(), staging / "posts.csv")
         write_csv(run.words(), staging / "words.csv")
+        write_csv(topics, staging / "topics.csv")
         save_run(run, staging)
+    return topics
 
 
 def check_fits_excel(table: pd.DataFrame) -> None:

@@ -19,6 +19,7 @@ from topiclab.text import phrases, reasons
 from topiclab.text.characters import fold_terms
 from topiclab.text.cleaning import clean, own_comment
 from topiclab.text.duplicates import exact_originals, near_originals
+from topiclab.text.floods import flood_copies
 from topiclab.text.preparation import DEFAULTS, Preparation
 from topiclab.text.subset import Subset
 from topiclab.text.token_cache import cached_tokens
@@ -51,6 +52,9 @@ def prepare(
     posts.leave_out(reasons.STOP_WORDS, tokens.lengths == 0)
 
     progress(0.95, "Counting words")
+    if preparation.floods:
+        copies = flood_copies(tokens, originals)
+        originals[copies], is_original[copies], learned["flood_copies"] = copies, True, len(copies)
     distinct = tokens.select(is_original)
     counts = distinct.posts_holding([phrase["phrase"] for phrase in learned["phrases"]])
     learned["phrases"] = [phrase | {"posts": count} for phrase, count in zip(learned["phrases"], counts, strict=True)]

@@ -87,6 +87,11 @@ class Preparation(Settings):
         help="The share of words and word pairs that two posts must have in common.",
         range=(0.5, 1.0),
     )
+    floods: bool = param(
+        True,
+        "Floods of copies form topics",
+        help="Let a much copied post, such as an advert, weigh enough to get its own topic and not swamp another.",
+    )
     phrases: bool = param(True, "Find phrases", help="Join words that keep occurring side by side, such as 融资融券.")
     phrase_support: int | None = param(
         None,

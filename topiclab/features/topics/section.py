@@ -10,6 +10,7 @@ import pandas as pd
 from topiclab.charts.section import Exhibit, Section
 from topiclab.charts.shares import shares_over_time
 from topiclab.charts.style import Look, color
+from topiclab.features.topics.flags import topic_flags
 from topiclab.features.topics.intertopic import MAX_MAP_TOPICS, map_figure, map_table
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels
 from topiclab.features.topics.tables import typical_rows
@@ -26,9 +27,10 @@ def largest_topics(run: Run, most: int) -> list[int]:
     return sorted(np.argsort(-run.result.sizes, kind="stable")[:most].tolist())
 
 
-def overview_section(table: pd.DataFrame) -> Section:
+def overview_section(run: Run, table: pd.DataFrame) -> Section:
     """`table` is the run's `topic_table`."""
-    return Section("topics", "Topics", (), "features/topics/overview.html", {"topics": list(table.itertuples())})
+    facts = {"topics": list(table.itertuples()), "flags": topic_flags(run)}
+    return Section("topics", "Topics", (), "features/topics/overview.html", facts)
 
 
 def themes_section(run: Run, periods: Periods | None) -> Section | None:

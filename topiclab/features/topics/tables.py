@@ -47,7 +47,7 @@ def topic_table(run: Run) -> pd.DataFrame:
 
 
 def typical_rows(run: Run, topic: int) -> np.ndarray:
-    """The dataset positions of a topic's distinct posts, most typical first.
+    """The dataset positions of a topic's distinct posts, most typical first, and last any with the words of another.
 
     Typical is the post's share of the topic times the cosine between its set of words and the topic's ranked words.
     """
@@ -57,4 +57,7 @@ def typical_rows(run: Run, topic: int) -> np.ndarray:
     weights = np.zeros(corpus.n_words)
     weights[result.top_words[topic]] = np.sqrt(result.top_weights[topic])
     typicality = result.post_topic[posts, topic] * (holds @ weights) / np.sqrt(np.diff(holds.indptr))
-    return corpus.rows[posts[np.argsort(-typicality, kind="stable")]]
+    order = np.argsort(-typicality, kind="stable")
+    # Some copies of a flood count as distinct. Posts of the same words have the same sum of any weights.
+    is_repeat = pd.Index((holds @ np.random.default_rng(0).random(corpus.n_words))[order]).duplicated()
+    return corpus.rows[posts[order[np.argsort(is_repeat, kind="stable")]]]
