@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from topiclab.text.tokens import Tokens
+from topiclab.text.tokens import Tokens, ranges, starts_of
 
 FEWEST_COPIES, LEAST_SHARE = 20, 0.01
 """A flood has this many copies, and this share of the number of distinct posts: the size of a small topic."""
@@ -45,10 +45,8 @@ def _families(tokens: Tokens, originals: np.ndarray) -> np.ndarray:
     """
     sizes = np.bincount(originals, minlength=len(originals)) * (tokens.lengths >= FEWEST_WORDS)
     firsts = np.argsort(-sizes, kind="stable")[: min(_MOST_SETS, np.count_nonzero(sizes > 1))]
-    words = sparse.csr_array(
-        (np.ones(len(tokens.ids), bool), tokens.ids, tokens.starts), (len(tokens), len(tokens.words))
-    )
-    holds = words[firsts]
+    ids = tokens.ids[ranges(tokens.starts[firsts], lengths := tokens.lengths[firsts])]
+    holds = sparse.csr_array((np.ones(len(ids), bool), ids, starts_of(lengths)), (len(firsts), len(tokens.words)))
     holds.sum_duplicates()
     holds = holds.astype(np.float32)
     shared, lengths = (holds @ holds.T).toarray(), holds.sum(axis=1)

@@ -68,14 +68,12 @@ def test_ratings_and_a_few_groups_are_not_accounts(names):
     assert not any(flags_of([subject(name) for name in "abcde"], [name for name in names for _ in range(100)]))
 
 
-@pytest.mark.parametrize(("model", "copies"), [("fusion", 45), ("fusion", 3600), ("lda", 3600), ("dmm", 400)])
+@pytest.mark.parametrize(("model", "copies"), [("fusion", 45), ("fusion", 3600), ("lda", 3600), ("nmf", 400)])
 def test_a_flood_is_a_topic_with_its_own_words(model, copies):
     run = topiclab.fit(ordinary() + adverts(copies), model=model, topics=5)
     (topic,) = set(run.row_labels[400:])
     assert np.count_nonzero(run.row_labels[:400] == topic) <= 4
-    named = {
-        word for name in (*run.topic_title(topic).split(" · "), *run.topic_words(topic, 5)) for word in name.split()
-    }
+    named = set(" ".join([*run.topic_title(topic).split(" · "), *run.topic_words(topic, 5)]).split())
     assert named <= {*ADVERT.lower().replace(",", "").split(), "code"}
     assert kinds(topic_flags(run))[topic] == ["copies"]
     assert topiclab.label(run, adverts(5, copies))["topic"].tolist() == [topic + 1] * 5
