@@ -18,7 +18,7 @@ from topiclab.ui.topics.open_row import turn_to_row
 from topiclab.workflow.edit_history import EditHistory
 from topiclab.workflow.edits import split_edit, without_topics
 
-THEME_WIDTH = 120
+THEME_WIDTH = 140
 
 
 def history_of(run: Run) -> EditHistory:

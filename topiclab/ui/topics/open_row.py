@@ -3,12 +3,18 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from topiclab.language.translate import t
 from topiclab.ui.shell.browser import scroll_to
 from topiclab.ui.shell.tab import this_tab
 
 OPENER_WIDTH = 62
+
+
+def row_line(row: str) -> DeltaGenerator:
+    """The line of a row that ends in its `opener`. In a narrow window it wraps."""
+    return st.container(key=f"line-{row}", horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def opener(item: str, row: str) -> bool:

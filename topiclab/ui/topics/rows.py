@@ -1,9 +1,7 @@
-"""The list of topics: a row for each, and beneath them the posts that have none."""
+"""The list of topics, with a row for each."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,11 +15,10 @@ from topiclab.charts.sparkline import FEWEST_POSTS, drawn_periods
 from topiclab.charts.style import color
 from topiclab.features.topics.flags import Flag, topic_flags
 from topiclab.features.topics.labels import topic_labels
-from topiclab.features.topics.samples import posts_without_topic
 from topiclab.features.topics.tables import topic_table
 from topiclab.labels import Labels
 from topiclab.language.translate import t
-from topiclab.run import HIDDEN, Run
+from topiclab.run import Run
 from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs, state
@@ -29,17 +26,17 @@ from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.topics import cells, editing
 from topiclab.ui.topics.levels import show_levels
-from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, opener
-from topiclab.ui.topics.opened import show_random_posts, show_topic
+from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, opener, row_line
+from topiclab.ui.topics.opened import show_topic
+from topiclab.ui.topics.without_topic import show_without_topic
 from topiclab.ui.widgets.charts import explain
 from topiclab.ui.widgets.controls import chosen_periods, page_of
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.edit_history import EditHistory
-from topiclab.workflow.edits import hidden_words
 
 _STYLE = Path(__file__).with_suffix(".css")
 _TOPICS_A_PAGE = 40
-_NUMBER, _SHARE, _TREND, _EMOTIONS, _STABILITY = 30, 100, 120, 100, 52  # widths
+_NUMBER, _SHARE, _TREND, _EMOTIONS, _STABILITY = 30, 112, 130, 112, 52  # widths
 
 
 @dataclass(frozen=True)
@@ -57,22 +54,20 @@ class _Listing:
 
 def show_rows(run: Run) -> None:
     st.html(_STYLE)
-    key, labels = state.run_key(), topic_labels(run)
-    table = _topic_table(key, run)
+    table, labels = _topic_table(state.run_key(), run), topic_labels(run)
     flags = _flags(str(state.run_id()), run.result.labels.tobytes(), "\n".join(table["words"]), run)
     listing = _Listing(run, editing.history_of(run), table, flags, _trends(run, labels))
-    without = _posts_without_topic(key, run)
     head = st.container(key="above-rows", vertical_alignment="bottom", gap="xsmall")
     levels = head.container()
     with head.container(horizontal=True, vertical_alignment="center", wrap=False):
-        _show_counts(run, without)
+        _show_counts(run)
         editing.undo_and_redo(run, listing.history)
     topics = _listed_topics(listing)
     with st.container(key="rows-topics", gap=None):
         _show_headings(listing)
         emotion_places = {topic: _show_row(listing, topic) for topic in topics}
     foot = st.container()
-    _show_without_topic(listing, without)
+    show_without_topic(run, listing.history)
     _show_table(run, listing.table)
     editing.tell_of_edit()
     bring_row_into_view()
@@ -94,9 +89,10 @@ def _trends(run: Run, labels: Labels) -> pd.DataFrame | None:
     return shares if len(shares) > len(labels.names) else None
 
 
-def _show_counts(run: Run, without: dict[str, np.ndarray]) -> None:
-    counts = t("**{topics:,} topics** hold {posts:,} posts.", topics=len(run.numbers), posts=run.result.sizes.sum())
-    if others := sum(int(posts.sum()) for posts in without.values()):
+def _show_counts(run: Run) -> None:
+    posts = run.result.sizes.sum()
+    counts = t("**{topics:,} topics** hold {posts:,} posts.", topics=len(run.numbers), posts=posts)
+    if others := len(Subset.of(run)) - posts:
         counts += " " + t("[{posts:,} posts have no topic.](#without-topic)", posts=others)
     st.markdown(counts, width="content")
 
@@ -117,7 +113,7 @@ def _listed_topics(listing: _Listing) -> list[int]:
 
 
 def _show_headings(listing: _Listing) -> None:
-    with st.container(horizontal=True, wrap=False, gap="small"):
+    with row_line("headings"):
         st.space(_NUMBER)
         st.caption(t("Name: type your own, and Enter for the next"))
         st.caption(t("Theme"), width=editing.THEME_WIDTH)
@@ -131,18 +127,12 @@ def _show_headings(listing: _Listing) -> None:
         st.space(OPENER_WIDTH)
 
 
-@contextmanager
-def _line(name: str) -> Iterator[None]:
-    with st.container(key=f"line-{name}", horizontal=True, vertical_alignment="center", wrap=False):
-        yield
-
-
 def _show_row(listing: _Listing, topic: int) -> DeltaGenerator | None:
     """Returns the place that it leaves for the emotions."""
     run, row = listing.run, listing.table.iloc[topic]
     number, ink = run.numbers[topic], color(run.numbers[topic] - 1)
     with st.container(key=f"row-{number}", gap="xxsmall"):
-        with _line(str(number)):
+        with row_line(str(number)):
             st.html(cells.number_cell(number, ink), width=_NUMBER)
             editing.name_fields(run, topic, listing.history)
             st.html(cells.share_cell(row["share"], row["posts"], listing.table["share"].max() or 1, ink), width=_SHARE)
@@ -187,49 +177,6 @@ def _explain(listing: _Listing) -> None:
     explain(" ".join(sentences))
 
 
-def _show_without_topic(listing: _Listing, without: dict[str, np.ndarray]) -> None:
-    hidden = list(_hidden_topics(listing.run))
-    if not (without or hidden):
-        return
-    st.subheader(t("Posts without a topic"), anchor="without-topic")
-    with st.container(gap=None):
-        for place, (reason, posts) in enumerate(without.items()):
-            if reason != HIDDEN:
-                _show_other_row(listing, f"reason-{place}", t(reason), posts)
-        for number, title, posts in hidden:
-            _show_other_row(listing, f"hidden-{number}", title, posts, number)
-    if hidden:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            editing.offer_to_drop(listing.run, ())
-            st.caption(t("Make a new run without the posts of the hidden topics."))
-
-
-def _hidden_topics(run: Run) -> Iterator[tuple[int, str, np.ndarray]]:
-    """The number and the title of each, and a mask of its posts."""
-    if not run.topics:
-        return
-    for number, (_, own) in sorted(run.topics.hidden.items()):
-        words = hidden_words(run, number)
-        title = t("hidden: {number}. {name}", number=number, name=run.topics.names.get(number) or ", ".join(words))
-        yield number, title, np.isin(np.arange(len(run.dataset)), run.corpus.rows[own])
-
-
-def _show_other_row(listing: _Listing, name: str, title: str, posts: np.ndarray, hidden: int = 0) -> None:
-    run = listing.run
-    with st.container(key=f"row-{name}", gap="xxsmall"):
-        with _line(name):
-            st.text(title, width="stretch", wrap=False)
-            if hidden:
-                editing.offer_to_unhide(hidden, listing.history)
-            count = int(posts.sum())
-            text = t("{count:,} posts, {share:.1%} of all", count=count, share=count / len(Subset.of(run)))
-            st.text(text, width=200, text_alignment="right")
-            is_open = run.info.has_text and opener(listing.history.item, name)
-        if is_open:
-            with st.container(key="opened", border=True):
-                show_random_posts(run, posts)
-
-
 def _show_table(run: Run, table: pd.DataFrame) -> None:
     number = st.column_config.NumberColumn
     columns: dict[str, Any] = {
@@ -264,8 +211,3 @@ def _topic_table(key: str, _run: Run) -> pd.DataFrame:
 def _flags(item: str, labels: bytes, words: str, _run: Run) -> list[list[Flag]]:
     """By the topics' posts and words, so that typing a name does not work them out again."""
     return topic_flags(_run)
-
-
-@st.cache_resource(max_entries=4, show_spinner=False)
-def _posts_without_topic(key: str, _run: Run) -> dict[str, np.ndarray]:
-    return posts_without_topic(_run)
