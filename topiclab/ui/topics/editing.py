@@ -46,7 +46,7 @@ def name_fields(run: Run, topic: int, history: EditHistory) -> None:
         inputs.text(label, slot, placeholder=hint, max_chars=200, width=width, label_visibility="collapsed")
 
     field("rename", run.names[topic], t("Name of topic {number}", number=number), run.topic_title(topic), "stretch")
-    field("theme", run.themes[topic], t("Theme of topic {number}", number=number), "", THEME_WIDTH)
+    field("theme", run.themes[topic], t("Theme of topic {number}", number=number), t("Theme"), THEME_WIDTH)
 
 
 def regroup(run: Run, topic: int, history: EditHistory) -> None:

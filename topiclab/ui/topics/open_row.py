@@ -13,8 +13,8 @@ OPENER_WIDTH = 62
 
 
 def row_line(row: str) -> DeltaGenerator:
-    """The line of a row that ends in its `opener`. In a narrow window it wraps."""
-    return st.container(key=f"line-{row}", horizontal=True, vertical_alignment="center", gap="xsmall")
+    """The line of a row that ends in its `opener`."""
+    return st.container(key=f"line-{row}", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
 
 
 def opener(item: str, row: str) -> bool:

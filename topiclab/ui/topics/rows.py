@@ -174,6 +174,10 @@ def _explain(listing: _Listing) -> None:
     if listing.run.info.has_text:
         bar = t("The longer the bar of emotions, the more of its posts have one. Point at it for all shares.")
         sentences.append(bar)
+    if listing.has_stability:
+        sentences.append(t("Stability is the share of its posts that stay together in it when the search starts anew."))
+    else:
+        sentences.append(t("To see which topics come back with another seed, go to Other seeds."))
     explain(" ".join(sentences))
 
 

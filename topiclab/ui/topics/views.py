@@ -34,7 +34,7 @@ def show_page() -> None:
         t("Clouds"): clouds,
         t("Map of posts"): map_of_posts,
         t("Map of topics"): intertopic_map,
-        t("Other seeds"): show_stability,
+        t("Other seeds"): other_seeds,
         t("Glossary"): glossary_editor,
         t("About this fit"): about,
     }
@@ -81,6 +81,11 @@ def show_map(page: str) -> None:
             "words. Click one to see its words, and lower λ to favour the words that belong to it alone."
         )
     )
+
+
+def other_seeds(run: Run) -> None:
+    st.caption(t("Stability here is of a topic's words. In the list of topics it is of its posts."))
+    show_stability(run)
 
 
 def about(run: Run) -> None:
