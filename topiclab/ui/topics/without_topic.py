@@ -11,7 +11,7 @@ from topiclab.features.topics.samples import posts_without_topic
 from topiclab.language.translate import t
 from topiclab.run import HIDDEN, Run
 from topiclab.text.subset import Subset
-from topiclab.ui.shell import state
+from topiclab.ui.shell import state, work
 from topiclab.ui.topics import editing
 from topiclab.ui.topics.open_row import opener, row_line
 from topiclab.ui.topics.opened import show_random_posts
@@ -34,6 +34,7 @@ def show_without_topic(run: Run, history: EditHistory) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             editing.offer_to_drop(run, ())
             st.caption(t("Make a new run without the posts of the hidden topics."))
+        work.show_progress("fit")
 
 
 def _hidden_topics(run: Run) -> Iterator[tuple[int, str, np.ndarray]]:
