@@ -19,7 +19,7 @@ from topiclab.language.message import Message
 from topiclab.naming import CANDIDATES, choose_names, first_words
 from topiclab.result import NO_TOPIC, NO_WORD, RANKED_WORDS, TopicResult
 
-OUTLIER = Message("far from every topic")
+OUTLIER = Message("fits no topic")
 HIDDEN = Message("its topic is hidden")
 
 
@@ -119,8 +119,7 @@ class Run:
         of_fit = [row[row != NO_WORD].tolist() for row in fitted.name_words]
         regrouped, ranked = self.topics.regrouped if self.topics else (), self.result.word_lists(CANDIDATES)
         candidates = {topic: ranked[topic] for topic, number in enumerate(self.numbers) if number in regrouped}
-        others = [of_fit[number - 1] for number in self.numbers if number not in regrouped]
-        anew = choose_names(self.fitted.corpus, self.result.labels, candidates, others) if candidates else {}
+        anew = choose_names(self.fitted.corpus, self.result.labels, candidates, of_fit) if candidates else {}
         return [anew[topic] if topic in anew else of_fit[number - 1] for topic, number in enumerate(self.numbers)]
 
     @property

@@ -13,6 +13,8 @@ from topiclab.features.judging.section import judged_in
 from topiclab.features.trends.overlays import load_events
 from topiclab.store.damage import read_json
 from topiclab.store.edits import load_edits, load_glossary
+from topiclab.store.files import write_json
+from topiclab.store.runs import load_run_info
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.text.lexicon import BUILT_IN
@@ -50,3 +52,10 @@ def test_a_workspace_opens_whole(tmp_path, fixture):
     (comparison,) = Comparison.saved(workspace).values()
     assert score_table(comparison)["topics_found"].tolist() == [2, 3]
     assert workspace.run(open_as_run(comparison, 2)).info.topics == 3
+
+
+def test_posts_that_were_far_from_every_topic_fit_none(tmp_path):
+    zipfile.ZipFile(Path(__file__).with_name("format_2.zip")).extractall(tmp_path)
+    file = next(tmp_path.glob("workspace/runs/*/run.json"))
+    write_json(file, read_json(file) | {"rows": {"given a topic": 100, "far from every topic": 20}})
+    assert load_run_info(file.parent).rows == {"given a topic": 100, "fits no topic": 20}

@@ -93,7 +93,7 @@ def _model(run: Run) -> Iterator[str]:
     yield f"The number of topics was {info.topics:,} ({how}), and the random seed {model.seed}."
     outliers = len(run.corpus) - int(result.sizes.sum())
     yield "Each post was counted under its largest topic" + (
-        f", and {counted(outliers, 'post')} far from every topic under none." if outliers else "."
+        f", and {counted(outliers, 'post')} that fitted no topic under none." if outliers else "."
     )
     scores = {
         "npmi": "a mean NPMI of {:.3f} (Bouma, 2009)",

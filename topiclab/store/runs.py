@@ -21,7 +21,7 @@ from topiclab.run import Run, RunInfo
 from topiclab.store.damage import RESTORE, read_json, read_optional, read_record, reading
 from topiclab.store.edits import save_edits, save_glossary
 from topiclab.store.files import write_json
-from topiclab.store.upgrade import from_format_1, with_every_model_setting, with_every_setting
+from topiclab.store.upgrade import from_format_1, with_every_model_setting, with_every_setting, with_present_fates
 
 FORMAT = 2
 READABLE_FORMATS = 1, FORMAT
@@ -133,7 +133,7 @@ def load_run_info(folder: Path) -> RunInfo:
         saved = from_format_1(saved) if found == 1 else saved
         saved |= {"notes": tuple(saved["notes"]), "preparation": with_every_setting(saved["preparation"])}
         saved["settings"] = with_every_model_setting(saved["settings"])
-        return RunInfo(**saved)
+        return RunInfo(**saved | {"rows": with_present_fates(saved["rows"])})
 
 
 def load_run(folder: Path, cache: Path | None = None) -> Run:

@@ -65,12 +65,13 @@ class WordRules:
         self.protected = self.dictionary.union(*(spellings[term] for group in groups for term in group))
         self._terms = [term for group in groups for term in group]
         self.shown: dict[str, str] = {}
-        """Key → the first word of its group of synonyms."""
+        """Key → its spelling, such as the first word of a group of synonyms, where that is not the commonest."""
         self._synonyms: dict[str, str] = {}
         for group in groups:
             keys = self._stems(sorted(set().union(*(spellings[term] for term in group))))
             head = self.spelt(group[:1])[0]
             self._merge(keys, self._stems([head])[0], head)
+        self.shown = {name: name for name in self.tokeniser.capital_names} | self.shown  # US, even if U.S. is commoner
         self._stopped = set(self._keys(sorted(set().union(*(spellings[word] for word in stop_words)))))
 
     def keys(self, words: pa.Array) -> pa.Array:
