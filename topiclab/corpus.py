@@ -42,6 +42,8 @@ class Corpus:
     """Reason → positions in the dataset of the posts that are not here."""
     learned: Mapping[str, Any] = field(default_factory=dict)
     """What preparation learned from these posts (phrases, stems) and needs to prepare new ones alike. Plain JSON."""
+    unknown: np.ndarray | None = None
+    """int64, (D,): how many of the post's words are not in the vocabulary. None if they were not counted."""
     cache: Path | None = None
     """A folder where costly things derived from these posts, such as embeddings, may be kept."""
 
@@ -95,5 +97,6 @@ class Corpus:
             times=self.times[posts],
             rows=self.rows[posts],
             originals=np.arange(len(posts)),
+            unknown=None if self.unknown is None else self.unknown[posts],
             left_out={},
         )

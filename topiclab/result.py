@@ -16,6 +16,8 @@ from topiclab.corpus import Corpus
 
 RANKED_WORDS = 60
 TOP_WORDS = 10
+STABILITY = "stability"
+"""The table, with the columns `topic` and `stability`, of a model that measures this as it fits."""
 NO_TOPIC = NO_WORD = -1
 _FIRST_POST = 0.8
 """Taken off each count of posts: one post is little evidence that a word marks a topic."""

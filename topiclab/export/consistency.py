@@ -73,6 +73,7 @@ def _check_corpus(corpus: Corpus, n_rows: int) -> None:
     _require(posts and _is(corpus.starts, "int64", posts + 1) and _are_positions(corpus.starts, tokens + 1), "posts")
     _require(corpus.starts[0] == 0 and corpus.starts[-1] == tokens and (corpus.lengths > 0).all(), "posts")
     _require(_is(corpus.opens_sentence, "bool", tokens) and _is(corpus.times, "datetime64[s]", posts), "posts")
+    _require(corpus.unknown is None or (_is(corpus.unknown, "int64", posts) and corpus.unknown.min() >= 0), "posts")
     texts = corpus.texts
     _require(texts.type == pa.large_string() and len(texts) == posts and not texts.null_count, Message("cleaned texts"))
     texts.validate(full=True)

@@ -85,7 +85,7 @@ def _words(run: Run, preparation: Preparation) -> Iterator[str]:
 def _model(run: Run) -> Iterator[str]:
     info, result = run.info, run.fitted.result
     model = model_of(info)
-    yield model.methods()
+    yield model.methods_behind(result)
     asked = model.topics
     chosen = "chosen by the model" if asked is None else "set by the analyst" if asked == info.topics else ""
     each = " in each window" if model.has_windows else ""

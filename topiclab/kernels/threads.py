@@ -2,12 +2,14 @@
 
 import functools
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
+_IN_POOL = "topiclab-kernels"
 
 
 def thread_count() -> int:
@@ -20,14 +22,14 @@ def thread_count() -> int:
 
 @functools.cache
 def _pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads)
+    return ThreadPoolExecutor(threads, _IN_POOL)
 
 
 def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
-    """`work` on each item, with the outputs in order. `work` must not call this function itself."""
+    """`work` on each item, with the outputs in order. Called from within such work, it keeps to its thread."""
     items = list(items)
     threads = thread_count()
-    if threads == 1 or len(items) < 2:
+    if threads == 1 or len(items) < 2 or threading.current_thread().name.startswith(_IN_POOL):
         return [work(item) for item in items]
     return list(_pool(threads).map(work, items))
 

@@ -60,6 +60,10 @@ class Model(Settings, ABC):
     def methods(self) -> str:
         """How these settings find topics, in the English of a paper, citing only works of `export.references`."""
 
+    def methods_behind(self, result: TopicResult) -> str:
+        """`methods`, unless this result was saved by a version whose fit differed."""
+        return self.methods()
+
     def check_arrays(self, result: TopicResult) -> None:
         """Raises ValueError with the array of a saved result that is wrong."""
         saved = SavedArrays(result)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +13,12 @@ from topiclab.result import TopicResult
 
 Length = int | None
 """None for any."""
+Record = TypeVar("Record")
+
+
+def from_arrays(kind: type[Record], arrays: Mapping[str, np.ndarray]) -> Record:
+    """A dataclass of arrays, which were saved under the names of its fields."""
+    return kind(**{field.name: arrays[field.name] for field in dataclasses.fields(kind)})  # type: ignore[arg-type]
 
 
 class SavedArrays:

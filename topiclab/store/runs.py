@@ -87,7 +87,8 @@ def load_result(folder: Path) -> TopicResult:
 def save_corpus(corpus: Corpus, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     left_out = {str(number): rows for number, rows in enumerate(corpus.left_out.values())}
-    np.savez(folder / "corpus.npz", **_fields(corpus, _CORPUS_ARRAYS), **_prefixed("left_out", left_out))
+    arrays = _fields(corpus, _CORPUS_ARRAYS if corpus.unknown is None else (*_CORPUS_ARRAYS, "unknown"))
+    np.savez(folder / "corpus.npz", **arrays, **_prefixed("left_out", left_out))
     _write_table(pa.table({"text": corpus.texts}), folder / "corpus.parquet")
     facts = {"vocabulary": corpus.vocabulary, "left_out": list(corpus.left_out), "learned": dict(corpus.learned)}
     write_json(folder / "corpus.json", facts)
@@ -105,6 +106,7 @@ def load_corpus(folder: Path, cache: Path | None = None) -> Corpus:
             texts=texts,
             left_out={reason: arrays[f"left_out.{number}"] for number, reason in enumerate(facts["left_out"])},
             learned=facts["learned"],
+            unknown=arrays.get("unknown"),
             cache=cache,
         )
 

@@ -60,10 +60,10 @@ def prepare(
     learned["phrases"] = [phrase | {"posts": count} for phrase, count in zip(learned["phrases"], counts, strict=True)]
     vocabulary, keys = _choose_vocabulary(distinct, rules, posts)
     learned["keys"] = {word: key for word, key in zip(vocabulary, keys, strict=True) if word != key}
-    tokens = _over_vocabulary(tokens, rules, vocabulary, learned)
+    known = _over_vocabulary(tokens, rules, vocabulary, learned)
     reason = reasons.RARE_WORDS if preparation.max_post_share == 1 else reasons.RARE_OR_COMMON_WORDS
-    posts.leave_out(reason, tokens.lengths == 0)
-    return posts.corpus(tokens, vocabulary, originals, learned, cache)
+    posts.leave_out(reason, known.lengths == 0)
+    return posts.corpus(known, tokens.lengths, vocabulary, originals, learned, cache)
 
 
 def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> Corpus:
@@ -75,9 +75,9 @@ def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> 
     posts = _Posts(Subset(dataset))
     tokens = _topic_words(_meaningful(posts.read(rules, SILENT, None), rules), rules, fitted.learned)
     posts.leave_out(reasons.STOP_WORDS, tokens.lengths == 0)
-    tokens = _over_vocabulary(tokens, rules, fitted.vocabulary, fitted.learned)
-    posts.leave_out(reasons.UNKNOWN_WORDS, tokens.lengths == 0)
-    return posts.corpus(tokens, fitted.vocabulary, np.arange(len(tokens)), fitted.learned, fitted.cache)
+    known = _over_vocabulary(tokens, rules, fitted.vocabulary, fitted.learned)
+    posts.leave_out(reasons.UNKNOWN_WORDS, known.lengths == 0)
+    return posts.corpus(known, tokens.lengths, fitted.vocabulary, np.arange(len(tokens)), fitted.learned, fitted.cache)
 
 
 class _Posts:
@@ -111,6 +111,7 @@ class _Posts:
     def corpus(
         self,
         tokens: Tokens,
+        whole_lengths: np.ndarray,
         vocabulary: tuple[str, ...],
         originals: np.ndarray,
         learned: Mapping[str, Any],
@@ -130,6 +131,7 @@ class _Posts:
             originals=firsts[sets],
             left_out=self.left_out,
             learned=learned,
+            unknown=(whole_lengths - tokens.lengths)[rows],
             cache=cache,
         )
 
@@ -197,7 +199,7 @@ def _choose_vocabulary(distinct: Tokens, rules: WordRules, posts: _Posts) -> tup
 
 
 def _usual_min_posts(n_posts: int) -> int:
-    return 1 if n_posts < 100 else 2 if n_posts < 30_000 else max(3, n_posts // 100_000)
+    return 1 if n_posts < 3000 else 2 if n_posts < 30_000 else max(3, n_posts // 100_000)
 
 
 def _over_vocabulary(

@@ -34,7 +34,7 @@ class Preparation(Settings):
     min_posts: int | None = param(
         None,
         "Minimum posts per word",
-        help="Rarer words are left out. If not set: 1 under 100 distinct posts, 2 under 30,000, then 3 or more.",
+        help="Rarer words are left out. If not set: 1 under 3,000 distinct posts, 2 under 30,000, then 3 or more.",
         range=(1, 1_000_000),
     )
     max_post_share: float = param(

@@ -41,11 +41,22 @@ def kmeans(vectors: np.ndarray, clusters: int, rng: np.random.Generator, rounds:
     return labels
 
 
-def separation(vectors: np.ndarray, labels: np.ndarray, centres: np.ndarray) -> float:
-    """The simplified silhouette: how much nearer, by cosine, posts are to their own centre than to the next."""
+def cosines_to_others(vectors: np.ndarray, labels: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """(D, K): each vector's cosine to each label's sum, with itself taken out of its own."""
+    products, lengths = vectors @ sums.T, np.einsum("kj,kj->k", sums, sums)
+    places, itself = (np.arange(len(labels)), labels), np.einsum("dj,dj->d", vectors, vectors)
+    cosines = products / np.sqrt(np.maximum(lengths, 1e-6))
+    without = np.maximum(lengths[labels] - 2 * products[places] + itself, 1e-3)
+    cosines[places] = (products[places] - itself) / np.sqrt(without)
+    return cosines
+
+
+def separation(vectors: np.ndarray, labels: np.ndarray) -> float:
+    """The simplified silhouette: how much nearer, by cosine, posts are to the rest of their label than to the next."""
+    sums = sum_by_label(vectors, labels)
 
     def total(rows: slice) -> float:
-        distances = np.maximum(1 - vectors[rows] @ centres.T, 0)
+        distances = np.maximum(1 - cosines_to_others(vectors[rows], labels[rows], sums), 0)
         places = np.arange(len(distances)), labels[rows]
         own = distances[places]
         distances[places] = 2

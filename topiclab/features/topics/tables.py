@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.language.message import Message
+from topiclab.result import STABILITY
 from topiclab.run import Run
 from topiclab.scores.evaluator import coherence
 
@@ -31,7 +32,8 @@ def described_scores(run: Run) -> list[tuple[str, str, str]]:
 
 
 def topic_table(run: Run) -> pd.DataFrame:
-    """A row per topic: its posts, their share of all posts with a topic, its first words and their NPMI."""
+    """A row per topic: its posts, their share of all posts with a topic, its first words and their NPMI, and
+    its stability where the fit measured that."""
     result = run.result
     return pd.DataFrame(
         {
@@ -42,8 +44,18 @@ def topic_table(run: Run) -> pd.DataFrame:
             "share": result.sizes / max(result.sizes.sum(), 1),
             "words": [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)],
             "npmi": coherence(result.word_lists(), run.fitted.corpus.distinct)["npmi"],
+            "stability": _stability(run),
         }
     )
+
+
+def _stability(run: Run) -> np.ndarray:
+    """NaN for a topic whose posts are no longer those of the fit."""
+    if (table := run.fitted.result.tables.get(STABILITY)) is None:
+        return np.full(len(run.numbers), np.nan)
+    regrouped = list(run.topics.regrouped) if run.topics else []
+    fitted = table[~table["topic"].isin(regrouped)].groupby("topic")["stability"].first()
+    return fitted.reindex(run.numbers).to_numpy(float)
 
 
 def typical_rows(run: Run, topic: int) -> np.ndarray:

@@ -7,24 +7,67 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from topiclab.kernels.polya import log_polya
 from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.diagnostics import Chart, Columns, Part, Section
+from topiclab.models.fusion.scorer import Learner
+from topiclab.models.fusion.search import Search
+from topiclab.progress import Progress
+from topiclab.result import sum_by_label
 from topiclab.run import Run
+from topiclab.vectors.sphere import separation
 
-LEAST_INFORMATION = 0.75
+_SURVEY_POSTS = 15_000
+_MOST_CANDIDATES = 300
+_POSTS_PER_CANDIDATE = 10
+_STEP = 0.8
+_EVERY_COUNT_BELOW = 26
+_LEAST_INFORMATION = 0.6
 _CLEAR_PEAK = 0.025
+_STRONG_SEPARATION = 0.5
 _ENOUGH_INFORMATION = 0.99
+
+
+def survey(learner: Learner, progress: Progress) -> pd.DataFrame:
+    """The evidence for each number on the way from many topics to few, fewest first. No seed has a say in it.
+
+    `information` is the log-likelihood gained over a single topic, per post.
+    """
+    search, posts = Search.of(learner, np.random.default_rng(0)), learner.posts
+    search = search.among(sample := search.sample(_SURVEY_POSTS))
+    languages = [np.flatnonzero(posts.word_languages == language) for language in np.unique(posts.word_languages)]
+    features = [posts.features[sample][:, words] for words in languages]
+
+    def likelihood(labels: np.ndarray) -> float:
+        counts = (sum_by_label(part, labels).toarray() for part in features)
+        return sum(map(log_polya, counts, (learner.prior[words] for words in languages))) / len(labels)
+
+    labels = search.settle(search.start(int(np.clip(len(sample) // _POSTS_PER_CANDIDATE, 3, _MOST_CANDIDATES))), 1)
+    rows: list[tuple[int, float, float]] = []
+    one_topic, most, too_few = likelihood(np.zeros_like(labels)), -np.inf, 0
+    while True:
+        progress(0.3 + 0.7 * min(len(rows) / 35, 1), "Choosing the number of topics")
+        count, information = labels.max() + 1, likelihood(labels) - one_topic
+        rows.append((count, information, separation(search.vectors, labels) if count > 1 else 0.0))
+        most = max(most, information)
+        too_few += most > 0 and information < _LEAST_INFORMATION * most
+        if count <= 2 or too_few == 3:
+            return pd.DataFrame(rows[::-1], columns=["topics", "information", "separation"])
+        fewer = count - 1 if count <= _EVERY_COUNT_BELOW else int(count * _STEP)
+        labels = search.settle(search.resized(labels, fewer), 1)
 
 
 def choose_count(evidence: pd.DataFrame) -> tuple[int, str]:
     """The chosen row of `evidence`, which runs from few topics to many, and the reason as a sentence."""
     information = evidence["information"].to_numpy()
-    best = int(information.argmax())
-    separation = evidence["separation"].to_numpy()[: best + 1]
-    for row in np.flatnonzero(information[:best] >= LEAST_INFORMATION * information[best]):
-        if _falls_from_first(separation[row:]) and _falls_from_first(separation[row::-1]):
-            return int(row), Message("at which the posts fall into the most clearly separate groups")
+    best, apart = int(information.argmax()), evidence["separation"].to_numpy()
+    most_separate = Message("at which the posts fall into the most clearly separate groups")
+    for row in np.flatnonzero(information[:best] >= _LEAST_INFORMATION * information[best]):
+        if _falls_from_first(apart[row : best + 1]) and _falls_from_first(apart[row::-1]):
+            return int(row), most_separate
+    if apart[best:].max() >= _STRONG_SEPARATION:
+        return best + int(apart[best:].argmax()), most_separate
     enough = information >= information[best] - (1 - _ENOUGH_INFORMATION) * abs(information[best])
     return int(enough.argmax()), Message("beyond which more topics explain hardly any more of the words")
 

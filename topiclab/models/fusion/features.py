@@ -11,6 +11,7 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.text.word_forms import base_forms
+from topiclab.vectors.posts import chinese_words
 
 _HAN = 0x3400, 0x9FFF
 _SHORT_POST = 12
@@ -43,6 +44,11 @@ def word_parts(corpus: Corpus, learned: Mapping[str, np.ndarray]) -> sparse.csr_
     counts = corpus.counts.astype(np.float32) @ parts
     np.minimum(counts.data, _MOST_REPEATS, out=counts.data)
     return counts
+
+
+def chinese_parts(corpus: Corpus, learned: Mapping[str, np.ndarray]) -> np.ndarray:
+    """bool, (F,)."""
+    return np.bincount(learned["parts"], np.repeat(chinese_words(corpus), np.diff(learned["part_starts"]))) > 0
 
 
 def with_characters(parts: sparse.csr_array, corpus: Corpus, learned: Mapping[str, np.ndarray]) -> sparse.csr_array:

@@ -1,30 +1,29 @@
-"""Finding Fusion's topics: start from too many, then merge them step by step, resampling after each step."""
+"""One search for Fusion's topics: start from too many, resample, merge the most alike, and let the centres settle.
+
+    p(z_d = k) ∝ (m_k + α) · Π_w rise(n_kw + β_w, c_dw) / rise(n_k + Σβ, N_d) · exp(κ · cos(e_d, μ_k))
+
+e_d is the post's unit vector and μ_k the mean of its topic's.
+"""
 
 from __future__ import annotations
 
 import dataclasses
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from topiclab.kernels.merging import merge_topics
 from topiclab.kernels.mixture import MixtureSampler
-from topiclab.kernels.polya import log_polya
-from topiclab.models.fusion.count import LEAST_INFORMATION
-from topiclab.progress import Progress
+from topiclab.models.fusion.scorer import Learner
 from topiclab.result import sum_by_label
-from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, separation
+from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, unit
 
-_MOST_CANDIDATES = 300
-_POSTS_PER_CANDIDATE = 10
-_STEP = 0.8
-_EVERY_COUNT_BELOW = 26
 _SMALLEST = 0.02
+_SHARPNESS, _COOLING_STEPS = 15, 20
+_AT_REST, _OVERSHOOT = 1e-5, 0.7
+_WIDTH = 128
 _JOINS_SEEDS = 0.3
-SEED_PULL = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,32 +36,37 @@ class Search:
     beta: np.ndarray
     kappa: float
     rng: np.random.Generator
-    seeded: np.ndarray | None = None
-    """bool, (D, at most K): the post holds a seed word of that topic."""
+
+    @classmethod
+    def of(cls, learner: Learner, rng: np.random.Generator) -> Search:
+        """Posts in two languages are searched by their vectors alone, since their words would part the languages."""
+        posts, features, beta = learner.posts, learner.posts.features, learner.prior
+        if posts.languages.any():
+            features, beta = sparse.csr_array((len(posts.vectors), 1), dtype=np.float32), np.ones(1)
+        return cls(features, learner.on_main_axes(_WIDTH), learner.alpha, beta, learner.kappa, rng)
+
+    def sample(self, size: int) -> np.ndarray:
+        return np.sort(self.rng.permutation(len(self.vectors))[:size])
 
     def among(self, posts: np.ndarray) -> Search:
         return dataclasses.replace(self, features=self.features[posts], vectors=self.vectors[posts])
 
-    def sampler(self, labels: np.ndarray) -> MixtureSampler:
-        seed = int(self.rng.integers(2**32))
-        count = max(labels.max() + 1, 0 if self.seeded is None else self.seeded.shape[1])
-        return MixtureSampler(self.features, labels, count, alpha=self.alpha, beta=self.beta, seed=seed)
-
-    def sweep(self, sampler: MixtureSampler, *, greedy: bool = False) -> None:
-        pulls = self.kappa * centres_of(self.vectors, sampler.labels, len(sampler.sizes))
-        sampler.sweep(partial(self._pull, pulls), greedy=greedy)
-
     def settle(self, labels: np.ndarray, sweeps: int) -> np.ndarray:
         """Resample, and dissolve the topics that are left with hardly a post."""
-        sampler = self.sampler(labels)
+        sampler = self._sampler(labels)
+
+        def pull(posts: slice) -> np.ndarray:
+            return self.vectors[posts] @ centres.T
+
         for sweep in range(sweeps):
-            self.sweep(sampler, greedy=sweep == sweeps - 1)
+            centres = self.kappa * centres_of(self.vectors, sampler.labels, len(sampler.sizes))
+            sampler.sweep(pull, greedy=sweep == sweeps - 1)
         return self.without_crumbs(sampler.labels)
 
-    def without_crumbs(self, labels: np.ndarray) -> np.ndarray:
+    def without_crumbs(self, labels: np.ndarray, protected: int = 0) -> np.ndarray:
         sizes = np.bincount(labels)
         kept = sizes >= max(_SMALLEST * len(labels) / np.count_nonzero(sizes), 1)
-        kept[: 0 if self.seeded is None else self.seeded.shape[1]] = True
+        kept[:protected] = True
         renumbered, loose = (np.cumsum(kept) - 1)[labels], ~kept[labels]
         if loose.any():
             renumbered[loose] = nearest_centre(self.vectors[loose], centres_of(self.vectors, labels, len(sizes))[kept])
@@ -72,7 +76,7 @@ class Search:
         """`goal` topics, by merging the most alike or halving the loosest; fewer if posts cannot be told apart."""
         count = labels.max() + 1
         if count > goal:
-            sampler, sums = self.sampler(labels), sum_by_label(self.vectors, labels, count)
+            sampler, sums = self._sampler(labels), sum_by_label(self.vectors, labels, count)
             merged = merge_topics(sampler.word_topic.T, sampler.sizes, sums, goal, beta=self.beta, kappa=self.kappa)
             return merged[labels]
         labels = labels.copy()
@@ -108,39 +112,26 @@ class Search:
             new[rest] = nearest_centre(self.vectors[rest], centres_of(self.vectors[new >= 0], new[new >= 0], n_seeded))
         return new
 
-    def find(self, topics: int, progress: Progress) -> np.ndarray:
-        labels = self._start(max(topics, min(2 * topics + 20, len(self.vectors) // 4)))
-        progress(0.8, "Merging topics")
-        return self.resized(labels, topics)
+    def find(self, topics: int) -> np.ndarray:
+        labels = self.resized(self.start(max(topics, min(2 * topics + 20, len(self.vectors) // 4))), topics)
+        return self.resized(self._cooled(labels), topics)
 
-    def survey(self, progress: Progress) -> tuple[list[np.ndarray], pd.DataFrame]:
-        """The labels on the way from many topics to few, and the evidence for each, fewest first.
+    def start(self, topics: int) -> np.ndarray:
+        return self.settle(kmeans(self.vectors, min(topics, len(self.vectors)), self.rng, rounds=3), 2)
 
-        `information` is the log-likelihood gained over a single topic, per post.
-        """
-        labels = self._start(int(np.clip(len(self.vectors) // _POSTS_PER_CANDIDATE, 3, _MOST_CANDIDATES)))
-        one_topic = log_polya(self.features.sum(axis=0)[None], self.beta)
-        rows: list[tuple[int, float, float]] = []
-        candidates, most, too_few = [], -np.inf, 0
-        while True:
-            count = labels.max() + 1
-            progress(0.3 + 0.7 * min(len(rows) / 35, 1), "Choosing the number of topics")
-            information = (log_polya(self.sampler(labels).word_topic.T, self.beta) - one_topic) / len(labels)
-            apart = separation(self.vectors, labels, centres_of(self.vectors, labels, count)) if count > 1 else 0.0
-            candidates.append(labels)
-            rows.append((count, information, apart))
-            most = max(most, information)
-            too_few += most > 0 and information < LEAST_INFORMATION * most
-            if count <= 2 or too_few == 3:
-                return candidates[::-1], pd.DataFrame(rows[::-1], columns=["topics", "information", "separation"])
-            fewer = count - 1 if count <= _EVERY_COUNT_BELOW else int(count * _STEP)
-            labels = self.settle(self.resized(labels, fewer), 1)
+    def _sampler(self, labels: np.ndarray) -> MixtureSampler:
+        seed = int(self.rng.integers(2**32))
+        return MixtureSampler(self.features, labels, labels.max() + 1, alpha=self.alpha, beta=self.beta, seed=seed)
 
-    def _start(self, topics: int) -> np.ndarray:
-        return self.settle(kmeans(self.vectors, min(topics, len(self.vectors)), self.rng), 3)
-
-    def _pull(self, centres: np.ndarray, posts: slice) -> np.ndarray:
-        pulls = self.vectors[posts] @ centres.T
-        if self.seeded is not None:
-            pulls[:, : self.seeded.shape[1]] += SEED_PULL * self.seeded[posts]
-        return pulls
+    def _cooled(self, labels: np.ndarray) -> np.ndarray:
+        """Soft k-means, in which centres slide past the small bumps where a hard search stops."""
+        centres, sizes = unit(sum_by_label(self.vectors, labels)), np.bincount(labels).astype(np.float32)
+        for _ in range(_COOLING_STEPS):
+            shares = np.exp(_SHARPNESS * centres @ self.vectors.T)
+            shares *= sizes[:, None] + np.float32(self.alpha)
+            shares /= shares.sum(axis=0)
+            before, centres, sizes = centres, unit(shares @ self.vectors), shares.sum(axis=1)
+            if sizes @ ((centres - before) ** 2).sum(axis=1) < _AT_REST * len(labels):
+                break
+            centres = unit(centres + _OVERSHOOT * (centres - before))
+        return np.unique(shares.argmax(axis=0), return_inverse=True)[1]

@@ -1,0 +1,90 @@
+"""From scores to shares that are about as sure as they are right, and to no topic for a post that fits none."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from topiclab.kernels.threads import in_blocks
+from topiclab.models.fusion.posts import Posts
+from topiclab.models.fusion.scorer import Learner, Scorer
+from topiclab.result import sum_by_label
+from topiclab.vectors.sphere import cosines_to_others
+
+_TURNED_AWAY = 0.04
+"""At most this share of further posts of the same kind."""
+_FROM_OTHERS = 0.3
+_SHARPNESS = 11
+_CHECKED_POSTS = 5000
+_LENGTH_OF_VECTOR = 8
+"""In words. The noise in a score grows as the root of the post's length plus this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Confidence:
+    temperature: np.ndarray
+    least_fit: np.ndarray
+    """A post fits no topic if the mean log-chance of its words, in its best topic, is below this."""
+
+    @classmethod
+    def learn(cls, scorer: Scorer, learner: Learner) -> tuple[Confidence, np.ndarray]:
+        """With the shares of the fitted posts."""
+        posts, scores = learner.posts, _scores(scorer, learner.posts)
+        labels = scores.argmax(axis=1)
+        if_unseen = _fits(scorer, posts, labels, learner.left_without_itself(labels))
+        # Where topics explain even their worst posts better than a blind guess would, none is turned away.
+        blind_guess = -np.log(np.bincount(posts.word_languages).max() + 1)
+        least_fit = min(np.quantile(if_unseen, _TURNED_AWAY, method="lower"), blind_guess)
+        learned = cls(np.array(_temperature(scores, posts)), np.array(least_fit))
+        return learned, learned._shares(scores, scorer, posts)
+
+    def shares(self, scorer: Scorer, posts: Posts) -> np.ndarray:
+        return self._shares(_scores(scorer, posts), scorer, posts)
+
+    def _shares(self, scores: np.ndarray, scorer: Scorer, posts: Posts) -> np.ndarray:
+        """In place of the scores."""
+        fits = _fits(scorer, posts, scores.argmax(axis=1)) >= self.least_fit
+        if posts.seeded is not None:
+            fits |= posts.seeded.any(axis=1)
+        temperature = np.float32(self.temperature)
+        in_blocks(lambda rows: np.copyto(scores[rows], softmax(scores[rows] / temperature, 1)), len(scores))
+        scores[~fits] = 0
+        return scores
+
+
+def _fits(scorer: Scorer, posts: Posts, labels: np.ndarray, left: np.ndarray | float = 1) -> np.ndarray:
+    """The mean log-chance of each post's words in its topic. An unknown word is as unlikely as any can be there.
+
+    A word may also come from any other topic, so that a post on two known subjects still fits.
+    """
+    entries, chances = posts.features.tocoo(), np.exp(scorer.log_chances)
+    chances = (1 - _FROM_OTHERS) * chances + _FROM_OTHERS * chances.mean(axis=0)
+    known = np.bincount(entries.row, entries.data * np.log(chances[labels[entries.row], entries.col] * left))
+    unknown = posts.unknown * np.log(chances.min(axis=1))[labels]
+    return (known + unknown) / (posts.features.sum(axis=1) + posts.unknown)
+
+
+def _scores(scorer: Scorer, posts: Posts) -> np.ndarray:
+    scores = np.empty((len(posts.vectors), len(scorer.offsets)), np.float32)
+    scorer.in_blocks(posts, lambda block, found: np.copyto(scores[block], found))
+    scores /= np.sqrt(posts.features.sum(axis=1) + _LENGTH_OF_VECTOR)[:, None]
+    return scores
+
+
+def _temperature(scores: np.ndarray, posts: Posts) -> float:
+    """Scores count a post's words as independent witnesses, and so are far too sure, though they rank well. They are
+    cooled until they are, on the whole, as sure as the cosines between each post and the others of each topic."""
+    from scipy.optimize import brentq
+
+    labels, checked = scores.argmax(axis=1), slice(None, None, len(scores) // _CHECKED_POSTS + 1)
+    sums, sizes = sum_by_label(posts.vectors, labels, scores.shape[1]), np.bincount(labels, minlength=scores.shape[1])
+    cosines = cosines_to_others(posts.vectors[checked], labels[checked], sums)
+    wanted = softmax(_SHARPNESS * cosines + np.log(sizes + 1e-9), axis=1).max(axis=1).mean()
+
+    def excess(temperature: float) -> float:
+        return softmax(scores[checked] / temperature, axis=1).max(axis=1).mean() - wanted
+
+    least, most = 0.1, 1000.0
+    return least if excess(least) <= 0 else most if excess(most) >= 0 else brentq(excess, least, most, rtol=1e-3)
