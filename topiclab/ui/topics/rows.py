@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,6 @@ class _Listing:
     run: Run
     history: EditHistory
     table: pd.DataFrame
-    flags: list[list[Flag]]
     trends: pd.DataFrame | None
 
     @property
@@ -52,11 +51,18 @@ class _Listing:
         return "stability" in self.table and self.table["stability"].notna().any()
 
 
+class _Gaps(NamedTuple):
+    """The places in a row that are filled once all rows are drawn."""
+
+    emotions: DeltaGenerator | None
+    flags: DeltaGenerator
+    reasons: DeltaGenerator | None
+
+
 def show_rows(run: Run) -> None:
     st.html(_STYLE)
     table, labels = _topic_table(state.run_key(), run), topic_labels(run)
-    flags = _flags(str(state.run_id()), run.result.labels.tobytes(), "\n".join(table["words"]), run)
-    listing = _Listing(run, editing.history_of(run), table, flags, _trends(run, labels))
+    listing = _Listing(run, editing.history_of(run), table, _trends(run, labels))
     head = st.container(key="above-rows", vertical_alignment="bottom", gap="xsmall")
     levels = head.container()
     with head.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -65,20 +71,21 @@ def show_rows(run: Run) -> None:
     topics = _listed_topics(listing)
     with st.container(key="rows-topics", gap=None):
         _show_headings(listing)
-        emotion_places = {topic: _show_row(listing, topic) for topic in topics}
+        gaps = {topic: _show_row(listing, topic) for topic in topics}
     foot = st.container()
     show_without_topic(run, listing.history)
     _show_table(run, listing.table)
     editing.tell_of_edit()
     bring_row_into_view()
     # These come last: on a large corpus each takes a second or two the first time.
+    _fill_in_flags(listing, gaps)
     with levels, show_errors():
         show_levels(run)
     with foot, show_errors():
         _explain(listing)
         if run.info.has_text:
             st.html(cells.emotion_key())
-            _fill_in_emotions(run, labels, emotion_places)
+            _fill_in_emotions(run, labels, gaps)
 
 
 def _trends(run: Run, labels: Labels) -> pd.DataFrame | None:
@@ -127,8 +134,7 @@ def _show_headings(listing: _Listing) -> None:
         st.space(OPENER_WIDTH)
 
 
-def _show_row(listing: _Listing, topic: int) -> DeltaGenerator | None:
-    """Returns the place that it leaves for the emotions."""
+def _show_row(listing: _Listing, topic: int) -> _Gaps:
     run, row = listing.run, listing.table.iloc[topic]
     number, ink = run.numbers[topic], color(run.numbers[topic] - 1)
     with st.container(key=f"row-{number}", gap="xxsmall"):
@@ -138,26 +144,36 @@ def _show_row(listing: _Listing, topic: int) -> DeltaGenerator | None:
             st.html(cells.share_cell(row["share"], row["posts"], listing.table["share"].max() or 1, ink), width=_SHARE)
             if listing.trends is not None:
                 st.html(cells.trend_cell(listing.trends.iloc[topic :: len(run.numbers)], ink), width=_TREND)
-            place = st.container(width=_EMOTIONS) if run.info.has_text else None
+            emotions = st.container(width=_EMOTIONS) if run.info.has_text else None
             if listing.has_stability:
                 st.html(cells.stability_cell(row["stability"]), width=_STABILITY)
             is_open = opener(listing.history.item, str(number))
-        with st.container(key=f"words-{number}", horizontal=True, vertical_alignment="center", wrap=False):
-            st.text(row["words"], width="stretch", wrap=False)
-            for flag in listing.flags[topic]:
-                st.badge(t(flag.title), icon=":material/flag:", color="orange", help=literal(t(flag.why)))
+        words = st.container(key=f"words-{number}", horizontal=True, vertical_alignment="center", wrap=False)
+        words.text(row["words"], width="stretch", wrap=False)
+        reasons = None
         if is_open:
             with st.container(key="opened", border=True), show_errors():
-                for flag in listing.flags[topic]:
-                    st.warning(literal(t(flag.why)), icon=":material/flag:")
+                reasons = st.container()
                 show_topic(run, topic, listing.history)
-    return place
+    return _Gaps(emotions, words, reasons)
 
 
-def _fill_in_emotions(run: Run, labels: Labels, places: dict[int, Any]) -> None:
+def _fill_in_flags(listing: _Listing, gaps: dict[int, _Gaps]) -> None:
+    run = listing.run
+    flags = _flags(listing.history.item, run.result.labels.tobytes(), "\n".join(listing.table["words"]), run)
+    for topic, gap in gaps.items():
+        for flag in flags[topic]:
+            why = literal(t(flag.why))
+            gap.flags.badge(t(flag.title), icon=":material/flag:", color="orange", help=why)
+            if gap.reasons:
+                gap.reasons.warning(why, icon=":material/flag:")
+
+
+def _fill_in_emotions(run: Run, labels: Labels, gaps: dict[int, _Gaps]) -> None:
     mixes = cells.emotion_cells(emotion_state.emotions_of_run(run).labels.shares(labels))
-    for topic, place in places.items():
-        place.html(mixes[labels.names[topic]])
+    for topic, gap in gaps.items():
+        if gap.emotions:
+            gap.emotions.html(mixes[labels.names[topic]])
 
 
 def _explain(listing: _Listing) -> None:
