@@ -19,7 +19,7 @@ from topiclab.vectors.cooccurrence import cooccurrence_vectors
 from topiclab.vectors.shipped import shipped_vectors
 from topiclab.vectors.sphere import unit
 
-DIMENSIONS = 128
+DIMENSIONS = 160
 _SHIPPED_WEIGHT = 0.35
 _LEAST_SHARE, _LEAST_POSTS = 0.05, 20
 """Of the rarer language, for a corpus to count as being in both."""

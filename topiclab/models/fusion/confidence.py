@@ -13,10 +13,10 @@ from topiclab.models.fusion.scorer import Learner, Scorer
 from topiclab.result import sum_by_label
 from topiclab.vectors.sphere import cosines_to_others
 
-_TURNED_AWAY = 0.04
+_TURNED_AWAY = 0.045
 """At most this share of further posts of the same kind."""
 _FROM_OTHERS = 0.3
-_SHARPNESS = 11
+_SHARPNESS = 12
 _CHECKED_POSTS = 5000
 _LENGTH_OF_VECTOR = 8
 """In words. The noise in a score grows as the root of the post's length plus this."""
@@ -26,44 +26,46 @@ _LENGTH_OF_VECTOR = 8
 class Confidence:
     temperature: np.ndarray
     least_fit: np.ndarray
-    """A post fits no topic if the mean log-chance of its words, in its best topic, is below this."""
+    """A post fits no topic if `_fits` gives less than this."""
 
     @classmethod
     def learn(cls, scorer: Scorer, learner: Learner) -> tuple[Confidence, np.ndarray]:
         """With the shares of the fitted posts."""
         posts, scores = learner.posts, _scores(scorer, learner.posts)
-        labels = scores.argmax(axis=1)
-        if_unseen = _fits(scorer, posts, labels, learner.left_without_itself(labels))
+        temperature = np.array(_temperature(scores, posts), np.float32)
+        shares = _softened(scores, temperature)
+        if_unseen = _fits(scorer, posts, shares, learner.left_without_itself(shares.argmax(axis=1)))
         # Where topics explain even their worst posts better than a blind guess would, none is turned away.
         blind_guess = -np.log(np.bincount(posts.word_languages).max() + 1)
-        least_fit = min(np.quantile(if_unseen, _TURNED_AWAY, method="lower"), blind_guess)
-        learned = cls(np.array(_temperature(scores, posts)), np.array(least_fit))
-        return learned, learned._shares(scores, scorer, posts)
+        learned = cls(temperature, np.array(min(np.quantile(if_unseen, _TURNED_AWAY, method="lower"), blind_guess)))
+        return learned, learned._without_misfits(shares, scorer, posts)
 
     def shares(self, scorer: Scorer, posts: Posts) -> np.ndarray:
-        return self._shares(_scores(scorer, posts), scorer, posts)
+        return self._without_misfits(_softened(_scores(scorer, posts), self.temperature), scorer, posts)
 
-    def _shares(self, scores: np.ndarray, scorer: Scorer, posts: Posts) -> np.ndarray:
-        """In place of the scores."""
-        fits = _fits(scorer, posts, scores.argmax(axis=1)) >= self.least_fit
-        if posts.seeded is not None:
-            fits |= posts.seeded.any(axis=1)
-        temperature = np.float32(self.temperature)
-        in_blocks(lambda rows: np.copyto(scores[rows], softmax(scores[rows] / temperature, 1)), len(scores))
-        scores[~fits] = 0
-        return scores
+    def _without_misfits(self, shares: np.ndarray, scorer: Scorer, posts: Posts) -> np.ndarray:
+        misfits = _fits(scorer, posts, shares) < self.least_fit
+        shares[misfits if posts.seeded is None else misfits & ~posts.seeded.any(axis=1)] = 0
+        return shares
 
 
-def _fits(scorer: Scorer, posts: Posts, labels: np.ndarray, left: np.ndarray | float = 1) -> np.ndarray:
-    """The mean log-chance of each post's words in its topic. An unknown word is as unlikely as any can be there.
+def _softened(scores: np.ndarray, temperature: np.ndarray) -> np.ndarray:
+    """In place."""
+    in_blocks(lambda rows: np.copyto(scores[rows], softmax(scores[rows] / temperature, axis=1)), len(scores))
+    return scores
 
-    A word may also come from any other topic, so that a post on two known subjects still fits.
+
+def _fits(scorer: Scorer, posts: Posts, shares: np.ndarray, left: np.ndarray | float = 1) -> np.ndarray:
+    """The mean log-chance of each post's words in its topic, plus its share of that topic less a half.
+
+    An unknown word is as unlikely as any can be there. A word may also come from any other topic, so that a post on
+    two known subjects still fits.
     """
-    entries, chances = posts.features.tocoo(), np.exp(scorer.log_chances)
+    labels, entries, chances = shares.argmax(axis=1), posts.features.tocoo(), np.exp(scorer.log_chances)
     chances = (1 - _FROM_OTHERS) * chances + _FROM_OTHERS * chances.mean(axis=0)
     known = np.bincount(entries.row, entries.data * np.log(chances[labels[entries.row], entries.col] * left))
     unknown = posts.unknown * np.log(chances.min(axis=1))[labels]
-    return (known + unknown) / (posts.features.sum(axis=1) + posts.unknown)
+    return (known + unknown) / (posts.features.sum(axis=1) + posts.unknown) + shares.max(axis=1) - 0.5
 
 
 def _scores(scorer: Scorer, posts: Posts) -> np.ndarray:
