@@ -11,11 +11,13 @@ from streamlit.testing.v1 import AppTest
 import topiclab
 from tests.pages import control
 from topiclab.bundled import APP_FOLDER
+from topiclab.edits import Edit
 from topiclab.export.sharing import Masks, Sharing, reduced
 from topiclab.features.emotions.saved_lexicons import change_lexicon
+from topiclab.result import STABILITY
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN
-from topiclab.workflow.edits import open_run
+from topiclab.workflow.edits import edited_run, open_run
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +114,13 @@ def test_a_flag_is_shown_with_its_account_as_text(run):
     app = show(dataclasses.replace(run, dataset=dataset)).button("opener.3").click().run()
     assert sum("One account" in badge.value for badge in app.markdown) == 1
     assert any(r"from \*a0\*" in warning.value for warning in app.warning)
+
+
+def test_stability_is_shown_where_it_is_known(run):
+    table = pd.DataFrame({"topic": [1, 2, 3], "stability": [0.87, 0.5, 0.4]})
+    measured = dataclasses.replace(run, result=dataclasses.replace(run.result, tables={STABILITY: table}))
+    shown = cells(show(edited_run(measured, [Edit("merge", (2, 3))]))).splitlines()
+    assert [cell for cell in shown if cell in ("87%", "50%", "40%", "–")] == ["87%", "–"]
 
 
 def test_of_many_topics_a_page_is_drawn_and_any_is_found(planted_posts):

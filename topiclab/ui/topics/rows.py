@@ -48,7 +48,7 @@ class _Listing:
 
     @property
     def has_stability(self) -> bool:
-        return "stability" in self.table and self.table["stability"].notna().any()
+        return self.table["stability"].notna().any()
 
 
 class _Gaps(NamedTuple):
@@ -112,7 +112,8 @@ def _listed_topics(listing: _Listing) -> list[int]:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         label, slot = t("Find a topic by its number, name, theme or words"), kept(f"topics.find.{state.run_id()}")
         wanted = inputs.text(label, slot, placeholder=label, label_visibility="collapsed", width=360).casefold()
-        searched = (table["name"] + "\n" + table["theme"] + "\n" + table["words"]).str.casefold()
+        titles = listing.run.named(table)["topic_name"]
+        searched = (titles + "\n" + table["theme"] + "\n" + table["words"]).str.casefold()
         found = np.flatnonzero(searched.str.contains(wanted, regex=False) | (table["topic"].astype(str) == wanted))
         if not len(found):
             st.caption(t("No topic holds that."))
@@ -191,7 +192,12 @@ def _explain(listing: _Listing) -> None:
         bar = t("The longer the bar of emotions, the more of its posts have one. Point at it for all shares.")
         sentences.append(bar)
     if listing.has_stability:
-        sentences.append(t("Stability is the share of its posts that stay together in it when the search starts anew."))
+        sentences.append(
+            t(
+                "Stability is the share of its posts that stay in it when the search starts anew; it is not known for "
+                "topics that you have regrouped."
+            )
+        )
     else:
         sentences.append(t("To see which topics come back with another seed, go to Other seeds."))
     explain(" ".join(sentences))
