@@ -1,6 +1,6 @@
 """Fusion beside BERTopic: speed, agreement with known categories, and growth with the corpus.
 
-    python benchmarks/fusion.py DATA_FOLDER speed|quality|encoder|scale [--no-peer]
+    python benchmarks/fusion.py DATA_FOLDER speed|quality|encoder|small|trust|scale [--no-peer]
 
 Times are of whole processes. Models are downloaded and our kernels compiled beforehand, but nothing about the corpus is
 cached.
@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from sets import LABELLED
 
 import topiclab
 from topiclab.scores.evaluator import nmi
+from topiclab.scores.pairing import best_pairs
 from topiclab.store.workspace import Workspace
 
 TWEETS, WEIBO = "tweets_health_2011_2015.csv.gz", "weibo_covid_2020.csv.gz"
@@ -103,6 +105,48 @@ def bertopic_scores(texts: list[str], labels: pd.Series, encoder: str) -> dict[s
     return {"BERTopic, own K": nmi(labels, np.array(topics)), "its UMAP, k-means, K given": nmi(labels, clusters)}
 
 
+def small(data: Path, _: bool) -> None:
+    rows = {}
+    for name in (LABELLED[0], LABELLED[1], LABELLED[4]):
+        table = topiclab.read(data / f"{name}.csv.gz").table
+        for posts in (300, 1000):
+            samples = {seed: table.sample(posts, random_state=seed) for seed in range(3)}
+            runs = [
+                topiclab.fit(sample, topics=sample["label"].nunique(), seed=seed, label_column="label")
+                for seed, sample in samples.items()
+            ]
+            rows[name, posts] = np.mean([run.info.scores["nmi"] for run in runs])
+    print(pd.Series(rows).round(3).to_string(), f"\nmean {np.mean(list(rows.values())):.3f}")
+
+
+def trust(data: Path, _: bool) -> None:
+    """Other seeds, the truth of topic_share, and foreign posts."""
+    for name in ("reviews_jd_phones.csv.gz", "weibo_covid_short_10k.csv.gz", TWEETS):
+        posts = topiclab.read(data / name)
+        labels = [topiclab.fit(posts, topics=25, seed=seed).result.labels for seed in range(3)]
+        pairs = [best_pairs(pd.crosstab(*pair).to_numpy()) for pair in combinations(labels, 2)]
+        print(f"{name}: {', '.join(f'{pair.similarity.sum() / len(labels[0]):.1%}' for pair in pairs)} stay")
+    for name in LABELLED:
+        posts = topiclab.read(data / f"{name}.csv.gz")
+        for topics in (posts.table["label"].nunique(), None):
+            found = pd.DataFrame([sureness(topiclab.fit(posts, topics=topics, seed=seed)) for seed in range(3)])
+            print(f"{name}, K = {topics}: {found.mean().round(2).to_dict()}")
+    tweets = topiclab.read(data / TWEETS).table.sample(frac=1, random_state=0)
+    for fitted in (2000, len(tweets) - 5000):
+        runs = [topiclab.fit(tweets[:fitted], seed=seed) for seed in range(3)]
+        for name, new in {"unseen tweets": tweets[-5000:], "StackOverflow": data / f"{LABELLED[1]}.csv.gz"}.items():
+            turned_away = np.mean([topiclab.label(run, new)["topic"].isna().mean() for run in runs])
+            print(f"A run on {fitted:,} tweets turns away {turned_away:.1%} of {name}")
+
+
+def sureness(run: topiclab.run.Run) -> dict[str, float]:
+    """A post is right if its class is its topic's commonest. The fifths run from the least sure."""
+    posts = run.posts().dropna(subset="topic").sort_values("topic_share", kind="stable")
+    right = (posts["label"] == posts.groupby("topic")["label"].transform(lambda found: found.mode()[0])).to_numpy()
+    fifths = {f"fifth {number}": part.mean() for number, part in enumerate(np.array_split(right, 5), 1)}
+    return {"share": posts["topic_share"].mean(), "right": right.mean(), **fifths}
+
+
 def recombined(file: Path, posts: int) -> pd.DataFrame:
     """Synthetic posts of the file's length and vocabulary: half of one post, and half of one soon after."""
     table, rng = pd.read_csv(file), np.random.default_rng(0)
@@ -131,6 +175,7 @@ def scale(data: Path, _: bool) -> None:
 
 def main() -> None:
     parts = {"speed": speed, "quality": quality, "encoder": lambda data, _: quality(data, False, True), "scale": scale}
+    parts |= {"small": small, "trust": trust}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=parts)

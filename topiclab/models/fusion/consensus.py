@@ -14,14 +14,19 @@ from topiclab.result import NO_TOPIC, sum_by_label
 from topiclab.scores.pairing import best_pairs
 from topiclab.vectors.sphere import centres_of, nearest_centre
 
-SEARCHES = 16
+SEARCHES = 24
 _SEARCH_POSTS = 12_000
 _POSTS_PER_TOPIC = 100
+_FEWEST_AXES = 64
 _MOST_ROUNDS = 20
 
 
 def search_often(search: Search, topics: int, progress: Progress) -> np.ndarray:
     """(SEARCHES, D) labels. Each search has its own start and, in a large corpus, its own sample of the posts."""
+
+    # The fewer axes, the quicker and the steadier the search, but many topics need many.
+    width = max(_FEWEST_AXES, 2 * topics)
+    search = dataclasses.replace(search, vectors=np.ascontiguousarray(search.vectors[:, :width]))
 
     def once(rng: np.random.Generator) -> np.ndarray:
         own = dataclasses.replace(search, rng=rng)
