@@ -38,7 +38,7 @@ THEMES = {
 }
 SIZES = {"sport": 40, "health": 55, "food": 70, "money": 85}
 SHOW = "from topiclab.ui.topics.diagnostics import show_diagnostics, state; show_diagnostics(state.run())"
-AS_THEY_ARE = Preparation(duplicates="exact", phrases=False)
+AS_THEY_ARE = Preparation(duplicates="exact", floods=False, phrases=False)
 
 
 def posts(seed=0):
