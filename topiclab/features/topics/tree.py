@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from topiclab.charts.style import COLORS, color
 from topiclab.edits import Edit, grouping_after, replay
 from topiclab.errors import InputError
 from topiclab.features.topics.tree_division import Divided, Divider
@@ -109,6 +108,8 @@ def _joins(divider: Divider, topics: list[np.ndarray]) -> Iterator[Branch]:
 
 def _colored_apart(joins: Tree) -> Tree:
     """Renumbered. A topic's colour follows its number, and the few topics of a broad level should not share one."""
+    from topiclab.charts.style import COLORS, color  # it loads plotly, which the commands start without
+
     fitted = len(joins) + 1
     numbers, free = {number: number for number in range(1, fitted + 1)}, list(range(fitted + 1, 2 * fitted))
     levels = [cut(joins, level) for level in range(1, len(COLORS))]
