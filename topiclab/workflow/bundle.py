@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import io
+import json
 from collections.abc import Mapping
 from itertools import chain, count
 from pathlib import Path
@@ -18,7 +19,7 @@ from topiclab.features.judging.identity import identity
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message, to_json
 from topiclab.models import make_model
-from topiclab.run import Run
+from topiclab.run import Run, RunInfo
 from topiclab.settings import Setting
 from topiclab.store.edits import change_glossary, load_edits, load_glossary
 from topiclab.store.output import check_writable
@@ -160,6 +161,7 @@ def open_as_seen(path: Path, workspace: Workspace) -> tuple[Run, Surroundings]:
 
 
 def _saved_as(run: Run, workspace: Workspace) -> str | None:
-    return next(
-        (item for item, info in workspace.runs().items() if to_json(vars(info)) == to_json(vars(run.info))), None
-    )
+    def as_saved(info: RunInfo) -> object:
+        return json.loads(to_json(vars(info)))
+
+    return next((item for item, info in workspace.runs().items() if as_saved(info) == as_saved(run.info)), None)
