@@ -62,8 +62,11 @@ def test_from_upload_to_topics_clouds_and_map(page, start_app):
 
     open_page(page, "Topics")
     open_row(page, 3)
-    page.get_by_test_id("stMultiSelect").locator("input").fill("2. ")
-    page.keyboard.press("Enter")
+    others = page.get_by_test_id("stMultiSelect").locator("input")
+    others.scroll_into_view_if_needed()
+    settle(page)  # a menu closes if the page is still scrolling
+    others.click()
+    page.get_by_role("option", name=re.compile(r"^2\. ")).click()
     settle(page)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Merge", exact=True).click()
