@@ -23,6 +23,7 @@ WARM_UP = "finance_guba_2017_2018.csv.gz"
 CHANGES = (
     {},
     {"phrases": False},
+    {"word_forms": False},
     {"stemming": True},
     {"duplicates": "keep"},
     {"min_posts": 3},
