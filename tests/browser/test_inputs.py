@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import settle
 from topiclab.bundled import APP_FOLDER
 from topiclab.features.experiments.grid import cross
+from topiclab.features.experiments.store import KIND
 from topiclab.features.trends.overlays import add_events
 from topiclab.progress import SILENT
 from topiclab.reading import Upload
@@ -196,7 +197,18 @@ class Visitor:
             self.come_back()
         else:
             page.reload()
+        if way == "main button" and self.name == "compare":
+            self.return_to_the_first_comparison()
         self.go_through(doors)
+
+    def return_to_the_first_comparison(self):
+        """The button begins another, which has results and controls of its own."""
+        self.go_through(())
+        self.cancel_work()
+        for folder in (self.home / KIND).iterdir():
+            if not self.study.folder(KIND, folder.name).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+        self.page.reload()
 
 
 @pytest.mark.parametrize("name", PAGES)
