@@ -16,7 +16,7 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.threads import in_blocks
 from topiclab.result import holdings, sum_by_label
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
-from topiclab.vectors.shipped import shipped_vectors
+from topiclab.vectors.shipped import WIDTH, shipped_vectors
 from topiclab.vectors.sphere import unit
 
 DIMENSIONS = 160
@@ -99,8 +99,10 @@ def _is_chinese(corpus: Corpus) -> np.ndarray:
 
 def _sums(corpus: Corpus, pieces: sparse.csr_array, piece_vectors: np.ndarray, rarity: np.ndarray) -> np.ndarray:
     """Both parts side by side, each of length 1."""
-    holds, word_vectors = holdings(corpus), shipped_vectors(corpus.vocabulary) * rarity[:, None]
-    sums = np.empty((len(corpus), piece_vectors.shape[1] + word_vectors.shape[1]), np.float32)
+    holds, used = holdings(corpus), np.flatnonzero(corpus.word_counts)
+    word_vectors = np.zeros((corpus.n_words, WIDTH), np.float32)
+    word_vectors[used] = shipped_vectors([corpus.vocabulary[word] for word in used]) * rarity[used, None]
+    sums = np.empty((len(corpus), piece_vectors.shape[1] + WIDTH), np.float32)
 
     def add_up(posts: slice) -> None:
         sums[posts] = np.hstack([unit(pieces[posts] @ piece_vectors), unit(holds[posts] @ word_vectors)])

@@ -25,6 +25,7 @@ LOOSE, LOOSER_THAN_OTHERS = 0.3, 0.4
 
 _CORE_WORDS, _LIKE_THE_CORE = 3, 0.6
 _COHESION_WORDS, _COHESION_POSTS, _TEMPLATE_POSTS = 20, 300, 150
+_FRAMED_POSTS, _CANDIDATES = 30, 20
 _QUOTED, _READ = 120, 200
 """Characters of a post."""
 _RATING = re.compile(r"(?i)[\W\d一二三四五]*(?:stars?|颗?星级?|分)?")
@@ -84,7 +85,11 @@ def _copies(run: Run, posts: np.ndarray, holds: sparse.csr_array) -> Flag | None
 def _template(run: Run, posts: np.ndarray) -> Flag | None:
     """Posts that open with the same label (Today's cartoon:, A5:) or hold the same long run of words."""
     texts = [text[:_READ] for text in run.corpus.texts.take(_spread(posts, _TEMPLATE_POSTS)).to_pylist()]
-    counts = Counter(frame for text in texts for frame in dict.fromkeys(_frames(_NUMBERING.sub("0", text).lower())))
+    plain = [_NUMBERING.sub("0", text).lower() for text in texts]
+    # Listing frames is slow, and one that is common enough is also among the commonest in a few posts.
+    some = plain[:: max(len(plain) // _FRAMED_POSTS, 1)]
+    candidates = Counter(frame for text in some for frame in dict.fromkeys(_frames(text))).most_common(_CANDIDATES)
+    counts = {frame: sum(frame in text for text in plain) for frame, _ in candidates}
     frame, count = max(counts.items(), key=lambda item: item[1], default=("", 0))
     if count < ONE_TEMPLATE * len(texts):
         return None
