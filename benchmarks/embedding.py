@@ -186,7 +186,8 @@ def collapse():
     """Each model under three seeds, on each corpus and on single subjects with 100 foreign posts."""
     names = sorted(path.name.removesuffix(".csv.gz") for path in ARGS.data.glob("*.csv.gz"))
     tables = {name: table_of(name)[["text"]].sample(frac=1, random_state=0).head(ARGS.posts) for name in names}
-    ebola = tables[HEALTH][tables[HEALTH]["text"].str.contains("ebola", case=False)]
+    health = table_of(HEALTH)[["text"]]
+    ebola = health[health["text"].str.contains("ebola", case=False)].head(ARGS.posts)
     island = tables["labelled_stackoverflow_full"].head(100)
     for name, table in {**{name: tables[name] for name in ONE_SUBJECT}, "ebola": ebola}.items():
         tables[f"{name} + island"] = pd.concat([table, island], ignore_index=True)
