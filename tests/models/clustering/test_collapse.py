@@ -39,9 +39,10 @@ def fit(monkeypatch):
     monkeypatch.setattr(ddeo, "DIMENSIONS", (2, 3, 5, 8, 14, 32))
     monkeypatch.setattr(ddeo, "_REPEATED", (5,))
 
-    def fit(model, vectors, **settings):
-        monkeypatch.setattr(space, "encode", lambda texts, *_: vectors[: len(texts)])
-        dataset = read_frame(pd.DataFrame({"text": [f"daily bulletin item{post}" for post in range(len(vectors))]}))
+    def fit(model, vectors, text="entry{0} item{0}", **settings):
+        # Keywords are encoded too, and any vectors will do for them.
+        monkeypatch.setattr(space, "encode", lambda texts, *_: np.resize(vectors, (len(texts), WIDTH)))
+        dataset = read_frame(pd.DataFrame({"text": [text.format(post) for post in range(len(vectors))]}))
         settings = {"min_cluster_size": 15, **settings}
         return fit_dataset(dataset, model, settings, Preparation(duplicates="exact", phrases=False))
 
@@ -78,6 +79,10 @@ def test_merging_joins_small_clusters_first_and_does_not_make_the_giant_again(fi
     assert largest_share(run) < 0.25
     if model == "bertopic":
         assert largest_share(fit(model, vectors, topics=8, umap_neighbours=10, avoid_giants=False)) > 0.75
+
+
+def test_words_that_all_posts_have_do_not_make_a_giant_of_the_outliers(fit):
+    assert largest_share(fit("top2vec", planted((600, 10), (40, 1))[0], text="daily bulletin item{0}")) <= 0.25
 
 
 @pytest.mark.parametrize("sizes", [(300, 300), (200, 200, 200), (560, 40)])

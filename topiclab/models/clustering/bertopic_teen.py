@@ -89,11 +89,12 @@ class BertopicTeen(ClusterModel):
         is_printed = self.pdr_formula == "printed"
         formula = "as printed there" if is_printed else "with a formula that departs from the source's"
         passed = ", passing over trials with such a large cluster unless most had one" if self.giant_share < 1 else ""
+        limited = ", and no cluster more than doubling into such a large one" if self.giant_share < 1 else ""
         modules = {
             f"the number of dimensions was chosen by silhouette (DDEO{passed})": self.searches_dimensions,
             f"common words were damped as keywords (PDR, {formula})": self.pdr,
             f"an outlier joined its likeliest topic if that was likelier than {self.prm_threshold:g} (PRM, with "
-            "probabilities of topiclab's own definition)": self.prm,
+            f"probabilities of topiclab's own definition{limited})": self.prm,
         }
         used = "; ".join(text for text, is_on in modules.items() if is_on)
         words = "nearness to the topic's centre, after Top2Vec (Angelov, 2020)"

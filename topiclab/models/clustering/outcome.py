@@ -45,8 +45,10 @@ class Outcome:
     def labels(self) -> np.ndarray:
         if self.threshold is None:
             return self.labels_before
-        reassigned = self.matcher.reassign(self.space.corpus, self.space.vectors, self.clusters.labels, self.threshold)
-        return relabelled(reassigned, self.topic_of_cluster)
+        space, before = self.space, self.clusters.labels
+        after = self.matcher.reassign(space.corpus, space.vectors, before, self.threshold)
+        after = self.matcher.without_giants(space.vectors, before, after, space.model.giant_share)
+        return relabelled(after, self.topic_of_cluster)
 
     @property
     def n_topics(self) -> int:

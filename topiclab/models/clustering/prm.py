@@ -65,6 +65,16 @@ class Matcher:
         labels[outliers] = self.match(corpus.counts[outliers], vectors[outliers], threshold)
         return labels
 
+    def without_giants(self, vectors: np.ndarray, before: np.ndarray, after: np.ndarray, share: float) -> np.ndarray:
+        """Words that all posts have can draw every outlier to one cluster. It keeps only the nearest of them, up to
+        `share` of the posts or twice its size, whichever is more."""
+        labels = after.copy()
+        for cluster, size in enumerate(np.bincount(before + 1)[1:]):
+            joined = np.flatnonzero((after == cluster) & (before == NO_TOPIC))
+            nearest_first = joined[np.argsort(-vectors[joined] @ self.centroids[cluster], kind="stable")]
+            labels[nearest_first[max(int(share * len(labels)) - size, size) :]] = NO_TOPIC
+        return labels
+
     def as_arrays(self) -> dict[str, np.ndarray]:
         words = {f"words_{part}": getattr(self.words, part) for part in ("data", "indices", "indptr")}
         return {"centroids": self.centroids, "limits": np.array([self.temperature, self.least_similarity]), **words}
