@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
+from topiclab.text.duplicates import exact_originals
 from topiclab.text.tokens import Tokens, ranges, starts_of
 
 FEWEST_COPIES, LEAST_SHARE = 20, 0.01
@@ -19,6 +20,21 @@ WEIGHT, ALL_WEIGHT = 0.1, 0.4
 FEWEST_WORDS = 2
 _ALIKE = 0.5
 _MOST_SETS = 2000
+
+
+def with_short_floods(tokens: Tokens, originals: np.ndarray) -> np.ndarray:
+    """`originals`, in which a short advert's variants are copies too, if they are more than a flood may weigh.
+
+    They differ only by a number or a code, but have too few words to be found as near copies.
+    """
+    common = tokens.keep(tokens.posts_per_word() >= FEWEST_COPIES)
+    is_distinct = (originals == np.arange(len(originals))) & (tokens.lengths > 0)
+    is_candidate = is_distinct & (common.lengths >= FEWEST_WORDS) & (tokens.lengths - common.lengths <= 1)
+    posts, firsts = np.flatnonzero(is_candidate), exact_originals(common.select(is_candidate))
+    is_flood = np.bincount(firsts)[firsts] > max(WEIGHT * np.count_nonzero(is_distinct), FEWEST_COPIES)
+    joined = np.arange(len(originals))
+    joined[posts[is_flood]] = posts[firsts[is_flood]]
+    return joined[originals]
 
 
 def flood_copies(tokens: Tokens, originals: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from topiclab.text import phrases, reasons
 from topiclab.text.characters import fold_terms
 from topiclab.text.cleaning import clean, own_comment
 from topiclab.text.duplicates import exact_originals, near_originals
-from topiclab.text.floods import flood_copies
+from topiclab.text.floods import flood_copies, with_short_floods
 from topiclab.text.preparation import DEFAULTS, Preparation
 from topiclab.text.subset import Subset
 from topiclab.text.token_cache import cached_tokens
@@ -53,8 +53,11 @@ def prepare(
 
     progress(0.95, "Counting words")
     if preparation.floods:
+        if preparation.duplicates == "near":
+            originals = with_short_floods(tokens, originals)
         copies = flood_copies(tokens, originals)
-        originals[copies], is_original[copies], learned["flood_copies"] = copies, True, len(copies)
+        originals[copies], learned["flood_copies"] = copies, len(copies)
+        is_original = originals == np.arange(len(tokens))
     distinct = tokens.select(is_original)
     counts = distinct.posts_holding([phrase["phrase"] for phrase in learned["phrases"]])
     learned["phrases"] = [phrase | {"posts": count} for phrase, count in zip(learned["phrases"], counts, strict=True)]

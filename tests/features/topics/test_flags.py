@@ -112,3 +112,9 @@ def test_the_advert_is_reported_as_an_advert(tmp_path):
 def test_typical_posts_do_not_repeat_a_flood():
     run = topiclab.fit([ADVERT] * 500 + [f"{post}, prize" for post in subject("flu")], model="lda", topics=1, sweeps=1)
     assert (run.dataset.texts.iloc[typical_rows(run, 0)[:5]] == ADVERT).sum() <= 1
+
+
+@pytest.mark.parametrize("code", ["{}", "q{}z"])
+def test_a_short_advert_does_not_shatter_the_other_topics(code):
+    run = topiclab.fit(ordinary() + [f"Win a prize, {code.format(number)}" for number in range(1000, 4600)])
+    assert run.result.sizes.tolist() == [3600, 100, 100, 100, 100]
