@@ -16,7 +16,7 @@ _POWER_STEPS = 2
 
 def cooccurrence_vectors(holds: sparse.csr_array, dimensions: int, rng: np.random.Generator) -> np.ndarray:
     """float32, (V, at most `dimensions`), from (D, V) counts."""
-    pmi = _positive_pmi(_thinned(holds, rng))
+    pmi = _positive_pmi(thinned(_some_posts(holds, rng), _LONGEST_POST, rng))
     blocks = in_blocks(lambda rows: pmi[rows], pmi.shape[0], max(pmi.shape[0] // 16, 500))
     basis = rng.standard_normal((pmi.shape[1], min(dimensions + 10, pmi.shape[1])), np.float32)
     by_context = pmi.T.tocsr()
@@ -30,15 +30,19 @@ def cooccurrence_vectors(holds: sparse.csr_array, dimensions: int, rng: np.rando
     return projected @ (axes / np.sqrt(singular))[:, :dimensions]
 
 
-def _thinned(holds: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
-    """A long post keeps a random few of its words, and a large corpus a random part of its posts."""
+def thinned(counts: sparse.csr_array, longest: int, rng: np.random.Generator) -> sparse.csr_array:
+    """A post of more different words than `longest` keeps about that many, at random."""
+    counts, lengths = counts.copy(), np.diff(counts.indptr)
+    counts.data *= rng.random(counts.nnz) * np.repeat(lengths, lengths) < longest
+    counts.eliminate_zeros()
+    return counts
+
+
+def _some_posts(holds: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
     lengths = np.diff(holds.indptr)
     order = rng.permutation(len(lengths))
     posts = np.sort(order[np.cumsum(np.minimum(lengths, _LONGEST_POST)[order] ** 2) <= _MOST_PAIRS])
-    thinned, lengths = (holds[posts] > 0).astype(np.float32), lengths[posts]
-    thinned.data *= rng.random(thinned.nnz) * np.repeat(lengths, lengths) < _LONGEST_POST
-    thinned.eliminate_zeros()
-    return thinned
+    return (holds[posts] > 0).astype(np.float32)
 
 
 def _positive_pmi(holds: sparse.csr_array) -> sparse.csr_array:

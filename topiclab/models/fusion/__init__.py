@@ -20,7 +20,7 @@ from topiclab.models.chain import alpha_param, beta_param, convergence, sweeps_p
 from topiclab.models.diagnostics import Part
 from topiclab.models.fusion import earlier
 from topiclab.models.fusion.confidence import Confidence
-from topiclab.models.fusion.consensus import SEARCHES, agreed, search_often, stability
+from topiclab.models.fusion.consensus import MOST_VOTERS, SEARCHES, agreed, search_often, stability
 from topiclab.models.fusion.count import choose_count, survey, why_this_count
 from topiclab.models.fusion.posts import Posts, check_posts, learn_posts, read_posts
 from topiclab.models.fusion.scorer import BY_TOPIC, Learner, Scorer
@@ -77,8 +77,9 @@ class Fusion(Model):
             chosen, reason = choose_count(tables["topic_count"])
             goal = int(tables["topic_count"]["topics"][chosen])
             notes.append(Message("Fusion chose the number of topics {reason}.").format(reason=reason))
-        labellings = search_often(search, goal, progress.part(0.4, 0.8))
-        labels = search.resized(agreed(labellings), goal)
+        voters = search.sample(MOST_VOTERS)
+        labellings = search_often(search.among(voters), goal, progress.part(0.4, 0.8))
+        labels = search.resized(search.extended(voters, agreed(labellings)), goal)
         if posts.seeded is not None:
             labels = search.around_seeds(labels, posts.seeded)
         scorer, tables["convergence"] = self._refined(learner, search, labels, progress.part(0.8, 0.95))
@@ -94,7 +95,7 @@ class Fusion(Model):
         for name, table in seeds.tables.items():
             tables[name] = table.assign(topic=(np.cumsum(used) * used)[: len(seeds)])
         labels, found = labels_of(shares), shares.shape[1]
-        steady = stability(labels, found, labellings)
+        steady = stability(labels[voters], found, labellings)
         tables[STABILITY] = pd.DataFrame({"topic": np.arange(1, found + 1), "stability": steady})
         if self.topics and found < self.topics:
             notes.append(FEWER_TOPICS.format(found=found, topics=self.topics))

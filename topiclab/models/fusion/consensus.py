@@ -12,13 +12,14 @@ from topiclab.models.fusion.search import Search
 from topiclab.progress import Progress
 from topiclab.result import NO_TOPIC, sum_by_label
 from topiclab.scores.pairing import best_pairs
-from topiclab.vectors.sphere import centres_of, nearest_centre
 
 SEARCHES = 24
+MOST_VOTERS = 60_000
+"""The posts that are searched, and whose labels decide the consensus."""
 _SEARCH_POSTS = 12_000
 _POSTS_PER_TOPIC = 100
 _FEWEST_AXES = 64
-_MOST_ROUNDS = 20
+_STARTS, _MOST_ROUNDS = 8, 10
 
 
 def search_often(search: Search, topics: int, progress: Progress) -> np.ndarray:
@@ -30,11 +31,8 @@ def search_often(search: Search, topics: int, progress: Progress) -> np.ndarray:
 
     def once(rng: np.random.Generator) -> np.ndarray:
         own = dataclasses.replace(search, rng=rng)
-        among = own.among(sample := own.sample(max(_SEARCH_POSTS, _POSTS_PER_TOPIC * topics)))
-        found = among.find(topics)
-        if len(sample) == len(search.vectors):
-            return found
-        return nearest_centre(search.vectors, centres_of(among.vectors, found, found.max() + 1))
+        sample = own.sample(max(_SEARCH_POSTS, _POSTS_PER_TOPIC * topics))
+        return own.extended(sample, own.among(sample).find(topics))
 
     streams, found = search.rng.spawn(SEARCHES), list[np.ndarray]()
     while len(found) < SEARCHES:
@@ -44,7 +42,7 @@ def search_often(search: Search, topics: int, progress: Progress) -> np.ndarray:
 
 
 def agreed(labellings: np.ndarray) -> np.ndarray:
-    """k-means on each post's list of labels, started from each labelling in turn. The tightest result wins."""
+    """k-means on each post's list of labels, started from several of the labellings. The tightest result wins."""
     lists, of_post, posts = np.unique(labellings.T, axis=0, return_inverse=True, return_counts=True)
     columns = lists + np.arange(len(labellings)) * (labellings.max() + 1)
     starts = np.arange(0, lists.size + 1, len(labellings))
@@ -53,14 +51,15 @@ def agreed(labellings: np.ndarray) -> np.ndarray:
 
     def settled(labels: np.ndarray) -> tuple[float, np.ndarray]:
         for _ in range(_MOST_ROUNDS):
-            means = sum_by_label(weighted, labels).toarray() / np.maximum(np.bincount(labels, posts), 1)[:, None]
+            means = sum_by_label(weighted, labels).toarray()
+            means /= np.maximum(np.bincount(labels, posts), 1)[:, None]
             nearness = votes @ means.T - (means**2).sum(axis=1) / 2
             before, labels = labels, nearness.argmax(axis=1)
             if (before == labels).all():
                 break
         return float(posts @ nearness.max(axis=1)), labels
 
-    best = max(in_threads(settled, lists.T), key=lambda outcome: outcome[0])[1]
+    best = max(in_threads(settled, lists.T[:_STARTS]), key=lambda outcome: outcome[0])[1]
     return np.unique(best, return_inverse=True)[1][of_post]
 
 

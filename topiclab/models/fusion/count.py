@@ -45,14 +45,12 @@ def survey(learner: Learner, progress: Progress) -> pd.DataFrame:
 
     labels = search.settle(search.start(int(np.clip(len(sample) // _POSTS_PER_CANDIDATE, 3, _MOST_CANDIDATES))), 1)
     rows: list[tuple[int, float, float]] = []
-    one_topic, most, too_few = likelihood(np.zeros_like(labels)), -np.inf, 0
+    one_topic = likelihood(np.zeros_like(labels))
     while True:
         progress(0.3 + 0.7 * min(len(rows) / 35, 1), "Choosing the number of topics")
         count, information = labels.max() + 1, likelihood(labels) - one_topic
         rows.append((count, information, separation(search.vectors, labels) if count > 1 else 0.0))
-        most = max(most, information)
-        too_few += most > 0 and information < _LEAST_INFORMATION * most
-        if count <= 2 or too_few == 3:
+        if count <= 2:
             return pd.DataFrame(rows[::-1], columns=["topics", "information", "separation"])
         fewer = count - 1 if count <= _EVERY_COUNT_BELOW else int(count * _STEP)
         labels = search.settle(search.resized(labels, fewer), 1)

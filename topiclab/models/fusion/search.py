@@ -17,12 +17,14 @@ from topiclab.kernels.merging import merge_topics
 from topiclab.kernels.mixture import MixtureSampler
 from topiclab.models.fusion.scorer import Learner
 from topiclab.result import sum_by_label
+from topiclab.vectors.cooccurrence import thinned
 from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, unit
 
 _SMALLEST = 0.02
 _SHARPNESS, _COOLING_STEPS = 15, 20
 _AT_REST, _OVERSHOOT = 1e-5, 0.7
-_WIDTH = 128
+_WIDTH, _MOST_WORDS, _LONGEST_POST = 128, 10_000, 20
+"""These bound the work on each post."""
 _JOINS_SEEDS = 0.3
 
 
@@ -40,7 +42,8 @@ class Search:
     @classmethod
     def of(cls, learner: Learner, rng: np.random.Generator) -> Search:
         """Posts in two languages are searched by their vectors alone, since their words would part the languages."""
-        posts, features, beta = learner.posts, learner.posts.features, learner.prior
+        posts, common = learner.posts, np.sort(np.argsort(-learner.prior, kind="stable")[:_MOST_WORDS])
+        features, beta = thinned(posts.features[:, common], _LONGEST_POST, rng), learner.prior[common]
         if posts.languages.any():
             features, beta = sparse.csr_array((len(posts.vectors), 1), dtype=np.float32), np.ones(1)
         return cls(features, learner.on_main_axes(_WIDTH), learner.alpha, beta, learner.kappa, rng)
@@ -50,6 +53,12 @@ class Search:
 
     def among(self, posts: np.ndarray) -> Search:
         return dataclasses.replace(self, features=self.features[posts], vectors=self.vectors[posts])
+
+    def extended(self, sample: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Labels for all posts, from those of a sample."""
+        if len(sample) == len(self.vectors):
+            return labels
+        return nearest_centre(self.vectors, centres_of(self.vectors[sample], labels, labels.max() + 1))
 
     def settle(self, labels: np.ndarray, sweeps: int) -> np.ndarray:
         """Resample, and dissolve the topics that are left with hardly a post."""
