@@ -31,9 +31,9 @@ WATCH = """() => {
 }"""
 
 
-def click(page: Page, target: Locator) -> float:
+def click(page: Page, target: Locator, **where: object) -> float:
     page.evaluate(WATCH)
-    target.click()
+    target.click(**where)
     page.wait_for_timeout(350)
     page.locator("[data-test-script-state=notRunning]").wait_for()
     if page.get_by_test_id("stException").count():
@@ -54,6 +54,13 @@ def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
     page.get_by_role("button", name="Fit", exact=True).click()
     page.get_by_role("tab", name="All topics").wait_for()
     yield "Fit", time.perf_counter() - start
+    (level := page.get_by_test_id("stSlider")).wait_for()
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    for place in (0.1, 0.5, 0.95, 0.25):
+        box = level.bounding_box()
+        position = {"x": box["width"] * place, "y": box["height"] - 20}
+        seconds = click(page, level, position=position)
+        yield f"Level {level.get_by_test_id('stSliderThumbValue').inner_text()}", seconds
     for link in links.all()[1:]:
         name = link.inner_text().splitlines()[-1]
         yield name, click(page, link)
