@@ -67,7 +67,7 @@ def _mark_words(run: Run, marks: dict[str, int], polarity: np.ndarray) -> None:
     )
     own, key = workspace(), f"marks.{state.run_id()}"
     signs = dict(zip(run.fitted.corpus.vocabulary, polarity.tolist(), strict=True))
-    wanted = inputs.text(t("Find a word"), kept(f"{key}.find"), width=260)
+    wanted = inputs.text(t("Find a word"), kept(f"marks_find.{run.dataset.digest}"), width=260)
     [wanted] = folded([wanted])
     proposed = _proposed(state.run_id(), run.fitted).set_index("word")
     words = [word for word in dict.fromkeys([*proposed.index, *marks, wanted]) if word and wanted in word.lower()]
