@@ -33,13 +33,13 @@ def quality(file: Path) -> pd.Series:
 
 
 def speed(file: Path) -> dict[str, float]:
-    """Processor seconds, with the topics' names. The first change grows the tree."""
+    """Seconds, with the topics' names. The first change grows the tree."""
     run, seconds = topiclab.fit(file, topics=25), {}
     for title, level in {"first, to 8": 8, "to 10": 10, "to 50": 50, "to 100": 100}.items():
-        start = time.process_time()
+        start = time.perf_counter()
         run = at_level(run, level)
         assert len(run.topic_names) == level
-        seconds[title] = round(time.process_time() - start, 2)
+        seconds[title] = round(time.perf_counter() - start, 2)
     return seconds
 
 

@@ -85,11 +85,12 @@ def _copies(run: Run, posts: np.ndarray, holds: sparse.csr_array) -> Flag | None
 def _template(run: Run, posts: np.ndarray) -> Flag | None:
     """Posts that open with the same label (Today's cartoon:, A5:) or hold the same long run of words."""
     texts = [text[:_READ] for text in run.corpus.texts.take(_spread(posts, _TEMPLATE_POSTS)).to_pylist()]
-    plain = [_NUMBERING.sub("0", text).lower() for text in texts]
-    # Listing frames is slow, and one that is common enough is also among the commonest in a few posts.
-    some = plain[:: max(len(plain) // _FRAMED_POSTS, 1)]
-    candidates = Counter(frame for text in some for frame in dict.fromkeys(_frames(text))).most_common(_CANDIDATES)
-    counts = {frame: sum(frame in text for text in plain) for frame, _ in candidates}
+    # Listing frames is slow, and one that is common enough shows in a few posts too.
+    some = texts[:: max(len(texts) // _FRAMED_POSTS, 1)]
+    seen = Counter(frame for text in some for frame in dict.fromkeys(_frames(_plain(text))))
+    candidates = [frame for frame, count in seen.most_common(_CANDIDATES) if count >= len(some) * ONE_TEMPLATE / 3]
+    plain = list(map(_plain, texts)) if candidates else []
+    counts = {frame: sum(frame in text for text in plain) for frame in candidates}
     frame, count = max(counts.items(), key=lambda item: item[1], default=("", 0))
     if count < ONE_TEMPLATE * len(texts):
         return None
@@ -98,6 +99,10 @@ def _template(run: Run, posts: np.ndarray) -> Flag | None:
     why = Message("About {share:.0%} of its posts have the same wording, as in “{wording}”")
     why = why.format(share=round(20 * count / len(texts)) / 20, wording=_quoted(wording))
     return Flag("template", Message("One template"), why)
+
+
+def _plain(text: str) -> str:
+    return _NUMBERING.sub("0", text).lower()
 
 
 def _frames(text: str) -> list[str]:
