@@ -7,6 +7,7 @@ ways too. With TOPICLAB_TEST_EVERY_WAY set, all are left in all three.
 import json
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -104,17 +105,32 @@ def server(start_app_once, tmp_path_factory):
 class Visitor:
     def __init__(self, page, server, name, study):
         self.page, self.name, self.study, self.home = page, name, study, server[1]
-        page.goto(server[0])
+        self.address, self.has_another_run = server[0], False
+        page.goto(self.address)
 
     def start_afresh(self, doors):
         self.page.keyboard.press("Escape")
         self.go_home()
         self.page.wait_for_function(IS_DRAWN)
-        for entry in self.home.iterdir():
-            shutil.rmtree(entry, ignore_errors=True) if entry.is_dir() else entry.unlink(missing_ok=True)
-        shutil.copytree(self.study.root, self.home, dirs_exist_ok=True)
+        self.restore_workspace()
+        if self.has_another_run:  # that is the tab's own, so become a new tab
+            self.has_another_run = False
+            self.page.goto(self.address)
+            self.page.get_by_role("heading", name="Try a demo").wait_for()
         self.come_back()
         self.go_through(doors)
+
+    def restore_workspace(self):
+        """The server is running, and must never find a file of the study missing or half written."""
+
+        def put(source, target):
+            shutil.copy(source, aside := self.home.with_suffix(".aside"))
+            aside.replace(target)
+
+        shutil.copytree(self.study.root, self.home, copy_function=put, dirs_exist_ok=True)
+        for entry in list(self.home.rglob("*")):
+            if not (self.study.root / entry.relative_to(self.home)).exists():
+                shutil.rmtree(entry, ignore_errors=True) if entry.is_dir() else entry.unlink(missing_ok=True)
 
     def cancel_work(self):
         """A fit that ended later would take the visitor to its topics."""
@@ -155,6 +171,7 @@ class Visitor:
     def change(self, found):
         """Returns the value that the input must show from now on, or None if it offers no other."""
         page, kind = self.page, found["kind"]
+        self.has_another_run |= found["label"] == "Run"
         box = page.locator(f"[data-found={json.dumps(found['name'], ensure_ascii=False)}]")
         if kind in TYPED:
             text = "2024-05-06" if found["value"].startswith("2024") else "7" if found["value"] != "7" else "8"
@@ -197,18 +214,18 @@ class Visitor:
             self.come_back()
         else:
             page.reload()
-        if way == "main button" and self.name == "compare":
-            self.return_to_the_first_comparison()
+        if way == "main button":
+            self.return_from_work()
         self.go_through(doors)
 
-    def return_to_the_first_comparison(self):
-        """The button begins another, which has results and controls of its own."""
+    def return_from_work(self):
+        """A fit that ends leads to its topics, and a new comparison has results and controls of its own."""
         self.go_through(())
         self.cancel_work()
         for folder in (self.home / KIND).iterdir():
             if not self.study.folder(KIND, folder.name).exists():
                 shutil.rmtree(folder, ignore_errors=True)
-        self.page.reload()
+        self.page.goto(urlsplit(self.page.url)._replace(path=f"/{self.name}").geturl())
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -239,7 +256,6 @@ def test_every_input_is_kept(name, page, server, study, record_property):
                 if (shown := visitor.find(found["name"]).get("value")) != wanted:
                     lost.append(f"{doors} {found['name']}, left by {way}: {shown!r}, not {wanted!r}")
                 if way == "main button":
-                    visitor.cancel_work()
                     visitor.start_afresh(doors)
     record_property("inputs", len(seen))
     assert seen
