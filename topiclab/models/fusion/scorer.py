@@ -24,6 +24,7 @@ BY_TOPIC = "log_chances", "directions", "offsets"
 SEED_PULL = 20
 _PRIOR_POWER = 0.75
 _KAPPA_UNIT = 50
+_AXES = 128
 _OWN_COUNT = 0.5
 """Taken off every count of a word in a topic, or a post would be held where it is by its own rare words."""
 _SOFTNESS = 2
@@ -70,9 +71,10 @@ class Learner:
         commonness = (self._totals + 1) ** _PRIOR_POWER
         return self.beta * commonness / commonness.mean()
 
-    def on_main_axes(self, width: int) -> np.ndarray:
-        """The posts' vectors, shortened."""
-        vectors, axes = self.posts.vectors, np.linalg.eigh(self._squares)[1][:, ::-1][:, :width].astype(np.float32)
+    @cached_property
+    def on_main_axes(self) -> np.ndarray:
+        """The posts' vectors, shortened for the survey and the searches."""
+        vectors, axes = self.posts.vectors, np.linalg.eigh(self._squares)[1][:, ::-1][:, :_AXES].astype(np.float32)
         return np.concatenate(in_blocks(lambda block: vectors[block] @ axes, len(vectors)))
 
     def from_labels(self, labels: np.ndarray) -> Scorer:

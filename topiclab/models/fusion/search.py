@@ -23,7 +23,7 @@ from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, unit
 _SMALLEST = 0.02
 _SHARPNESS, _COOLING_STEPS = 15, 20
 _AT_REST, _OVERSHOOT = 1e-5, 0.7
-_WIDTH, _MOST_WORDS, _LONGEST_POST = 128, 10_000, 20
+_MOST_WORDS, _LONGEST_POST = 10_000, 20
 """These bound the work on each post."""
 _JOINS_SEEDS = 0.3
 
@@ -46,7 +46,7 @@ class Search:
         features, beta = thinned(posts.features[:, common], _LONGEST_POST, rng), learner.prior[common]
         if posts.languages.any():
             features, beta = sparse.csr_array((len(posts.vectors), 1), dtype=np.float32), np.ones(1)
-        return cls(features, learner.on_main_axes(_WIDTH), learner.alpha, beta, learner.kappa, rng)
+        return cls(features, learner.on_main_axes, learner.alpha, beta, learner.kappa, rng)
 
     def sample(self, size: int) -> np.ndarray:
         return np.sort(self.rng.permutation(len(self.vectors))[:size])
@@ -134,7 +134,7 @@ class Search:
 
     def _cooled(self, labels: np.ndarray) -> np.ndarray:
         """Soft k-means, in which centres slide past the small bumps where a hard search stops."""
-        centres, sizes = unit(sum_by_label(self.vectors, labels)), np.bincount(labels).astype(np.float32)
+        centres, sizes = centres_of(self.vectors, labels, labels.max() + 1), np.bincount(labels).astype(np.float32)
         for _ in range(_COOLING_STEPS):
             shares = np.exp(_SHARPNESS * centres @ self.vectors.T)
             shares *= sizes[:, None] + np.float32(self.alpha)
