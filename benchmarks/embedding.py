@@ -193,8 +193,8 @@ def collapse():
         tables[f"{name} + island"] = pd.concat([table, island], ignore_index=True)
     collapsed = 0
     print("corpus,model,seed,posts,topics,largest_share,outlier_share,collapsed")
-    for name, table in tables.items():
-        corpus = corpus_of(table)
+    for name in ARGS.corpora or tables:
+        corpus = corpus_of(tables[name])
         for model, seed in itertools.product(("bertopic", "bertopic-teen", "top2vec"), range(3)):
             settings = {"encoder": ARGS.encoder, "seed": seed, "avoid_giants": not ARGS.published}
             result = fit_corpus(make_model(model, settings), corpus)
@@ -279,6 +279,7 @@ if __name__ == "__main__":
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--domain", action="store_true", help="Give the ablation ten health words as its domain.")
     parser.add_argument("--posts", type=int, default=100_000, help="Look for collapse in samples of this size.")
+    parser.add_argument("--corpora", nargs="+", help="Look for collapse in these corpora only.")
     parser.add_argument("--published", action="store_true", help="Look for collapse with --no-avoid-giants.")
     ARGS = parser.parse_args()
     warnings.simplefilter("ignore")
