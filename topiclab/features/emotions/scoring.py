@@ -60,6 +60,12 @@ class EmotionScores:
         return np.where(highest[:, 0] > 0, winners, LABELS.index(NO_EMOTION)).astype(np.int8)
 
     @cached_property
+    def chances(self) -> np.ndarray:
+        """(D, 8): each row sums to 1. A lexicon knows no chances, so these only lean as its scores do."""
+        leanings = np.column_stack([self.scores, np.full(self.n_posts, 2.0)]) + 0.25
+        return leanings / leanings.sum(axis=1, keepdims=True)
+
+    @cached_property
     def polarities(self) -> np.ndarray:
         """(D,): the polarity of each post's emotion, as positions in POLARITY_LABELS."""
         return _POLARITY_CODES[self.labels]
