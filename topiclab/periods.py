@@ -40,6 +40,11 @@ class Periods:
     def names(self) -> list[str]:
         return self.table["period"].tolist()
 
+    def among(self, posts: np.ndarray) -> Periods:
+        """The same periods, holding only the posts of a mask."""
+        of_post = np.where(posts, self.of_post, -1)
+        return Periods(of_post, self.table.assign(posts=np.bincount(of_post[of_post >= 0], minlength=len(self))))
+
 
 def split_periods(
     times: np.ndarray, period: str, covered: tuple[np.datetime64, np.datetime64] | None = None

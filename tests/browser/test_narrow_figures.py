@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import topiclab
 from topiclab.charts.font import font_face
-from topiclab.charts.shares import shares_by_group, shares_over_time, stacked_shares
+from topiclab.charts.shares import share_panels, shares_by_group, shares_over_time, stacked_shares
 from topiclab.charts.style import Look, color
 from topiclab.export.figures import on_paper
 from topiclab.export.pages import plotly_script, script
@@ -32,9 +33,13 @@ SHOW = """async ([figure, millimetres]) => {
 }"""
 
 
-def figures():
+def posts():
     frame = pd.DataFrame({"text": "a post", "time": pd.date_range("2020-01-01", periods=144).astype(str)})
-    dataset, rows = topiclab.read(frame, text_column="text"), np.arange(144)
+    return topiclab.read(frame, text_column="text")
+
+
+def figures():
+    dataset, rows = posts(), np.arange(144)
     labels, groups = Labels(dataset, "topic", NAMES, rows % 12), Labels(dataset, "group", NAMES, rows // 12)
     looks = {name: Look(name, color(place)) for place, name in enumerate(NAMES)}
     few = dict(list(looks.items())[:3])
@@ -50,10 +55,24 @@ def is_inside(box, outer):
     return all(box[low] >= outer[low] - 1 and box[high] <= outer[high] + 1 for low, high in EDGES)
 
 
-def test_long_names_are_whole_and_apart(page):
+@pytest.fixture
+def page(page):
     page.set_content(f'<style id="font">{font_face("".join(NAMES) + "Share of posts All 0%")}</style><main></main>')
     page.add_script_tag(path=plotly_script())
     page.add_script_tag(content=script("saving.js"))
+    return page
+
+
+@pytest.mark.parametrize("names", [NAMES[:4], ["joy", "love", "surprise", "sadness", "complaints about refunds"]])
+def test_the_titles_of_small_panels_stay_inside_the_figure(page, names):
+    dataset = posts()
+    table = Labels(dataset, "code", names, np.arange(144) % len(names)).shares(split_periods(dataset.times, "month"))
+    figure = share_panels(table, {name: Look(name, color(0)) for name in names})
+    whole, _, _, ticks, titles, _ = page.evaluate(SHOW, [on_paper(figure), 90])
+    assert len(titles) == len(names) + 1 and all(is_inside(box, whole) for box in (*titles, *ticks))
+
+
+def test_long_names_are_whole_and_apart(page):
     for figure in figures():
         whole, legend, entries, ticks, events, shown = page.evaluate(SHOW, [on_paper(figure), 90])
         assert all(is_inside(box, whole) for box in (legend, *ticks, *events)) and all(

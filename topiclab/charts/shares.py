@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import FIRST_ON_TOP, GREY, LEGEND_ABOVE, Looks, new_figure, plain, translucent, whiskers
+from topiclab.charts.style import (
+    FIRST_ON_TOP,
+    GREY,
+    LEGEND_ABOVE,
+    Look,
+    Looks,
+    new_figure,
+    plain,
+    translucent,
+    whiskers,
+)
 from topiclab.language.translate import t
 
 _DAY = pd.Timedelta(days=1)
 _MOST_MARKERS = 80
 _MOST_TICKS = 14
-COUNTED = ["category", "count", "total", "share", "low", "high"]
-COUNTED_HOVER = (
-    "%{fullData.name}: %{customdata[2]:,} / %{customdata[3]:,} = %{customdata[4]:.1%} "
-    "(%{customdata[5]:.1%} – %{customdata[6]:.1%})<extra></extra>"
-)
-"""For points whose customdata is their bin and then COUNTED."""
+FEWEST_POSTS = 10
+"""A period with fewer sets no scale: one stray post would be a share of 100%, and flatten the rest of the line."""
+_PANEL, _ABOVE_PANEL, _BETWEEN_COLUMNS = 96, 34, 0.12  # pixels, pixels, and a share of the width
+_TITLE_WIDTH = 48
+"""Of a panel as wide as a narrow figure, in Latin letters."""
 
 
 def period_middles(periods: pd.DataFrame) -> pd.Series:
@@ -40,29 +51,96 @@ def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False,
         yaxis2={"domain": [0, 0.15], "title": t("All posts"), "nticks": 3},
         legend=LEGEND_ABOVE,
     )
-    for category, (title, line_color) in looks.items():
+    for category, look in looks.items():
         rows = table[table["category"] == category]
         if intervals and not counts:
-            _add_band(figure, rows, title, line_color)
-        alone = rows["share"].shift(1).isna() & rows["share"].shift(-1).isna()
-        figure.add_scatter(
-            x=period_middles(rows),
-            y=rows["count" if counts else "share"],
-            name=plain(title),
-            legendgroup=plain(title),
-            mode="lines+markers",
-            line={"color": line_color, "width": 2},
-            marker={
-                "size": np.where(alone | (len(rows) <= _MOST_MARKERS), 7, 2),
-                "symbol": np.where(rows["partial"], "circle-open", "circle"),
-                "line_width": np.where(rows["partial"], 2, 0),
-            },
-            customdata=rows[["period", "category", "count", "total"]],
-            text=[_hover(row, title, row["period"]) for row in rows.to_dict("records")],
-            hoverinfo="text",
-        )
+            figure.add_trace(_band(rows, look))
+        figure.add_trace(_line(rows, look, "count" if counts else "share"))
     _add_post_counts(figure, table.drop_duplicates("period"), yaxis="y2")
     return figure
+
+
+def share_panels(table: pd.DataFrame, looks: Looks, *, counts: bool = False, columns: int | None = None) -> go.Figure:
+    """A small panel for each category, on a scale of its own from 0, and a last one of post counts.
+
+    A column of panels has one time axis. `layout.meta.panels` names each category's two axes, for what is laid over it.
+    """
+    titles = [*(look.title for look in looks.values()), t("Posts")]
+    columns = columns or (2 if len(titles) > 4 and max(map(_width, titles)) <= _TITLE_WIDTH / 3 else 1)
+    figure, axes = _empty_panels(titles, columns)
+    value = "count" if counts else "share"
+    for (category, look), own in zip(looks.items(), axes, strict=False):
+        rows = table[table["category"] == category]
+        top = np.inf if counts else _top_of_scale(rows)
+        scale = {"tickformat": ","} if counts else {"tickformat": ".2~%", "range": [0, 1.08 * top]}
+        figure.layout[own["yaxis"].replace("y", "yaxis")].update(scale)
+        traces = [_line(rows, look, value, top)] if counts else [_band(rows, look), _line(rows, look, value, top)]
+        figure.add_traces([trace.update(own, showlegend=False) for trace in traces])
+    _add_post_counts(figure, table.drop_duplicates("period"), **axes[-1])
+    return figure.update_layout(meta={"panels": axes[:-1]})
+
+
+def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[dict[str, str]]]:
+    """The figure, and the axes of each panel. They fill one column after another."""
+    rows = -(-len(titles) // columns)
+    height, width = rows * (_PANEL + _ABOVE_PANEL), (1 + _BETWEEN_COLUMNS) / columns
+    layout: dict[str, Any] = {"annotations": [], "legend": {**LEGEND_ABOVE, "y": 1.0, "x": 1, "xanchor": "right"}}
+    axes = []
+    for place, title in enumerate(titles):
+        column, row = divmod(place, rows)
+        x, y = (str(number + 1) if number else "" for number in (column, place))
+        bottom = 1 - (row + 1) / rows
+        layout[f"xaxis{x}"] = {
+            "type": "date",
+            "ticklabelmode": "period",
+            "domain": [column * width, min((column + 1) * width - _BETWEEN_COLUMNS, 1)],
+            "anchor": f"y{y}",  # in the end, the column's lowest panel
+            "matches": "x" if column else None,
+        }
+        domain = [bottom, bottom + _PANEL / height]
+        layout[f"yaxis{y}"] = {"domain": domain, "anchor": f"x{x}", "rangemode": "tozero", "nticks": 4}
+        corner = {"x": 0, "y": 1, "xref": f"x{x} domain", "yref": f"y{y} domain", "xanchor": "left"}
+        text = {"text": f"<b>{plain(_shortened(title))}</b>", "hovertext": plain(title), "showarrow": False}
+        layout["annotations"].append({**corner, **text, "yanchor": "bottom"})
+        axes.append({"xaxis": f"x{x}", "yaxis": f"y{y}"})
+    return new_figure(height + 60, **layout), axes
+
+
+def _top_of_scale(rows: pd.DataFrame) -> float:
+    """It holds the share of every period with enough posts, and the intervals of most."""
+    enough = rows[rows["total"] >= FEWEST_POSTS]
+    rows = enough if len(enough) > 1 else rows
+    return float(np.nanmax([rows["share"].max(), rows["high"].quantile(0.75), 0.001]))
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _shortened(title: str) -> str:
+    kept = [end for end in range(len(title) + 1) if _width(title[:end]) <= _TITLE_WIDTH][-1]
+    return title if kept == len(title) else title[: kept - 1] + "…"
+
+
+def _line(rows: pd.DataFrame, look: Look, value: str, top: float = np.inf) -> go.Scatter:
+    """A point above `top` is drawn there, as an arrowhead."""
+    is_above, is_partial = rows[value] > top, rows["partial"]
+    alone = rows["share"].shift(1).isna() & rows["share"].shift(-1).isna()
+    return go.Scatter(
+        x=period_middles(rows),
+        y=rows[value].mask(is_above, top),
+        name=plain(look.title),
+        legendgroup=plain(look.title),
+        mode="lines+markers",
+        line={"color": look.color, "width": 2},
+        cliponaxis=False,
+        marker={
+            "size": np.where(alone | is_above | (len(rows) <= _MOST_MARKERS), 7, 2),
+            "symbol": np.where(is_above, "triangle-up", "circle").astype(object) + np.where(is_partial, "-open", ""),
+            "line_width": np.where(is_partial, 2, 0),
+        },
+        **points(rows, look.title, "period"),
+    )
 
 
 def posts_over_time(periods: pd.DataFrame) -> go.Figure:
@@ -71,10 +149,10 @@ def posts_over_time(periods: pd.DataFrame) -> go.Figure:
     return figure
 
 
-def _add_post_counts(figure: go.Figure, periods: pd.DataFrame, yaxis: str = "y") -> None:
+def _add_post_counts(figure: go.Figure, periods: pd.DataFrame, **axes: str) -> None:
     """A bar as wide as each period, hatched where the period is partial."""
     are_months = (periods["start"].dt.is_month_start & periods["end"].dt.is_month_end).all()
-    if are_months and len(periods) <= _MOST_TICKS:
+    if are_months and len(periods) * len(list(figure.select_xaxes())) <= _MOST_TICKS:
         first = periods.iloc[0]
         months = round((first["end"] - first["start"]).days / 30.4)
         figure.update_xaxes(tick0=first["start"], dtick=f"M{months}", tickformat="%Y" if months == 12 else "%Y-%m")
@@ -82,11 +160,11 @@ def _add_post_counts(figure: go.Figure, periods: pd.DataFrame, yaxis: str = "y")
         x=period_middles(periods),
         y=periods["posts"],
         width=(periods["end"] + _DAY - periods["start"]).dt.total_seconds() * 900,
-        yaxis=yaxis,
         marker={"color": GREY, "pattern_shape": np.where(periods["partial"], "/", "")},
         customdata=np.where(periods["partial"], periods["period"] + t(" (partial)"), periods["period"]),
         hovertemplate="%{customdata}: %{y:,}<extra></extra>",
         showlegend=False,
+        **axes,
     )
 
 
@@ -109,9 +187,7 @@ def shares_by_group(table: pd.DataFrame, looks: Looks, column: str = "group") ->
             mode="markers",
             marker={"color": dot_color, "size": 8},
             error_x=whiskers(rows, "share", width=0),
-            customdata=rows[[column, "category", "count", "total"]],
-            text=[_hover(row, title, row[column]) for row in rows.to_dict("records")],
-            hoverinfo="text",
+            **points(rows, title, column),
         )
     return figure
 
@@ -133,8 +209,7 @@ def stacked_shares(table: pd.DataFrame, looks: Looks, column: str) -> go.Figure:
             orientation="h",
             name=plain(title),
             marker_color=bar_color,
-            customdata=rows[[column, *COUNTED]],
-            hovertemplate=COUNTED_HOVER,
+            **points(rows, title, column),
         )
     return figure
 
@@ -144,16 +219,23 @@ def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
     axis = {"title": t("Share of posts"), "tickformat": ".1~%"}
     figure = new_figure(90 + 32 * len(totals), xaxis=axis, yaxis=FIRST_ON_TOP)
     titles, colors = zip(*(looks[name] for name in totals["category"]), strict=True)
+    rows = totals.to_dict("records")
     figure.add_bar(
         x=totals["share"],
-        y=[f"{plain(title)}  {count:,}" for title, count in zip(titles, totals["count"], strict=True)],
+        y=[_with_count(title, row) for title, row in zip(titles, rows, strict=True)],
         orientation="h",
         marker_color=colors,
         error_x=whiskers(totals, "share", width=3),
-        customdata=totals.assign(bin="")[["bin", "category", "low", "high"]],
-        hovertemplate="%{x:.1%} (%{customdata[2]:.1%} – %{customdata[3]:.1%})<extra></extra>",
+        customdata=totals.assign(bin="")[["bin", "category"]],
+        hovertext=[_hover(row, title) for title, row in zip(titles, rows, strict=True)],
+        hoverinfo="text",
     )
     return figure
+
+
+def _with_count(title: str, row: Mapping[str, Any]) -> str:
+    """A corrected share is not the count's, so the two do not stand together."""
+    return plain(title) if row.get("basis") in ("checked", "borrowed") else f"{plain(title)}  {row['count']:,}"
 
 
 def differences(table: pd.DataFrame, looks: Looks) -> go.Figure:
@@ -161,20 +243,20 @@ def differences(table: pd.DataFrame, looks: Looks) -> go.Figure:
     axis = {"title": t("Difference in percentage points"), "zeroline": True, "zerolinecolor": GREY}
     figure = new_figure(100 + 30 * len(table), xaxis=axis, yaxis=FIRST_ON_TOP)
     titles, colors = zip(*(looks[name] for name in table["category"]), strict=True)
-    points = 100 * table[["difference", "low", "high"]]
+    gaps = 100 * table[["difference", "low", "high"]]
     figure.add_scatter(
-        x=points["difference"],
+        x=gaps["difference"],
         y=[plain(title) for title in titles],
         mode="markers",
         marker={"color": colors, "size": 10},
-        error_x=whiskers(points, "difference", width=3, color=GREY),
-        customdata=points[["low", "high"]],
+        error_x=whiskers(gaps, "difference", width=3, color=GREY),
+        customdata=gaps[["low", "high"]],
         hovertemplate="%{x:.1f} (%{customdata[0]:.1f} – %{customdata[1]:.1f})<extra></extra>",
     )
     return figure
 
 
-def _add_band(figure: go.Figure, rows: pd.DataFrame, title: str, line_color: str) -> None:
+def _band(rows: pd.DataFrame, look: Look) -> go.Scatter:
     """One outline for each unbroken stretch, so that no band is drawn across an empty period."""
     x: list[object] = []
     y: list[object] = []
@@ -183,21 +265,41 @@ def _add_band(figure: go.Figure, rows: pd.DataFrame, title: str, line_color: str
         middles = list(period_middles(stretch))
         x += [*middles, *middles[::-1], None]
         y += [*stretch["high"], *stretch["low"][::-1], None]
-    figure.add_scatter(
+    return go.Scatter(
         x=x,
         y=y,
         mode="lines",
         line_width=0,
         fill="toself",
-        fillcolor=translucent(line_color, 0.15),
-        legendgroup=plain(title),
+        fillcolor=translucent(look.color, 0.15),
+        legendgroup=plain(look.title),
         showlegend=False,
         hoverinfo="skip",
     )
 
 
-def _hover(row: Mapping[str, object], title: str, place: object) -> str:
-    heading = f"{plain(title)}<br>{plain(place)}{t(' (partial)') if row.get('partial') else ''}<br>"
+def points(rows: pd.DataFrame, title: str, column: str) -> dict[str, Any]:
+    """What a trace needs for a click on one category's rows, and for pointing at them. `column` names their bins."""
+    records = rows.to_dict("records")
+    places = [row[column] + (t(" (partial)") if row.get("partial") else "") for row in records]
+    hovers = [_hover(row, title, place) for row, place in zip(records, places, strict=True)]
+    return {"customdata": rows[[column, "category"]], "hovertext": hovers, "hoverinfo": "text"}
+
+
+def _hover(row: Mapping[str, Any], *headings: str) -> str:
+    return "<br>".join([*map(plain, headings), *_said_of(row)])
+
+
+def _said_of(row: Mapping[str, Any]) -> list[str]:
     if not row["total"]:
-        return heading + t("No posts")
-    return heading + t("{count:,} of {total:,} posts: {share:.1%} ({low:.1%} to {high:.1%})", **row)
+        return [t("No posts")]
+    if (basis := row.get("basis")) not in ("checked", "borrowed"):
+        counted = t("{count:,} of {total:,} posts: {share:.1%} ({low:.1%} to {high:.1%})", **row)
+        return [counted, t("Not checked by people")] if basis else [counted]
+    return [
+        t("{share:.1%} ({low:.1%} to {high:.1%})", **row),
+        t("Corrected by {checked:,} checks", **row)
+        if basis == "checked"
+        else t("Too few checks here ({checked:,}): it borrows the overall correction", **row),
+        t("{count:,} of {total:,} posts have this label", **row),
+    ]

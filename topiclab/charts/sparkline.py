@@ -5,10 +5,8 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from topiclab.charts.shares import period_middles
+from topiclab.charts.shares import FEWEST_POSTS, period_middles
 
-FEWEST_POSTS = 10
-"""A period with fewer is a gap: one stray post would be a share of 100%, and flatten the rest of the line."""
 _WIDTH, _HEIGHT, _MARGIN = 120, 30, 2
 
 

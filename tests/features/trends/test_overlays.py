@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.charts.shares import shares_over_time
+from topiclab.charts.shares import share_panels, shares_over_time
 from topiclab.charts.style import Look
 from topiclab.errors import InputError
 from topiclab.features.trends import overlays
@@ -42,6 +42,18 @@ def test_a_monthly_series_lines_up_with_monthly_points_on_its_own_axis():
     assert list(pd.to_datetime(figure.data[-1].x)) == list(pd.to_datetime(figure.data[1].x))
     assert (figure.data[-1].yaxis, figure.layout.yaxis3.overlaying) == ("y3", "y")
     assert figure.data[-1].name == "&lt;i&gt;cases&lt;/i&gt;"
+
+
+def test_every_small_panel_gets_the_events_and_the_series():
+    posts = read_frame(pd.DataFrame({"text": "a post", "time": ["2020-01-10", "2020-03-10"] * 4}))
+    table = Labels(posts, "topic", list("abcd"), np.arange(8) // 2).shares(split_periods(posts.times, "month"))
+    figure = share_panels(table, {name: Look(name, "#2b7bba") for name in "abcd"})
+    lines = [(trace.xaxis, trace.yaxis) for trace in figure.data if trace.name]
+    add_events(figure, events_of(storm="2020-02-01"), span := time_span(figure, table))
+    add_series(figure, series_of("2020-01-01", "2020-02-01"), span)
+    assert [shape.xref for shape in figure.layout.shapes] == ["x", "x2"]
+    laid_over = [(trace.xaxis, figure.layout[f"yaxis{trace.yaxis[1:]}"].overlaying) for trace in figure.data[-4:]]
+    assert laid_over == lines and len(set(lines)) == 4
 
 
 def test_a_series_of_other_years_adds_nothing():

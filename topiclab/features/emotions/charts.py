@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.shares import COUNTED, COUNTED_HOVER, period_middles
+from topiclab.charts.shares import period_middles, points
 from topiclab.charts.style import GREY, LEGEND_ABOVE, Look, Looks, new_figure
 from topiclab.language.message import Message
 from topiclab.language.translate import t
@@ -55,8 +55,7 @@ def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> 
             y=sign * rows[value],
             name=t(name),
             marker_color=COLORS[name],
-            customdata=rows[["period", *COUNTED]],
-            hovertemplate="%{customdata[0]}<br>" + COUNTED_HOVER,
+            **points(rows, t(name), "period"),
         )
     figure.add_scatter(
         x=period_middles(positive),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import shares_over_time, total_bars
+from topiclab.charts.shares import share_panels, total_bars
 from topiclab.features.emotions.charts import COLORS, looks
 from topiclab.features.emotions.result import Emotions
 from topiclab.labels import Labels
@@ -26,8 +26,8 @@ def emotions_section(
     exhibits = [Exhibit("emotions", total_bars(totals, looks(labels.names)), totals, caption)]
     if periods is not None:
         table = emotions.shares_by(periods)
-        caption = "Each emotion's share of each period's posts, with 95% intervals."
-        exhibits.append(Exhibit("emotion_trends", shares_over_time(table, looks(EMOTIONS)), table, caption))
+        caption = "Each emotion's share of each period's posts, with 95% intervals. Each panel has its own scale."
+        exhibits.append(Exhibit("emotion_trends", share_panels(table, looks(EMOTIONS)), table, caption))
     by_topic = labels.shares(topics)["share"].to_numpy().reshape(-1, len(labels.names))
     words = emotions.words(6)
     distinct = words["word"].unique().tolist()

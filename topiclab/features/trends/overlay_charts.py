@@ -17,7 +17,7 @@ Span = tuple[pd.Timestamp, pd.Timestamp]
 _DAY = pd.Timedelta(days=1)
 _INK = "#77808a"
 _LABEL_LENGTH = 24
-_LABEL_ROWS = 4
+_LABEL_ROWS, _ROW_HEIGHT = 4, 19
 
 
 def time_span(figure: go.Figure, data: pd.DataFrame | None = None) -> Span | None:
@@ -36,7 +36,8 @@ def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
     for day, own in inside.groupby("date")["label"]:
         noon, text = (day + _DAY / 2).isoformat(), "; ".join(own)
         line = {"color": _INK, "width": 1, "dash": "dash"}
-        shapes.append({"type": "line", "x0": noon, "x1": noon, "y0": 0, "y1": 1, "yref": "paper", "line": line})
+        shape = {"type": "line", "x0": noon, "x1": noon, "y0": 0, "y1": 1, "yref": "paper", "line": line}
+        shapes += [{**shape, "xref": axis} for axis in dict.fromkeys(axes["xaxis"] for axes in _panels(figure))]
         labels.append(
             {
                 "x": noon,
@@ -44,7 +45,7 @@ def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
                 "yref": "paper",
                 "xanchor": "right" if day - span[0] > 0.5 * (span[1] - span[0]) else "left",
                 "yanchor": "top",
-                "yshift": -19 * (len(labels) % _LABEL_ROWS),
+                "yshift": -_ROW_HEIGHT * (len(labels) % _LABEL_ROWS),
                 "bgcolor": "rgba(240,242,244,0.85)",
                 "showarrow": False,
                 "font": {"size": 12, "color": "#30363c"},
@@ -55,38 +56,57 @@ def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
         )
     figure.layout.shapes += tuple(shapes)
     figure.layout.annotations += tuple(labels)
+    if figure.layout.meta:
+        _make_room_above(figure, _ROW_HEIGHT * min(len(labels), _LABEL_ROWS))
     return len(inside)
 
 
+def _panels(figure: go.Figure) -> list[dict[str, str]]:
+    """The axes of each panel of `share_panels`. Any other figure is one panel."""
+    return figure.layout.meta["panels"] if figure.layout.meta else [{"xaxis": "x", "yaxis": "y"}]
+
+
+def _make_room_above(figure: go.Figure, pixels: int) -> None:
+    """Labels would hide a small panel."""
+    figure.layout.height += pixels
+    for axis in figure.select_yaxes(lambda axis: axis.domain is not None):
+        axis.domain = [end * (1 - pixels / figure.layout.height) for end in axis.domain]
+
+
 def add_series(figure: go.Figure, series: Series, span: Span) -> int:
-    """A line with its own axis at the right. Points outside the span are left off. Returns how many are drawn."""
+    """In each panel, a line with its own axis at the right. Returns how many points are in the span, and so drawn."""
     points = series.points.assign(middle=_middles(series.points["time"]))
     points = points[points["middle"].between(*span, inclusive="left") | points["time"].between(*span, inclusive="left")]
     if points.empty:
         return 0
-    axis = next(number for number in count(2) if f"yaxis{number}" not in figure.layout.to_plotly_json())
-    figure.layout[f"yaxis{axis}"] = {
-        "title": plain(series.name),
-        "overlaying": "y",
-        "anchor": "x",
-        "side": "right",
-        "showgrid": False,
-        "zeroline": False,
-        "tickmode": "auto",
-        "automargin": True,
-    }
-    figure.add_scatter(
-        x=points["middle"],
-        y=points["value"],
-        yaxis=f"y{axis}",
-        name=plain(series.name),
-        mode="lines+markers" if len(points) < 40 else "lines",
-        line={"color": _INK, "width": 1.3},
-        marker_symbol="diamond",
-        text=points["time"].astype("str"),
-        hovertemplate="%{text}: %{y:,}<extra>%{fullData.name}</extra>",
-        showlegend=True,
-    )
+    panels, taken = _panels(figure), figure.layout.to_plotly_json()
+    unused = (number for number in count(2) if f"yaxis{number}" not in taken)
+    for axes, axis in zip(panels, unused, strict=False):
+        figure.layout[f"yaxis{axis}"] = {
+            **({"nticks": 3} if figure.layout.meta else {"title": plain(series.name)}),
+            "overlaying": axes["yaxis"],
+            "anchor": axes["xaxis"],
+            "side": "right",
+            "showticklabels": axes["xaxis"] == panels[-1]["xaxis"],
+            "showgrid": False,
+            "zeroline": False,
+            "tickmode": "auto",
+            "automargin": True,
+        }
+        figure.add_scatter(
+            x=points["middle"],
+            y=points["value"],
+            xaxis=axes["xaxis"],
+            yaxis=f"y{axis}",
+            name=plain(series.name),
+            legendgroup="outside series",
+            mode="lines+markers" if len(points) < 40 else "lines",
+            line={"color": _INK, "width": 1.3},
+            marker_symbol="diamond",
+            text=points["time"].astype("str"),
+            hovertemplate="%{text}: %{y:,}<extra>%{fullData.name}</extra>",
+            showlegend=axes == panels[0],
+        )
     if figure.layout.legend.orientation is None:
         figure.layout.legend.update(LEGEND_ABOVE)
     return len(points)

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from topiclab.charts.shares import differences, shares_by_group, shares_over_time, stacked_shares, total_bars
+from topiclab.charts.shares import differences, share_panels, shares_by_group, stacked_shares, total_bars
+from topiclab.errors import InputError
 from topiclab.features.emotions.charts import looks, positive_against_negative, titles
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.topics.labels import topic_labels
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.text.lexicon import NO_EMOTION
+from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import CLICKABLE, download_posts, show_behind, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept, kept_in
 from topiclab.ui.widgets.charts import show_chart
@@ -40,20 +45,39 @@ def over_time(emotions: Emotions) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         labels = _pick_labels(emotions, "emotion_trends")
         periods = pick_periods(emotions.subset, f"emotion_period.{state.dataset_id()}")
+        periods = periods.among(_pick_posts(emotions.subset, f"emotion_trends.{state.dataset_id()}.posts"))
         counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_trends.counts"))
-    table = labels.shares(periods)
+    table, drawn = labels.shares(periods), looks(name for name in labels.names if name != NO_EMOTION)
     event = show_time_chart(
-        shares_over_time(table, looks(name for name in labels.names if name != NO_EMOTION), counts=counts),
+        share_panels(table, drawn, counts=counts, columns=1 if is_phone() else None),
         "emotion_trends",
         t(
-            "A line is the share of the period's posts with that emotion, and its band the 95% interval. Love includes "
-            "praise, thanks and good wishes. Joy and love are positive; surprise and no emotion are neutral. An open "
-            "dot marks a period that the posts cover only in part. Click a dot to see what is behind it."
+            "A line is the share of the period's posts, and its band the 95% interval. Each panel has its own scale. "
+            "An open dot marks a period that the posts cover only in part, and an arrowhead one of very few posts "
+            "that lies above the scale. Click a dot to see what is behind it."
         ),
         table,
         **CLICKABLE,
     )
     show_behind(emotions, event, labels.names, "emotion_trends", periods, t("Period"))
+
+
+def _pick_posts(subset: Subset, key: str) -> np.ndarray:
+    """A mask of all posts, or of those of one group, or of one topic if the run has these posts."""
+    choices: dict[str, tuple[str, Labels, int]] = {}
+    with suppress(InputError):  # By topic says what is wrong with the run
+        if (run := state.run()) and state.has_current_posts(run):
+            topics = topic_labels(run)
+            for place, (number, name) in enumerate(zip(run.numbers, topics.names, strict=True)):
+                choices[f"topic {state.run_id()} {number}"] = t("Topic {name}", name=name), topics, place
+    groups = subset.groups(_MOST_GROUPS)
+    for place, name in enumerate(groups.names):
+        choices[f"group {name}"] = t("Group: {name}", name=name), groups, place
+    titles = {"": t("All posts")} | {choice: title for choice, (title, *_) in choices.items()}
+    if not choices or not (chosen := inputs.select(t("Of one topic or group"), titles, kept(key), width=260)):
+        return subset.holds
+    _, labels, place = choices[chosen]
+    return labels.of_post == place
 
 
 def day_by_day(emotions: Emotions) -> None:

@@ -36,6 +36,11 @@ def pressed_at_once() -> Iterator[None]:
         _call("press", key)
 
 
+def is_phone() -> bool:
+    """For a figure, whose layout does not follow the width of the window."""
+    return "Mobi" in st.context.headers.get("user-agent", "")
+
+
 def scroll_to(key: str) -> None:
     """Bring the container with this key to the top of the window, once the page is drawn."""
     with st.container(key="unseen-scroll"):

@@ -11,7 +11,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from topiclab.charts.sparkline import FEWEST_POSTS, drawn_periods
+from topiclab.charts.shares import FEWEST_POSTS
+from topiclab.charts.sparkline import drawn_periods
 from topiclab.charts.style import color
 from topiclab.features.topics.flags import Flag, topic_flags
 from topiclab.features.topics.labels import topic_labels

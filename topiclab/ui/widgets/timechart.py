@@ -20,7 +20,7 @@ from topiclab.ui.widgets.overlay_editor import edit_overlays
 def show_time_chart(
     figure: go.Figure, key: str, how_to_read: str, data: pd.DataFrame | None = None, **options: Any
 ) -> Any:
-    """As `show_chart`. The series is the last trace, and its points have no customdata."""
+    """As `show_chart`. The series comes last, and its points have no customdata."""
     figure, remarks = go.Figure(figure), []
     events, series, span = load_events(workspace()), shown_series(workspace()), time_span(figure, data)
     if span and (outside := len(events) - add_events(figure, events, span)):

@@ -1,0 +1,34 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from topiclab.charts.shares import share_panels
+from topiclab.charts.style import Look
+from topiclab.labels import Labels
+from topiclab.periods import split_periods
+from topiclab.reading import read_frame
+
+LOOKS = {"common": Look("<b>common", "#2b7bba"), "rare": Look("rare", "#e8822a")}
+
+
+def monthly():
+    """Two months in which 2% of the posts are rare, then one stray post that is."""
+    posts = read_frame(pd.DataFrame({"text": "a post", "time": ["2020-01-10", "2020-02-10"] * 500 + ["2020-03-10"]}))
+    labels = Labels(posts, "code", list(LOOKS), (np.arange(1001) >= 980).astype(int))
+    return labels, split_periods(posts.times, "month")
+
+
+def test_neither_a_large_category_nor_a_stray_post_flattens_a_panel():
+    labels, months = monthly()
+    figure = share_panels(labels.shares(months), LOOKS)
+    rare = next(figure.select_traces({"name": "rare"}))
+    assert figure.layout.yaxis.range[1] > 0.98 and 0.02 < figure.layout.yaxis2.range[1] < 0.05
+    assert rare.y[:2] == pytest.approx([0.02, 0.02])
+    assert rare.marker.symbol[2].startswith("triangle-up") and "1 of 1 posts: 100.0%" in rare.hovertext[2]
+    assert figure.layout.annotations[0].text == "<b>&lt;b&gt;common</b>"
+
+
+def test_periods_among_some_posts_count_only_those():
+    labels, months = monthly()
+    table = labels.shares(months.among(np.arange(1001) % 2 == 0))
+    assert table[table["category"] == "rare"][["posts", "count"]].to_numpy().tolist() == [[500, 10], [0, 0], [1, 1]]
