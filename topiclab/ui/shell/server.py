@@ -11,7 +11,7 @@ import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from topiclab.addresses import web_addresses
@@ -36,13 +36,31 @@ def _plotly(request: Request) -> FileResponse:
 async def _typed(request: Request) -> Response:
     from topiclab.ui.shell.inputs.binding import take_typed
 
-    if not 0 <= int(request.headers.get("content-length", -1)) <= _MOST_TYPED_BYTES:
+    if _is_too_long(request):
         return Response(status_code=413)
     await run_in_threadpool(take_typed, request.path_params["token"], (await request.body()).decode(errors="replace"))
     return Response(status_code=204)
 
 
-ROUTES = [Route("/typed/{token}", _typed, methods=["POST"]), Route(FONT_URL, _font), Route(PLOTLY_URL, _plotly)]
+async def _answers(request: Request) -> Response:
+    from topiclab.ui.shell.inputs.deck import take_answers
+
+    if _is_too_long(request):
+        return Response(status_code=413)
+    reply = await run_in_threadpool(take_answers, request.path_params["token"], await request.body())
+    return JSONResponse(reply) if reply else Response(status_code=404)
+
+
+def _is_too_long(request: Request) -> bool:
+    return not 0 <= int(request.headers.get("content-length", -1)) <= _MOST_TYPED_BYTES
+
+
+ROUTES = [
+    Route("/typed/{token}", _typed, methods=["POST"]),
+    Route("/answers/{token}", _answers, methods=["POST"]),
+    Route(FONT_URL, _font),
+    Route(PLOTLY_URL, _plotly),
+]
 MIDDLEWARE = [Middleware(Gate, listening=lambda: st.get_option("server.address")), Middleware(InTurn)]
 
 
