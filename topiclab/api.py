@@ -18,6 +18,7 @@ from topiclab.scores.scoring import Scoring
 from topiclab.text import Preparation
 from topiclab.text.preparation import SUBSET_SETTINGS
 from topiclab.text.subset import Subset
+from topiclab.workflow.coding import EMOTION_SCHEME, Coded, code_posts, column_checks
 from topiclab.workflow.edits import open_run
 from topiclab.workflow.emotions import Emotions, find_emotions
 from topiclab.workflow.fit import fit_dataset
@@ -57,10 +58,24 @@ def label(run: Run, posts: Posts, **options: Any) -> pd.DataFrame:
     return label_dataset(run, read(posts, every_row=True, **options))
 
 
-def emotions(posts: Posts, **options: Any) -> Emotions:
-    """Score posts with the built-in lexicon. `options` are the settings of reading and of the subset."""
+def emotions(
+    posts: Posts, *, checked: str | None = None, shuffled: bool = False, from_column: str | None = None, **options: Any
+) -> Emotions:
+    """Score posts. `checked` and `from_column` name columns; `options` are the settings of reading and the subset."""
+    subset = _subset(posts, options)
+    checks = column_checks(subset.dataset, checked, EMOTION_SCHEME, shuffled) if checked else None
+    return find_emotions(subset, checks=checks, from_column=from_column)
+
+
+def code(posts: Posts, checked: str, *, shuffled: bool = False, **options: Any) -> Coded:
+    """Give every post one of the categories that the column `checked` holds for a random sample."""
+    subset = _subset(posts, options)
+    return code_posts(subset, column_checks(subset.dataset, checked, is_shuffled=shuffled))
+
+
+def _subset(posts: Posts, options: dict[str, Any]) -> Subset:
     preparation = Preparation(**{name: options.pop(name) for name in SUBSET_SETTINGS if name in options})
-    return find_emotions(Subset.chosen(read(posts, **options), preparation))
+    return Subset.chosen(read(posts, **options), preparation)
 
 
 def save(run: Run, folder: str | Path) -> None:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+import weakref
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from topiclab.language.message import Message
+
+Found = TypeVar("Found")
 
 NO_TEXT = Message("no text")
 
@@ -65,6 +68,12 @@ class Dataset:
         digest.update(self.times.tobytes() + self.utc_offsets.tobytes() + repr((roles, self.notes)).encode())
         return digest.hexdigest()[:20]
 
+    @cached_property
+    def texts_digest(self) -> str:
+        """Of its name and texts alone, so it outlasts choosing another time or group column."""
+        texts = pd.util.hash_pandas_object(self.texts, index=False, categorize=False).to_numpy()
+        return hashlib.sha256(texts.tobytes() + self.name.encode()).hexdigest()[:20]
+
     def with_columns(self, columns: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
         """The user's table with our columns after theirs. Where a name is taken, ours gets `topiclab_` before it."""
         taken, ours = {name.casefold() for name in self.table.columns}, {}
@@ -75,3 +84,17 @@ class Dataset:
             ours[name] = values.array if isinstance(values, pd.Series) else values
         # All at once: adding them one by one is slow for a column per topic.
         return pd.concat([self.table, pd.DataFrame(ours, self.table.index)], axis=1)
+
+
+def kept_with_dataset(work: Callable[..., Found]) -> Callable[..., Found]:
+    """Do `work(dataset, choice, ...)` once for each choice, and keep what it found for as long as the dataset."""
+    known = weakref.WeakKeyDictionary[Dataset, dict[Any, Found]]()
+
+    @wraps(work)
+    def recall(dataset: Dataset, choice: Any, *others: Any) -> Found:
+        found = known.setdefault(dataset, {})
+        if choice not in found:
+            found[choice] = work(dataset, choice, *others)
+        return found[choice]
+
+    return recall

@@ -1,13 +1,14 @@
-"""Labels on posts, and their shares. Topics, themes, emotions, polarities and groups are all counted here."""
+"""Labels on posts, and their shares. Topics, themes, emotions, polarities, codes and groups are all counted here."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from topiclab.correction import BORROWED, UNCHECKED, Evidence, estimate
 from topiclab.dataset import Dataset
 from topiclab.ordering import in_order
 from topiclab.periods import Periods
@@ -21,11 +22,13 @@ class Labels:
 
     dataset: Dataset
     kind: str
-    """What the categories are, as the name of a column: topic, theme, emotion, polarity or group."""
+    """What the categories are, as the name of a column: topic, theme, emotion, polarity, code or group."""
     names: Sequence[str]
     """Distinct, and in the order of every table."""
     of_post: np.ndarray
     """(rows of the dataset,): a position in `names`, or −1 for a post that is in no category and in no share."""
+    evidence: Evidence | None = None
+    """For labels that people can check."""
 
     @classmethod
     def of_groups(cls, dataset: Dataset, most: int | None = None, among: np.ndarray | bool = True) -> Labels:
@@ -49,11 +52,26 @@ class Labels:
         """A mask of the posts of these categories."""
         return np.isin(self.of_post, [self.names.index(name) for name in names])
 
+    def given_by(self) -> pd.api.extensions.ExtensionArray:
+        """For each post, "people", "model" or ""."""
+        is_answered = self.evidence is not None and self.evidence.answers >= 0
+        return pd.array(["", "model", "people"], "str").take((self.of_post >= 0) * (1 + is_answered))
+
+    def within(self, posts: np.ndarray) -> Labels:
+        """Those of the posts of a mask, such as one topic's. Their shares can still borrow from all checks."""
+        return replace(self, of_post=np.where(posts, self.of_post, -1))
+
+    def merged(self, kind: str, names: Sequence[str], merging: np.ndarray) -> Labels:
+        """With category k as `names[merging[k]]`. A merged share is the sum of its parts, also when corrected."""
+        evidence = self.evidence and replace(self.evidence, merging=merging)
+        return Labels(self.dataset, kind, names, np.append(merging, -1)[self.of_post], evidence)
+
     def shares(self, by: Periods | Labels | None = None) -> pd.DataFrame:
         """A row for each bin of `by` and each category, or for each category among all posts.
 
         The bin's own columns come first, then category, count, total (the bin's posts that have a category), share,
-        and the 95% interval low to high.
+        and the 95% interval low to high. Labels that people can check add `basis` (unchecked, checked or borrowed) and
+        `checked`, the bin's random checks. Unless the basis is unchecked, the share is corrected.
         """
         bins, bin_of_post = (
             (pd.DataFrame(index=[0]), np.zeros_like(self.of_post)) if by is None else (by.table, by.of_post)
@@ -62,10 +80,18 @@ class Labels:
         cells = bin_of_post[counted].astype(np.int64) * size + self.of_post[counted]
         count = np.bincount(cells, minlength=len(bins) * size)
         total = np.repeat(count.reshape(len(bins), size).sum(axis=1), size)
-        share, (low, high) = count / np.where(total > 0, total, np.nan), wilson_interval(count, total)
+        share, exact_as, checks = count / np.where(total > 0, total, np.nan), total, {}
+        if evidence := self.evidence:
+            bin_of_post = np.where(counted, bin_of_post, -1)
+            checked = np.bincount(bin_of_post[evidence.sample] + 1, minlength=len(bins) + 1)[1:]
+            basis = np.full(len(bins), UNCHECKED, object)
+            if evidence.corrects:
+                share, exact_as, basis = map(np.ravel, estimate(evidence, bin_of_post, len(bins)))
+            checks = {"basis": pd.array(basis.repeat(size), "str"), "checked": checked.repeat(size)}
+        low, high = wilson_interval(share * exact_as, exact_as)
         table = bins.iloc[np.repeat(np.arange(len(bins)), size)].reset_index(drop=True)
         return table.assign(
-            category=[*self.names] * len(bins), count=count, total=total, share=share, low=low, high=high
+            category=[*self.names] * len(bins), count=count, total=total, share=share, low=low, high=high, **checks
         )
 
     def difference(self, by: Periods | Labels, first: str, second: str) -> pd.DataFrame:
@@ -80,6 +106,9 @@ class Labels:
         low = gap - np.hypot(one["share"] - one["low"], two["high"] - two["share"])
         high = gap + np.hypot(one["high"] - one["share"], two["share"] - two["low"])
         columns = {"first": one["share"], "second": two["share"], "difference": gap, "low": low, "high": high}
+        if self.evidence:
+            basis = one["basis"].where(one["basis"] == two["basis"], BORROWED)
+            columns |= {"basis": basis, "checked": one["checked"] + two["checked"]}
         return pd.DataFrame(columns).reset_index()
 
 

@@ -50,8 +50,8 @@ def test_only_a_posts_own_comment_is_read_unless_asked():
     texts = ["难过 //@甲: 开心 开心", "转发微博//@甲:开心", "@happy http://example.com/happy"]
     dataset = read_frame(pd.DataFrame({"text": texts}))
     own = find_emotions(dataset)
-    assert (own.posts()["emotion"].tolist(), own.silent_posts) == (["sadness", "none", "none"], 2)
-    assert find_emotions(dataset, reposted_text=True).posts()["emotion"].tolist() == ["joy", "joy", "none"]
+    assert (own.posts()["emotion"].tolist(), own.silent_posts) == (["sadness", "", ""], 2)
+    assert find_emotions(dataset, reposted_text=True).posts()["emotion"].tolist() == ["joy", "joy", ""]
 
 
 def test_a_word_that_decides_an_emotion_is_pointed_out_until_it_is_muted():

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from topiclab.dataset import Dataset
 from topiclab.errors import FIXABLE, InputError
+from topiclab.periods import split_periods
 from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files, read_lines
 from topiclab.settings import Setting, Settings
@@ -45,6 +47,18 @@ def out(help: str, check: Callable[[Path], None] = check_output_folder, required
         return path
 
     return click.option("--out", required=required, type=PATH, callback=accept, help=help)
+
+
+def period(command: Command) -> Command:
+    def accept(_: click.Context, __: click.Parameter, period: str) -> str:
+        split_periods(np.zeros(1, "datetime64[s]"), period)  # Refuses a bad one before the work.
+        return period
+
+    help = (
+        "day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on which "
+        "new periods begin."
+    )
+    return click.option("--period", default="month", callback=accept, help=help)(command)
 
 
 def posts(command: Command) -> Command:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
-import numpy as np
 
+from topiclab.cli import _checks
 from topiclab.cli import _options as options
 from topiclab.errors import InputError
 from topiclab.export.tables import write_folder
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.emotions.result import Emotions
-from topiclab.periods import split_periods
 from topiclab.settings import Settings, param
 from topiclab.text import Preparation
 from topiclab.text.lexicon import Lexicon, built_in_lexicon, with_built_in
-from topiclab.text.reasons import account, tally
 from topiclab.text.subset import Subset
 from topiclab.typed import unquoted
+from topiclab.workflow.coding import EMOTION_SCHEME, column_checks
 from topiclab.workflow.emotions import find_emotions
 
 
@@ -43,21 +42,33 @@ class EmotionFlags(Settings):
 @click.command()
 @options.posts
 @options.out("The folder to write posts.csv, periods.csv and the other tables to.")
-@click.option(
-    "--period",
-    default="month",
-    help="day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on which "
-    "new periods begin.",
-)
+@options.period
+@_checks.emotion_columns
 @options.subset
 @options.settings(chosen=EmotionFlags())
-def command(read: options.Reader, out: Path, period: str, preparation: Preparation, chosen: EmotionFlags) -> None:
+def command(
+    read: options.Reader,
+    out: Path,
+    period: str,
+    from_column: str | None,
+    checked: str | None,
+    shuffled: bool,
+    preparation: Preparation,
+    chosen: EmotionFlags,
+) -> None:
     """Give each post in FILES one of seven emotions, or none, and count them by period."""
-    split_periods(np.zeros(1, "datetime64[s]"), period)  # Refuses a bad period before the work.
     lexicon = with_mutes(given_lexicon(chosen) or built_in_lexicon(), chosen)
     subset = Subset.chosen(read(), preparation)
+    checks = column_checks(subset.dataset, checked, EMOTION_SCHEME, shuffled) if checked else None
     with options.progress_bar() as progress:
-        emotions = find_emotions(subset, lexicon, reposted_text=bool(chosen.reposted_text), progress=progress)
+        emotions = find_emotions(
+            subset,
+            lexicon,
+            reposted_text=bool(chosen.reposted_text),
+            progress=progress,
+            checks=checks,
+            from_column=from_column,
+        )
     write_folder(emotions.files(period), out)
     _summarise(emotions)
     click.echo(f"Wrote the emotions of {len(subset):,} posts to {out}", err=True)
@@ -82,21 +93,20 @@ def with_mutes(lexicon: Lexicon, chosen: EmotionFlags) -> Lexicon:
 
 
 def _summarise(emotions: Emotions) -> None:
-    words = emotions.words(limit=6)
-    for row in emotions.totals().to_dict("records"):
-        behind = ", ".join(words["word"][(words["emotion"] == row["category"]) & ~words["negated"]])
-        click.echo(f"{row['category']:9}{row['count']:9,} {row['share']:6.1%}  {behind}".rstrip())
+    words, totals = emotions.words(limit=6), emotions.totals()
+    is_scored = emotions.from_column is None or emotions.column_is_coarse
+    for category, line in zip(totals["category"], _checks.share_lines(totals), strict=True):
+        behind = ", ".join(words["word"][(words["emotion"] == category) & ~words["negated"] & is_scored])
+        click.echo(f"{line}  {behind}".rstrip())
     notes = [
         f"'{row.word}' alone gives {row.share:.0%} of {row.emotion}. If it only names your subject, --mute it."
         for row in emotions.deciding_words.itertuples()
+        if is_scored
     ]
-    if left_out := emotions.subset.left_out:
-        notes.append(f"Outside the subset, and in no file: {account(tally(left_out))}.")
-    if emotions.silent_posts:
-        notes.append(f"{emotions.silent_posts:,} posts have no words of their own (a bare repost or link): none.")
-    if not emotions.subset.is_dated:
-        notes.append("The posts have no dates, so periods.csv has one row, for all of them.")
-    elif undated := emotions.subset.undated:
-        notes.append(f"{undated:,} posts have no date. They are in the totals, and in no period.")
-    for note in notes:
+    if count := emotions.silent_posts:
+        notes.append(f"{count:,} posts have no words of their own (a bare repost or link), and are in no share.")
+    if count := emotions.unlabelled_posts:
+        notes.append(f"{count:,} posts have no label in '{emotions.from_column}', and are in no share.")
+    notes += [note for labels in emotions.checked_apart for note in _checks.notes_on(labels)]
+    for note in (*dict.fromkeys(notes), *_checks.notes_on_subset(emotions.subset)):
         click.echo(note, err=True)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from topiclab.language.message import Message, joined
 from topiclab.periods import Periods, split_periods
 from topiclab.run import Run
 from topiclab.text import reasons
-from topiclab.text.preparation import DEFAULTS, Preparation
+from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS, Preparation
 from topiclab.text.tokens import flags
 
 DROPPED_TOPICS = "topiclab_dropped!=yes"
@@ -82,6 +83,18 @@ class Subset:
     def is_dated(self) -> bool:
         return self.undated < len(self)
 
+    @property
+    def facts(self) -> dict[str, Any]:
+        """Which posts a command's files cover, for its JSON file."""
+        return {
+            "dataset": self.dataset.name,
+            "posts": len(self),
+            "subset": {name: getattr(self.preparation, name) for name in SUBSET_SETTINGS},
+            "posts_outside_subset": reasons.tally(self.left_out),
+            "posts_without_date": self.undated,
+            "rows_skipped": dict(self.dataset.skipped),
+        }
+
     def has_same_posts(self, other: Subset) -> bool:
         return np.array_equal(self.holds, other.holds) and self.dataset.texts.equals(other.dataset.texts)
 
@@ -93,8 +106,21 @@ class Subset:
         covered = (np.fmax(known.min(), start), np.fmin(known.max(), stop - 1)) if len(known) else None
         return split_periods(self.times, period, covered)
 
+    def periods_or_all(self, period: str) -> Periods:
+        """Posts without dates are all in one period."""
+        if self.is_dated:
+            return self.periods(period)
+        no_date = np.array(["NaT"], "datetime64[s]")
+        table = {"period": ["all"], "start": no_date, "end": no_date, "posts": [len(self)], "partial": [False]}
+        return Periods(np.where(self.holds, 0, -1), pd.DataFrame(table))
+
     def groups(self, most: int | None = None) -> Labels:
         return Labels.of_groups(self.dataset, most, self.holds)
+
+    def required_groups(self) -> Labels:
+        if self.dataset.groups is None:
+            raise InputError("These posts have no groups. Choose a group column (--group-column).")
+        return self.groups()
 
     def emptied(self, texts: pa.Array) -> pa.Array:
         """A text for each row, with "" for the posts outside."""

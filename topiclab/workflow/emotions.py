@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topiclab.dataset import Dataset
+from topiclab.dataset import Dataset, kept_with_dataset
+from topiclab.features.coding.checks import Answers, Checks, Scheme
+from topiclab.features.coding.columns import as_answers, categories_in, column_named, values_in
+from topiclab.features.coding.learning import Start, teach
+from topiclab.features.coding.post_features import post_features
+from topiclab.features.emotions.columns import meanings_of
 from topiclab.features.emotions.result import Emotions
-from topiclab.features.emotions.scoring import score_texts, texts_to_read
+from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_texts, texts_to_read
 from topiclab.progress import SILENT, Progress
-from topiclab.text.lexicon import Lexicon, built_in_lexicon
+from topiclab.store.workspace import Workspace
+from topiclab.text.lexicon import POLARITY_OF, Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
+
+EMOTION_SCHEME = Scheme("emotions", "emotion", list(LABELS))
+_POLARITY_SCHEME = Scheme("polarities", "polarity", list(POLARITY_LABELS))
+_MERGING = np.array([POLARITY_LABELS.index(POLARITY_OF[label]) for label in LABELS])
+_TRUST_IN_COLUMN = 0.75
+"""Where teaching starts. The checks soon tell how good the user's classifier is."""
 
 
 def find_emotions(
@@ -21,11 +35,75 @@ def find_emotions(
     reposted_text: bool = False,
     progress: Progress = SILENT,
     texts: pa.Array | None = None,
+    checks: Checks | None = None,
+    from_column: str | None = None,
 ) -> Emotions:
-    """Score with `lexicon`, by default the built-in one. `texts` saves time if `texts_to_read` was already called."""
+    """Score with `lexicon`, by default the built-in one. `texts` saves time if `texts_to_read` was already called.
+
+    `from_column` holds the emotions or polarities of the user's own classifier, and `checks` people's.
+    """
     subset, lexicon = Subset.of(posts), lexicon or built_in_lexicon()
+    dataset, scoring = subset.dataset, progress.part(0, 0.3 if checks else 1)
+    from_column = column_named(dataset, from_column) if from_column else None
+    own, is_coarse = _read(dataset, from_column) if from_column else (None, False)
     if texts is None:
-        texts = texts_to_read(subset.dataset, reposted_text, progress.part(0, 0.4))
-    silent_posts = int(np.count_nonzero(pc.binary_length(texts).to_numpy()[subset.holds] == 0))
-    scores = score_texts(subset.emptied(texts), lexicon, progress.part(0.4, 1))
-    return Emotions(subset, lexicon, reposted_text, scores, silent_posts)
+        texts = texts_to_read(dataset, reposted_text, scoring.part(0, 0.4))
+    has_words = subset.holds & _is_filled(texts)
+    scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1))
+
+    counted = has_words if own is None else has_words & (own >= 0)
+    start = Start(scores.labels, lambda: scores.chances)
+    if own is not None and not is_coarse:
+        start = _start_from(own, start)
+    checks = Checks(EMOTION_SCHEME) if checks is None else checks
+    taught = partial(teach, dataset, counted, partial(post_features, dataset, reposted_text, progress.part(0.3, 1)))
+    labels = taught("emotion", checks.fine, start)
+    if is_coarse or checks.fine != checks:
+        merged = Start(_MERGING[start.labels], lambda: start.chances() @ np.eye(3)[_MERGING], start.is_final)
+        merged = _start_from(own, merged) if own is not None and is_coarse else merged
+        polarities = taught("polarity", checks.merged(_POLARITY_SCHEME, _MERGING), merged)
+    else:
+        polarities = labels.merged("polarity", POLARITY_LABELS, _MERGING)
+    silent, unlabelled = len(subset) - int(has_words.sum()), int(has_words.sum() - counted.sum())
+    return Emotions(
+        subset, lexicon, reposted_text, scores, labels, polarities, silent, unlabelled, from_column, is_coarse
+    )
+
+
+def emotion_answers(posts: Dataset, column: str, is_shuffled: bool = False) -> Answers:
+    """The emotions, or else the polarities, that a column holds."""
+    column = column_named(posts, column)
+    categories, is_coarse = _read(posts, column)
+    return as_answers(column, categories, is_shuffled, is_coarse)
+
+
+def column_key(posts: str) -> str:
+    """Where a workspace keeps the `from_column` of the dataset with this digest."""
+    return f"emotions.from_column.of-{posts}"
+
+
+def chosen_column(workspace: Workspace, posts: Dataset) -> str | None:
+    column = workspace.recall(column_key(posts.digest))
+    return column if column in posts.table else None
+
+
+@kept_with_dataset
+def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
+    return _is_filled(texts_to_read(posts, reposted_text))
+
+
+def _is_filled(texts: pa.Array) -> np.ndarray:
+    return pc.binary_length(texts).to_numpy() > 0
+
+
+def _read(posts: Dataset, column: str) -> tuple[np.ndarray, bool]:
+    places, is_coarse = meanings_of(values_in(posts, column), column)
+    return categories_in(posts, column, places), is_coarse
+
+
+def _start_from(own: np.ndarray, scorer: Start) -> Start:
+    def chances() -> np.ndarray:
+        ours = scorer.chances()
+        return _TRUST_IN_COLUMN * np.eye(ours.shape[1])[own.clip(0)] + (1 - _TRUST_IN_COLUMN) * ours
+
+    return Start(own.clip(0), chances, is_final=True)

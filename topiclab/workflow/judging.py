@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+import pyarrow.compute as pc
+
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.features.coding.checks import packed
 from topiclab.features.emotions.scoring import LABELS, score_texts, texts_to_read
 from topiclab.features.judging.design import StudyDesign, emotion_items, shortfalls, topic_items
 from topiclab.features.judging.identity import identity, named_apart
@@ -62,6 +65,7 @@ def create_study(
         texts = subset.emptied(texts_to_read(subset.dataset, reposted_text))  # just what the lexicon reads
         items += emotion_items(texts, LABELS, lambda sample: score_texts(sample, lexicon).labels, design)
         checked = {"name": lexicon.name, "digest": lexicon.digest, "dataset": subset.dataset.name}
+        checked |= {"posts": subset.dataset.texts_digest, "drawn_from": packed(pc.binary_length(texts).to_numpy() > 0)}
     if not items or sampled is None:
         raise InputError("There is nothing to judge. Choose a run and a task, or some posts for the lexicon check.")
     if len(items) > MOST_ITEMS:

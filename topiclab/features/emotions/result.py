@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from topiclab.agreement import account_of
 from topiclab.dataset import Dataset
-from topiclab.errors import InputError
-from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores
+from topiclab.features.emotions.scoring import LABELS, EmotionScores
 from topiclab.features.emotions.words import words_behind, words_by_post
 from topiclab.labels import Labels
 from topiclab.periods import Periods
 from topiclab.text.lexicon import EMOTIONS, Lexicon
-from topiclab.text.preparation import SUBSET_SETTINGS
-from topiclab.text.reasons import tally
 from topiclab.text.subset import Subset
 from topiclab.version import __version__
 
@@ -33,29 +31,38 @@ class Emotions:
     lexicon: Lexicon
     reposted_text: bool
     scores: EmotionScores
+    labels: Labels
+    polarities: Labels
     silent_posts: int
-    """Posts with nothing to read: a bare repost, a link alone. Their emotion is `none`."""
+    """Posts with no words of their own: a bare repost, a link alone. They have no label, and are in no share."""
+    unlabelled_posts: int = 0
+    """Other posts whose cell of `from_column` is empty, likewise."""
+    from_column: str | None = None
+    """The column that the labels came from, in place of the scores."""
+    column_is_coarse: bool = False
+    """It holds polarities, so the emotions are still the scorer's."""
 
     @property
     def dataset(self) -> Dataset:
         return self.subset.dataset
 
     @property
-    def labels(self) -> Labels:
-        return Labels(self.dataset, "emotion", LABELS, np.where(self.subset.holds, self.scores.labels, -1))
+    def has_answers(self) -> bool:
+        return self.polarities.evidence is not None and bool((self.polarities.evidence.answers >= 0).any())
 
     @property
-    def polarities(self) -> Labels:
-        return Labels(
-            self.dataset, "polarity", POLARITY_LABELS, np.where(self.subset.holds, self.scores.polarities, -1)
-        )
+    def checked_apart(self) -> list[Labels]:
+        """The emotions, and the polarities if they are more than the emotions merged."""
+        is_merged = self.polarities.evidence is None or self.polarities.evidence.merging is not None
+        return [self.labels] if is_merged else [self.labels, self.polarities]
 
     def posts(self, among: np.ndarray | bool = True) -> pd.DataFrame:
         """The user's rows, or those in a mask, with each post's emotion, polarity, words and seven scores."""
         table = self.dataset.with_columns(
             {
-                "emotion": pd.Categorical.from_codes(self.scores.labels, LABELS),
-                "polarity": pd.Categorical.from_codes(self.scores.polarities, POLARITY_LABELS),
+                "emotion": self.labels.named(),
+                "polarity": self.polarities.named(),
+                **({"labelled_by": self.polarities.given_by()} if self.has_answers else {}),
                 "emotion_words": words_by_post(self.scores),
                 **{f"{name}_score": self.scores.scores[:, place] for place, name in enumerate(EMOTIONS)},
             }
@@ -66,20 +73,20 @@ class Emotions:
         return self.shares_by(None)
 
     def periods(self, period: str = "month") -> pd.DataFrame:
-        """Counts by period: the emotions sum to `posts`, as do the polarities. Posts without dates give one row."""
-        periods = self._split(period)
+        """Counts by period: the emotions sum to `posts`, as do the polarities; `left_out` have no label."""
+        periods = self.subset.periods_or_all(period)
         shares = self.shares_by(periods).groupby("category", sort=False)
-        return periods.table.assign(**{name: rows["count"].to_numpy() for name, rows in shares})
+        counts = {name: rows["count"].to_numpy() for name, rows in shares}
+        posts = sum(counts[name] for name in LABELS)
+        return periods.table.assign(posts=posts, **counts, left_out=periods.table["posts"] - posts)
 
     def shares(self, period: str = "month") -> pd.DataFrame:
         """Shares by period, with 95% intervals."""
-        return self.shares_by(self._split(period))
+        return self.shares_by(self.subset.periods_or_all(period))
 
     def groups(self) -> pd.DataFrame:
         """Shares by group, with 95% intervals."""
-        if self.dataset.groups is None:
-            raise InputError("These posts have no groups. Choose a group column (--group-column).")
-        return self.shares_by(self.subset.groups())
+        return self.shares_by(self.subset.required_groups())
 
     def words(self, limit: int = 50) -> pd.DataFrame:
         return words_behind(self.scores, limit=limit)
@@ -99,18 +106,16 @@ class Emotions:
             "words.csv": self.words(),
             "posts.csv": self.posts(),
             "emotions.json": {
-                "dataset": self.dataset.name,
-                "posts": len(self.subset),
-                "subset": {name: getattr(self.subset.preparation, name) for name in SUBSET_SETTINGS},
-                "posts_outside_subset": tally(self.subset.left_out),
-                "posts_without_date": self.subset.undated,
+                **self.subset.facts,
                 "posts_with_nothing_to_read": self.silent_posts,
-                "rows_skipped": dict(self.dataset.skipped),
+                "from_column": self.from_column,
+                "posts_without_label": self.unlabelled_posts,
                 "period": period,
                 "reposted_text": self.reposted_text,
                 "lexicon": self.lexicon.name,
                 "lexicon_digest": self.lexicon.digest,
                 "muted": self.lexicon.muted,
+                "checks": {labels.kind: account_of(labels) for labels in (self.labels, self.polarities)},
                 "topiclab": __version__,
             },
         }
@@ -119,11 +124,3 @@ class Emotions:
     def shares_by(self, by: Periods | Labels | None) -> pd.DataFrame:
         """The emotions' shares, then the polarities'. Each counts every post of a bin once."""
         return pd.concat([self.labels.shares(by), self.polarities.shares(by)])
-
-    def _split(self, period: str) -> Periods:
-        """Posts without dates are all in one period."""
-        if self.subset.is_dated:
-            return self.subset.periods(period)
-        no_date, posts = np.array(["NaT"], "datetime64[s]"), len(self.subset)
-        table = {"period": ["all"], "start": no_date, "end": no_date, "posts": [posts], "partial": [False]}
-        return Periods(np.where(self.subset.holds, 0, -1), pd.DataFrame(table))

@@ -1,0 +1,86 @@
+"""From checks to labels: which answers may correct, and what all of them teach."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from topiclab.correction import FEWEST_CHECKS, Evidence
+from topiclab.dataset import Dataset
+from topiclab.features.coding.checks import CANNOT_TELL, COLUMN, JUDGES, Checks, dealing_order
+from topiclab.features.coding.post_features import PostFeatures
+from topiclab.features.coding.randomness import flaw_of
+from topiclab.features.coding.teaching import MOST_EXAMPLES, at_levels_of, calibrated, ridge_scores
+from topiclab.labels import Labels
+from topiclab.language.message import Message
+
+
+class Start(NamedTuple):
+    """What a scorer says about each row before any check."""
+
+    labels: np.ndarray
+    chances: Callable[[], np.ndarray]
+    is_final: bool = False
+    """Its labels stay, and what is taught serves only the shares."""
+
+
+def teach(
+    dataset: Dataset,
+    posts: np.ndarray,
+    features: Callable[[], PostFeatures],
+    kind: str,
+    checks: Checks,
+    start: Start | None = None,
+) -> Labels:
+    """A label for each post of the mask: people's where they gave one."""
+    names, settled = checks.scheme.categories, checks.settled(len(dataset))
+    answers, guesses = np.maximum(settled, -1), start.labels if start else np.full(len(dataset), -1)
+    is_random, notes = _random_rows(dataset, posts, checks, features, start)
+    is_random &= posts & (answers >= 0)
+    sample, chances = dealing_order(is_random), None
+    others = (answers >= 0) & ~is_random & (posts if start else True)  # A scorer reads only the subset.
+    examples = np.concatenate([sample, dealing_order(others)])
+    is_enough = len(sample) >= min(FEWEST_CHECKS, max(posts.sum(), 1))
+    if is_enough or len(examples) >= (FEWEST_CHECKS if start else 1):
+        first = start.chances().astype(np.float32) if start else None
+        said, judging = np.eye(len(names)), sample if is_enough else examples
+        with threadpool_limits(1, "blas"):
+            scores = ridge_scores(features(), first, examples[:MOST_EXAMPLES], said[answers[examples[:MOST_EXAMPLES]]])
+            chances = calibrated(scores, first, judging, said[answers[judging]])
+            if first is not None and not is_enough:
+                chances = at_levels_of(first, chances, posts)
+        guesses = guesses if start and start.is_final else chances.argmax(axis=1)
+    if len(sample) and not is_enough:
+        note = Message("Shares are corrected from {fewest} random checks on. There are {count:,} so far.")
+        notes.append(note.format(fewest=FEWEST_CHECKS, count=len(sample)))
+    guesses, answers = np.where(posts, guesses, -1), np.where(posts, answers, -1)
+    cannot_tell = int(np.sum(settled[posts] == CANNOT_TELL))
+    evidence = Evidence(guesses, answers, sample, chances, cannot_tell=cannot_tell, notes=tuple(notes))
+    return Labels(dataset, kind, names, np.where(answers >= 0, answers, guesses), evidence)
+
+
+def _random_rows(
+    dataset: Dataset, posts: np.ndarray, checks: Checks, features: Callable[[], PostFeatures], start: Start | None
+) -> tuple[np.ndarray, list[str]]:
+    """A mask of the answered rows that are a random sample of the posts, and why the others are not."""
+    is_random, notes, narrower = np.zeros(len(dataset), bool), list[str](), np.zeros(len(dataset), bool)
+    if checks.on_page.rows:
+        is_random[checks.dealt(posts)] = narrower[checks.on_page.rows] = True
+    for answers in checks.fine.given:
+        if answers.source == JUDGES:
+            (is_random if answers.were_drawn_from(posts) else narrower)[answers.rows] = True
+        elif answers.source == COLUMN:
+            if flaw := flaw_of(answers, dataset, posts, features(), start.labels if start else None):
+                note = Message("The filled rows of '{column}' are no random sample, so they correct no share: {flaw}.")
+                notes.append(note.format(column=answers.name, flaw=flaw))
+            else:
+                is_random[answers.rows] = True
+    if count := int(np.sum(narrower & posts & ~is_random)):
+        note = Message(
+            "{count:,} checks were drawn from a narrower subset than this one, so they teach, but correct no share."
+        )
+        notes.append(note.format(count=count))
+    return is_random, notes
