@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from topiclab.correction import estimate
+from topiclab.correction import BORROWED, FEWEST_CHECKS, UNCHECKED, estimate
 from topiclab.labels import Labels, wilson_interval
+from topiclab.language.prose import counted
 
 MORE_CHECKS = 100
 
@@ -92,3 +94,45 @@ def account_of(labels: Labels) -> dict[str, Any]:
         **{name: None if np.isnan(value := getattr(found, name)) else round(value, 4) for name in names},
         "notes": [str.__str__(note) for note in evidence.notes],
     }
+
+
+def checks_methods(labels: Labels) -> Iterator[str]:
+    """What the checks did to these labels, as sentences for a report."""
+    assert labels.evidence is not None
+    evidence, found = labels.evidence, agreement(labels)
+    if evidence.examples:
+        yield (
+            f"The {labels.kind} labels were learned from people's answers for {counted(evidence.examples, 'post')}, by "
+            "ridge regression on the posts' words and word vectors"
+            + (" and on those first labels." if evidence.has_scorer else ".")
+        )
+    if answered := int(np.sum(evidence.answers >= 0)):
+        yield f"The posts that people checked ({answered:,}) keep their answers."
+    if evidence.cannot_tell:
+        yield f"Those for which they could not tell ({evidence.cannot_tell:,}) count as not checked."
+    if picked := answered - len(evidence.sample):
+        yield f"Answers that are no random sample of these posts ({picked:,}) correct no share."
+    if not (evidence.corrects and found):
+        yield f"The {labels.kind} shares are unchecked: their intervals do not allow for wrong labels."
+        return
+    yield (
+        f"On a random sample of {counted(found.checks, 'post')}, labels made without a post's own answer agreed with "
+        f"people on {found.accuracy:.1%} (95% interval {found.low:.1%} to {found.high:.1%}"
+        + (")." if np.isnan(found.kappa) else f"; Cohen's kappa {found.kappa:.2f}).")
+    )
+    yield (
+        f"That sample corrects the {labels.kind} shares by prediction-powered inference with power tuning "
+        "(Angelopoulos et al., 2023), and their intervals, taken at the effective sample size, allow for wrong labels. "
+        f"A period or topic with fewer than {FEWEST_CHECKS} checks borrows the overall correction, through a model "
+        "in which the error differs between them."
+    )
+
+
+def basis_note(shares: pd.DataFrame) -> str:
+    """For the caption of a table that `Labels.shares` gave."""
+    bases = set(shares["basis"][shares["total"] > 0])
+    if bases <= {UNCHECKED}:
+        return "Unchecked: the intervals do not allow for wrong labels."
+    return "Corrected by people's checks" + (
+        ", borrowed from all posts where few were checked." if BORROWED in bases else "."
+    )

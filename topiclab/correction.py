@@ -43,6 +43,10 @@ class Evidence:
     """(rows, categories), each made without the post's own answer."""
     merging: np.ndarray | None = None
     """If the labels are coarser than all these, the label of each category: the polarity of each emotion."""
+    examples: int = 0
+    """The answers from which the guesses were learned; 0 if they are just a scorer's."""
+    has_scorer: bool = True
+    """Without one, the guesses know no more than their examples."""
     cannot_tell: int = 0
     notes: tuple[str, ...] = ()
     """Why some answers correct nothing, as sentences for the user."""

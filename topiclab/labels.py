@@ -87,6 +87,8 @@ class Labels:
             basis = np.full(len(bins), UNCHECKED, object)
             if evidence.corrects:
                 share, exact_as, basis = map(np.ravel, estimate(evidence, bin_of_post, len(bins)))
+            elif not evidence.has_scorer:
+                exact_as = np.minimum(total, evidence.examples)
             checks = {"basis": pd.array(basis.repeat(size), "str"), "checked": checked.repeat(size)}
         low, high = wilson_interval(share * exact_as, exact_as)
         table = bins.iloc[np.repeat(np.arange(len(bins)), size)].reset_index(drop=True)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import click
 
+from topiclab.cli._checks import Columns
 from topiclab.cli.emotions import EmotionFlags, given_lexicon, with_mutes
+from topiclab.dataset import Dataset
 from topiclab.export.sharing import Sharing, names_with_accounts
-from topiclab.export.surroundings import PERIODS, Surroundings, UsedLexicon
+from topiclab.export.surroundings import PERIODS, Coding, Surroundings, UsedLexicon
 from topiclab.features.emotions.saved_lexicons import unedited_lexicons
 from topiclab.periods import PERIODS as NAMED_PERIODS
 from topiclab.run import Run
@@ -18,7 +20,9 @@ from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 from topiclab.workflow.bundle import open_as_seen
-from topiclab.workflow.surroundings import missing_lexicon
+from topiclab.workflow.coding import EMOTION_SCHEME, column_checks
+from topiclab.workflow.emotions import emotion_answers
+from topiclab.workflow.surroundings import coding_of, missing_lexicon
 
 period = click.option(
     "--period", help="day, week, month, quarter, year or a length such as '10 days'. By default, by the span."
@@ -31,8 +35,9 @@ class Seen(NamedTuple):
     lexicon: Lexicon
 
 
-def seen_with(path: Path, workspace: Workspace, flags: EmotionFlags, period: str | None) -> Seen:
+def seen_with(path: Path, workspace: Workspace, flags: EmotionFlags, columns: Columns, period: str | None) -> Seen:
     run, seen = open_as_seen(path, workspace)
+    seen = dataclasses.replace(seen, coding=_with_columns(coding_of(run, workspace), run.dataset, columns))
     used = seen.lexicon
     unedited = given_lexicon(flags) or used.found_among(unedited_lexicons(workspace))
     if unedited is None:
@@ -49,6 +54,24 @@ def seen_with(path: Path, workspace: Workspace, flags: EmotionFlags, period: str
         chosen = dict.fromkeys(PERIODS, period if period in NAMED_PERIODS else "custom")
         seen = dataclasses.replace(seen, choices=seen.choices | chosen | {f"{key}.custom": period for key in PERIODS})
     return Seen(run, seen, lexicon)
+
+
+def _with_columns(coding: Coding, posts: Dataset, columns: Columns) -> Coding:
+    checks = {own.scheme.id: own for own in coding.checks}
+    if columns.checked:
+        answers = emotion_answers(posts, columns.checked, columns.shuffled)
+        checks[EMOTION_SCHEME.id] = coding.checks_in(EMOTION_SCHEME).with_answers(answers)
+    for column in columns.codes:
+        read = column_checks(posts, column, is_shuffled=columns.shuffled)
+        checks = {
+            item: own
+            for item, own in checks.items()
+            if item == EMOTION_SCHEME.id or own.scheme.name != read.scheme.name
+        }
+        checks[read.scheme.id] = read
+    if columns.from_column:
+        return Coding([*checks.values()], emotion_answers(posts, columns.from_column).name)
+    return Coding([*checks.values()], coding.from_column)
 
 
 def tell_what_stays(run: Run, sharing: Sharing) -> None:

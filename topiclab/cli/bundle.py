@@ -8,6 +8,7 @@ import click
 
 from topiclab.cli import _options as options
 from topiclab.cli import _seen
+from topiclab.cli._checks import Columns
 from topiclab.cli.emotions import EmotionFlags
 from topiclab.export.sharing import Sharing
 from topiclab.store.output import write_output_file
@@ -19,11 +20,13 @@ from topiclab.workflow.bundle import check_bundle_file, make_bundle, what_it_hol
 @click.argument("run", type=options.PATH)
 @options.out("The zip file to write.", check_bundle_file)
 @_seen.period
-@options.settings(sharing=Sharing(), emotions=EmotionFlags())
-def command(run: Path, out: Path, period: str | None, sharing: Sharing, emotions: EmotionFlags) -> None:
+@options.settings(sharing=Sharing(), emotions=EmotionFlags(), columns=Columns())
+def command(
+    run: Path, out: Path, period: str | None, sharing: Sharing, emotions: EmotionFlags, columns: Columns
+) -> None:
     """Pack the run in the folder RUN into one file that a colleague can open and repeat."""
     workspace = Workspace.open()
-    seen = _seen.seen_with(run, workspace, emotions, period)
+    seen = _seen.seen_with(run, workspace, emotions, columns, period)
     write_output_file(
         make_bundle(seen.run, workspace, sharing, seen.surroundings, seen.lexicon), out, check_bundle_file
     )

@@ -23,15 +23,15 @@ from topiclab.workflow.coding import code_posts, column_checks
     metavar="COLUMN",
     help="The column that holds your categories for a random sample of the posts, and is empty elsewhere.",
 )
-@_checks.shuffled
+@options.flags_for(_checks.Columns, without=["from_column", "checked", "codes"])
 @options.period
 @options.subset
 def command(
-    read: options.Reader, out: Path, checked: str, shuffled: bool, period: str, preparation: Preparation
+    read: options.Reader, out: Path, checked: str, shuffled: bool | None, period: str, preparation: Preparation
 ) -> None:
     """Give each post in FILES one of your own categories, learned from a few hundred that people checked."""
     subset = Subset.chosen(read(), preparation)
-    checks = column_checks(subset.dataset, checked, is_shuffled=shuffled)
+    checks = column_checks(subset.dataset, checked, is_shuffled=bool(shuffled))
     with options.progress_bar() as progress:
         coded = code_posts(subset, checks, progress)
     write_folder(coded.files(period), out)

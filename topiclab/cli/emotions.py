@@ -43,23 +43,22 @@ class EmotionFlags(Settings):
 @options.posts
 @options.out("The folder to write posts.csv, periods.csv and the other tables to.")
 @options.period
-@_checks.emotion_columns
 @options.subset
-@options.settings(chosen=EmotionFlags())
+@options.settings(without=["codes"], columns=_checks.Columns(), chosen=EmotionFlags())
 def command(
     read: options.Reader,
     out: Path,
     period: str,
-    from_column: str | None,
-    checked: str | None,
-    shuffled: bool,
+    columns: _checks.Columns,
     preparation: Preparation,
     chosen: EmotionFlags,
 ) -> None:
     """Give each post in FILES one of seven emotions, or none, and count them by period."""
     lexicon = with_mutes(given_lexicon(chosen) or built_in_lexicon(), chosen)
     subset = Subset.chosen(read(), preparation)
-    checks = column_checks(subset.dataset, checked, EMOTION_SCHEME, shuffled) if checked else None
+    checks = (
+        column_checks(subset.dataset, columns.checked, EMOTION_SCHEME, columns.shuffled) if columns.checked else None
+    )
     with options.progress_bar() as progress:
         emotions = find_emotions(
             subset,
@@ -67,7 +66,7 @@ def command(
             reposted_text=bool(chosen.reposted_text),
             progress=progress,
             checks=checks,
-            from_column=from_column,
+            from_column=columns.from_column,
         )
     write_folder(emotions.files(period), out)
     _summarise(emotions)
@@ -94,14 +93,12 @@ def with_mutes(lexicon: Lexicon, chosen: EmotionFlags) -> Lexicon:
 
 def _summarise(emotions: Emotions) -> None:
     words, totals = emotions.words(limit=6), emotions.totals()
-    is_scored = emotions.from_column is None or emotions.column_is_coarse
     for category, line in zip(totals["category"], _checks.share_lines(totals), strict=True):
-        behind = ", ".join(words["word"][(words["emotion"] == category) & ~words["negated"] & is_scored])
+        behind = ", ".join(words["word"][(words["emotion"] == category) & ~words["negated"] & emotions.is_scored])
         click.echo(f"{line}  {behind}".rstrip())
     notes = [
         f"'{row.word}' alone gives {row.share:.0%} of {row.emotion}. If it only names your subject, --mute it."
         for row in emotions.deciding_words.itertuples()
-        if is_scored
     ]
     if count := emotions.silent_posts:
         notes.append(f"{count:,} posts have no words of their own (a bare repost or link), and are in no share.")

@@ -8,6 +8,7 @@ import click
 
 from topiclab.cli import _options as options
 from topiclab.cli import _seen
+from topiclab.cli._checks import Columns
 from topiclab.cli.emotions import EmotionFlags
 from topiclab.export.sharing import Sharing
 from topiclab.export.surroundings import REPORT_TITLE
@@ -21,13 +22,19 @@ from topiclab.workflow.report import REPORT_SHARING, check_report_file, make_rep
 @options.out("The HTML file to write.", check_report_file)
 @_seen.period
 @click.option("--title", help="The report's heading.")
-@options.settings(without=["imported_lexicon"], sharing=REPORT_SHARING, emotions=EmotionFlags())
+@options.settings(without=["imported_lexicon"], sharing=REPORT_SHARING, emotions=EmotionFlags(), columns=Columns())
 def command(
-    run: Path, out: Path, period: str | None, title: str | None, sharing: Sharing, emotions: EmotionFlags
+    run: Path,
+    out: Path,
+    period: str | None,
+    title: str | None,
+    sharing: Sharing,
+    emotions: EmotionFlags,
+    columns: Columns,
 ) -> None:
     """Write RUN, a folder or a bundle, as one HTML file that needs no network. Handles are masked by default."""
     workspace = Workspace.open()
-    shown, seen, lexicon = _seen.seen_with(run, workspace, emotions, period)
+    shown, seen, lexicon = _seen.seen_with(run, workspace, emotions, columns, period)
     report = make_report(
         shown,
         sharing,
@@ -36,6 +43,7 @@ def command(
         lexicon=lexicon,
         reposted_text=seen.reposted_text,
         workspace=workspace,
+        coding=seen.coding,
     )
     _seen.tell_what_stays(shown, sharing)
     write_output_file(report, out, check_report_file)

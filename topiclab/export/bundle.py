@@ -76,7 +76,7 @@ def unpack(file: Path | BinaryIO, scratch: Path) -> Run:
             )
         run = load_run(scratch)
         check_consistent(run)
-        Surroundings.of(run).check()
+        Surroundings.of(run).check(run.dataset)
         return run
 
 

@@ -15,12 +15,12 @@ from topiclab.run import Run
 
 
 def posts_table(run: Run, others: Sequence[Labels] = (), rows: int | None = None) -> pd.DataFrame:
-    """The first `rows` rows, or all, and other labels on just those. docs/export.md describes the columns."""
+    """The first `rows` rows, or all, with other labels. docs/export.md describes the columns."""
     labels = run.row_labels[:rows]
     own = run.row_topics().iloc[:rows]
     columns: dict[str, Any] = {
         **{name: own.get(name, "") for name in ("topic", "topic_name", "theme", "topic_share", "left_out")},
-        **{other.kind: other.named() for other in others},
+        **{other.kind: other.named()[:rows] for other in others},
     }
     placed = np.flatnonzero(labels != NO_TOPIC)
     shares = np.full((len(labels), run.result.n_topics), np.nan)

@@ -9,6 +9,8 @@ REFERENCES = {
     "AlSumait et al., 2008": "AlSumait, L., Barbará, D., & Domeniconi, C. (2008). On-line LDA: Adaptive topic models "
     "for mining text streams with applications to topic detection and tracking. Proceedings of the 8th IEEE "
     "International Conference on Data Mining, 3–12.",
+    "Angelopoulos et al., 2023": "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023). PPI++: Efficient "
+    "prediction-powered inference. arXiv:2311.01453.",
     "Angelov, 2020": "Angelov, D. (2020). Top2Vec: Distributed representations of topics. arXiv:2008.09470.",
     "Blei et al., 2003": "Blei, D. M., Ng, A. Y., & Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
     "Machine Learning Research, 3, 993–1022.",

@@ -21,6 +21,8 @@ from topiclab.export.pages import plotly_script, render, script
 from topiclab.export.references import cited_in
 from topiclab.export.sharing import Mask
 from topiclab.export.tables import csv_bytes, with_days
+from topiclab.features.coding.result import Coded
+from topiclab.features.coding.section import codes_section
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.section import emotions_section
 from topiclab.features.judging.section import Judged
@@ -38,10 +40,16 @@ _INTERVALS = "Shares have 95% score intervals (Wilson, 1927), which treat posts,
 
 
 def report_html(
-    run: Run, periods: Periods | None, emotions: Emotions | None, studies: Sequence[Judged], title: str, mask: Mask
+    run: Run,
+    periods: Periods | None,
+    emotions: Emotions | None,
+    codes: Sequence[Coded],
+    studies: Sequence[Judged],
+    title: str,
+    mask: Mask,
 ) -> str:
     """`mask` is for the words of the lexicon: all else is masked already."""
-    sections, subset = _sections(run, periods, emotions, mask), Subset.of(run)
+    sections, subset = _sections(run, periods, emotions, codes, mask), Subset.of(run)
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     views = [sentence for section in sections for sentence in section.methods]
     views += [_INTERVALS] * any(exhibit.has_intervals for exhibit in exhibits)
@@ -80,7 +88,9 @@ def report_html(
     )
 
 
-def _sections(run: Run, periods: Periods | None, emotions: Emotions | None, mask: Mask) -> list[Section]:
+def _sections(
+    run: Run, periods: Periods | None, emotions: Emotions | None, codes: Sequence[Coded], mask: Mask
+) -> list[Section]:
     def shown(words: Sequence[str]) -> Sequence[str]:
         return run.glossary.shown(mask(words))
 
@@ -93,6 +103,7 @@ def _sections(run: Run, periods: Periods | None, emotions: Emotions | None, mask
         trends.trends_section(labels, largest, periods),
         trends.groups_section(labels, largest, Subset.of(run)),
         emotions_section(emotions, labels, periods, run.info.is_masked, shown) if emotions else None,
+        *(codes_section(coded, number, labels, periods) for number, coded in enumerate(codes, 1)),
         topics.details_section(run, table, periods),
     ]
     return [section for section in sections if section]

@@ -19,7 +19,10 @@ from topiclab.edits import Edit
 from topiclab.errors import InputError
 from topiclab.export.handles import Handles
 from topiclab.export.people import is_common_word, may_name_people
-from topiclab.export.surroundings import MARKS, PREPARATION, REPORT_TITLE, Surroundings, UsedLexicon, listed_in
+from topiclab.export.surroundings import MARKS, PREPARATION, REPORT_TITLE, Coding, Surroundings, UsedLexicon, listed_in
+from topiclab.features.coding.checks import COLUMN, EMOTION_SCHEME, Checks, Scheme, key_of
+from topiclab.features.coding.columns import values_in
+from topiclab.features.emotions.columns import meanings_of
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message
 from topiclab.models import make_model, model_of
@@ -34,7 +37,7 @@ _MASKED = Message(
 )
 _WITHOUT_TEXT = Message("This copy of the run holds neither the text of the posts nor the order of their words.")
 
-_CHOSEN, _A_NAME = "chosen_by_sender", "(a masked name)"
+_CHOSEN, _LABELS, _A_NAME = "chosen_by_sender", "label_by_sender", "(a masked name)"
 _VALUE = re.compile(r"(?s)(?<=[^<>]=).*")
 
 Mask = Callable[[Sequence[str]], list[str]]
@@ -153,16 +156,39 @@ def with_surroundings(shared: Run, run: Run, seen: Surroundings, sharing: Sharin
         choices.pop(PREPARATION, None)
     elif sharing.mask_handles and (run.info.is_whole or PREPARATION in choices):
         shared, choices[PREPARATION] = _with_subset(shared, run, choices.get(PREPARATION, run.info.preparation), masks)
+    coding = reduced_coding(seen.coding, run.dataset, sharing, masks) if shared.info.has_text else Coding()
+    if coding.from_column and sharing.mask_handles:
+        shared, coding = _with_label_column(shared, run, coding)
     labels = masks.own([label for _, label in seen.events])
     words = _masked_words(run.fitted.corpus.vocabulary, masks.words)
     return dataclasses.replace(
         seen,
         lexicon=lexicon,
+        coding=coding,
         choices=choices,
         events=[(day, label) for (day, _), label in zip(seen.events, labels, strict=True)],
         series=seen.series and (masks.own([seen.series[0]])[0], seen.series[1]),
         other_seeds=[[[words.get(word, "") for word in topic] for topic in fit] for fit in seen.other_seeds],
     ).around(shared)
+
+
+def reduced_coding(coding: Coding, dataset: Dataset, sharing: Sharing, masks: Masks) -> Coding:
+    """Answers are numbers, so only the names of schemes, categories and columns can give anyone away."""
+
+    def masked(checks: Checks) -> Checks:
+        scheme, columns = checks.scheme, [answers.name for answers in checks.given if answers.source == COLUMN]
+        if scheme != EMOTION_SCHEME:
+            are_people = any(column in dataset.table and may_name_people(dataset, column) for column in columns)
+            names = _masked_words(scheme.categories, masks.words if are_people else masks.own, key_of)
+            scheme = Scheme(
+                scheme.id,
+                masks.own([scheme.name])[0].strip() or _A_NAME,
+                [name.strip() or _A_NAME for name in names.values()],
+            )
+        sources = _masked_words([answers.name for answers in checks.given], masks.own)
+        return Checks(scheme, [dataclasses.replace(answers, name=sources[answers.name]) for answers in checks.given])
+
+    return dataclasses.replace(coding, checks=list(map(masked, coding.checks))) if sharing.mask_handles else coding
 
 
 def with_note(fitted: Run, note: str) -> Run:
@@ -203,6 +229,14 @@ def _with_subset(shared: Run, run: Run, settings: Mapping[str, Any], masks: Mask
     dataset = dataclasses.replace(shared.dataset, table=shared.dataset.with_columns({_CHOSEN: pd.array(chosen, "str")}))
     marked = {"keywords": [], "without_keywords": [], "where": [f"{dataset.table.columns[-1]}=yes"]}
     return dataclasses.replace(shared, dataset=dataset), settings | marked
+
+
+def _with_label_column(shared: Run, run: Run, coding: Coding) -> tuple[Run, Coding]:
+    column = coding.from_column
+    meanings_of(values_in(run.dataset, column), column)  # Refuses a column that holds anything but labels.
+    table = shared.dataset.with_columns({_LABELS: run.dataset.table[column]})
+    shared = dataclasses.replace(shared, dataset=dataclasses.replace(shared.dataset, table=table))
+    return shared, dataclasses.replace(coding, from_column=table.columns[-1])
 
 
 def _check_columns(dataset: Dataset, sharing: Sharing) -> None:
@@ -293,15 +327,15 @@ def _masked_lists(settings: Mapping[str, Any], mask: Mask) -> dict[str, Any]:
     return {name: mask(value) if isinstance(value, list | tuple) else value for name, value in settings.items()}
 
 
-def _masked_words(vocabulary: Sequence[str], mask: Mask) -> dict[str, str]:
-    """Word → word to share. They stay distinct."""
+def _masked_words(vocabulary: Sequence[str], mask: Mask, key: Callable[[str], str] = str) -> dict[str, str]:
+    """Word → word to share. Their keys stay distinct."""
     words = dict(zip(vocabulary, mask(vocabulary), strict=True))
-    taken = {word for word, shown in words.items() if shown == word}
+    taken = {key(word) for word, shown in words.items() if shown == word}
     for word, shown in words.items():
-        while shown != word and shown in taken:
+        while shown != word and key(shown) in taken:
             shown += "_"
         words[word] = shown
-        taken.add(shown)
+        taken.add(key(shown))
     return words
 
 

@@ -14,12 +14,14 @@ from typing import Any
 
 import pandas as pd
 
+from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.features.coding.checks import EMOTION_SCHEME, Checks, Scheme
 from topiclab.features.judging.section import Judged
 from topiclab.features.trends.overlays import MAX_EVENTS, MAX_POINTS, Series
 from topiclab.run import Run
 from topiclab.text import Preparation
-from topiclab.text.lexicon import BUILT_IN, POLARITY_OF, Entry, Lexicon, built_in_lexicon
+from topiclab.text.lexicon import BUILT_IN, POLARITIES, POLARITY_OF, Entry, Lexicon, built_in_lexicon
 
 RUN, POSTS = "RUN", "POSTS"
 """They stand for the ids of the run and of its dataset in the keys of choices."""
@@ -74,10 +76,30 @@ class UsedLexicon:
         return (self.found_among(own) or built_in_lexicon()).with_edits(self.edits)
 
 
+@dataclass(frozen=True)
+class Coding:
+    """What people, and the user's own classifier, said about the posts."""
+
+    checks: list[Checks] = field(default_factory=list)
+    from_column: str = ""
+
+    def checks_in(self, scheme: Scheme) -> Checks:
+        return next((checks for checks in self.checks if checks.scheme.id == scheme.id), Checks(scheme))
+
+    def check(self, posts: Dataset) -> None:
+        for checks in self.checks:
+            checks.verify(len(posts), len(POLARITIES) if checks.scheme == EMOTION_SCHEME else 0)
+            if not re.fullmatch(r"[\w-]{1,40}", checks.scheme.id) or self.checks_in(checks.scheme) is not checks:
+                raise ValueError("a set of categories has a wrong id")
+        if self.checks_in(EMOTION_SCHEME).scheme != EMOTION_SCHEME or self.from_column not in ("", *posts.table):
+            raise ValueError("its emotions are wrong")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Surroundings:
     lexicon: UsedLexicon = field(default_factory=UsedLexicon)
     reposted_text: bool = False
+    coding: Coding = field(default_factory=Coding)
     events: list[tuple[str, str]] = field(default_factory=list)
     series: tuple[str, str] | None = None
     """Its name, and its points as `table_text`."""
@@ -100,8 +122,9 @@ class Surroundings:
         fitted = dataclasses.replace(run.fitted, surroundings=dataclasses.asdict(self))
         return dataclasses.replace(run, unedited=fitted) if run.unedited else fitted
 
-    def check(self) -> None:
+    def check(self, posts: Dataset) -> None:
         """Refuse, in someone else's, what our own pages would not have saved."""
+        self.coding.check(posts)
         for key, value in self.choices.items():
             _read_as(CHOICES[key], value)
         Preparation().changed(self.choices.get(PREPARATION, {}))

@@ -14,6 +14,7 @@ from topiclab.errors import InputError
 from topiclab.export.bundle import is_bundle, pack, refusing_damage, unpack
 from topiclab.export.sharing import Masks, Sharing, reduced, reduced_glossary, with_surroundings
 from topiclab.export.surroundings import Surroundings
+from topiclab.features.coding.store import saved_ids
 from topiclab.features.emotions.saved_lexicons import unedited_lexicons
 from topiclab.features.judging.identity import identity
 from topiclab.glossary import Glossary
@@ -26,12 +27,19 @@ from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon
 from topiclab.workflow.edits import edited_run, open_run
-from topiclab.workflow.surroundings import all_judged, settle_in, surroundings_in, with_changed_emotions
+from topiclab.workflow.surroundings import (
+    all_judged,
+    settle_in,
+    surroundings_in,
+    with_changed_emotions,
+    with_coding_kept,
+)
 
 WHOLE = Sharing()
 WHAT_GOES_ALONG = Message(
-    "The edits, glossary, lexicon, subset, periods, events, outside series and findings about the run go along, and "
-    "the judges' results as the report gives them. Comparisons, fits by period, maps and judges' answers do not."
+    "The edits, glossary, lexicon, checks, subset, periods, events, outside series and findings about the run go "
+    "along, and the judges' results as the report gives them. Comparisons, fits by period, maps and the judges' "
+    "studies do not."
 )
 _README = """\
 This is a topiclab run: {topics:,} topics that the model {model} found in {posts:,} posts.
@@ -136,11 +144,13 @@ def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = Fals
 
 def keep_run(run: Run, workspace: Workspace) -> str:
     """Add a run and its posts to the workspace as the current ones. Its glossary fills the gaps of the user's own."""
-    # Under a name of their own, so that the user's copy of the same posts keeps her preparation and lexicon.
+    # Under a name of their own, so that the user's copy of the same posts keeps her preparation, lexicon and checks.
     taken, name = {facts["name"] for facts in workspace.datasets().values()}, run.dataset.name
-    name = next(new for new in chain([name], (f"{name} ({number})" for number in count(2))) if new not in taken)
-    info, dataset = dataclasses.replace(run.info, dataset=name), dataclasses.replace(run.dataset, name=name)
-    run = edited_run(dataclasses.replace(run.fitted, info=info, dataset=dataset), run.edits, run.glossary)
+    names = (new for new in chain([name], (f"{name} ({number})" for number in count(2))) if new not in taken)
+    renamed = (dataclasses.replace(run.dataset, name=new) for new in names)
+    dataset = next(posts for posts in renamed if not saved_ids(workspace, posts))  # Checks outlast their dataset.
+    fitted = dataclasses.replace(run.fitted, info=dataclasses.replace(run.info, dataset=dataset.name), dataset=dataset)
+    run = edited_run(with_coding_kept(workspace, fitted), run.edits, run.glossary)
     item, sent = workspace.add_run(run), run.glossary
     settle_in(workspace, run, item)
     if sent.is_used:

@@ -10,7 +10,16 @@ from topiclab.agreement import Agreement, agreement
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.features.coding import store
-from topiclab.features.coding.checks import CANNOT_TELL, NO_ANSWER, Answers, Checks, Scheme, dealing_order, key_of
+from topiclab.features.coding.checks import (
+    CANNOT_TELL,
+    EMOTION_SCHEME,
+    NO_ANSWER,
+    Answers,
+    Checks,
+    Scheme,
+    dealing_order,
+    key_of,
+)
 from topiclab.features.coding.columns import as_answers, categories_in, column_named, values_in
 from topiclab.features.coding.learning import teach
 from topiclab.features.coding.post_features import post_features
@@ -20,7 +29,7 @@ from topiclab.progress import SILENT, Progress
 from topiclab.store.files import locked
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.subset import Subset
-from topiclab.workflow.emotions import EMOTION_SCHEME, emotion_answers, has_own_words
+from topiclab.workflow.emotions import emotion_answers, has_own_words
 from topiclab.workflow.judged_emotions import judges_answers
 
 __all__ = ["CANNOT_TELL", "EMOTION_SCHEME", "Agreement", "Checks", "Coded", "Scheme", "agreement"]
@@ -44,7 +53,8 @@ def keep_checks(workspace: Workspace, posts: Dataset, checks: Checks) -> Scheme:
             raise InputError("There are already categories called “{name}”. Choose another name.").format(
                 name=checks.scheme.name
             )
-        return store.change_checks(workspace, posts, checks.scheme, lambda _: checks, may_begin=True).scheme
+        store.add_checks(workspace, posts, checks)
+    return checks.scheme
 
 
 def rename_category(workspace: Workspace, posts: Dataset, scheme: Scheme, place: int, name: str) -> Scheme:

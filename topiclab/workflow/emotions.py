@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+import dataclasses
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topiclab.correction import Evidence
 from topiclab.dataset import Dataset, kept_with_dataset
-from topiclab.features.coding.checks import Answers, Checks, Scheme
+from topiclab.features.coding.checks import EMOTION_SCHEME, Answers, Checks, Scheme
 from topiclab.features.coding.columns import as_answers, categories_in, column_named, values_in
 from topiclab.features.coding.learning import Start, teach
 from topiclab.features.coding.post_features import post_features
 from topiclab.features.emotions.columns import meanings_of
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_texts, texts_to_read
+from topiclab.labels import Labels
 from topiclab.progress import SILENT, Progress
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import POLARITY_OF, Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 
-EMOTION_SCHEME = Scheme("emotions", "emotion", list(LABELS))
 _POLARITY_SCHEME = Scheme("polarities", "polarity", list(POLARITY_LABELS))
 _MERGING = np.array([POLARITY_LABELS.index(POLARITY_OF[label]) for label in LABELS])
 _TRUST_IN_COLUMN = 0.75
@@ -43,30 +45,46 @@ def find_emotions(
     `from_column` holds the emotions or polarities of the user's own classifier, and `checks` people's.
     """
     subset, lexicon = Subset.of(posts), lexicon or built_in_lexicon()
-    dataset, scoring = subset.dataset, progress.part(0, 0.3 if checks else 1)
-    from_column = column_named(dataset, from_column) if from_column else None
-    own, is_coarse = _read(dataset, from_column) if from_column else (None, False)
+    scoring = progress.part(0, 0.3 if checks else 1)
     if texts is None:
-        texts = texts_to_read(dataset, reposted_text, scoring.part(0, 0.4))
+        texts = texts_to_read(subset.dataset, reposted_text, scoring.part(0, 0.4))
     has_words = subset.holds & _is_filled(texts)
     scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1))
+    guesses = np.where(has_words, scores.labels, -1)
+    labels = Labels(subset.dataset, "emotion", LABELS, guesses, Evidence(guesses, np.full(len(guesses), -1)))
+    scored = Emotions(
+        subset, lexicon, reposted_text, scores, labels, _polarities(labels), len(subset) - int(has_words.sum())
+    )
+    return with_checks(scored, checks, from_column, progress.part(0.3, 1)) if checks or from_column else scored
 
+
+def with_checks(
+    scored: Emotions, checks: Checks | None, from_column: str | None = None, progress: Progress = SILENT
+) -> Emotions:
+    """Learn again, without scoring again. `scored` is what `find_emotions` gives without checks or a column."""
+    dataset, has_words, checks = scored.dataset, scored.labels.of_post >= 0, checks or Checks(EMOTION_SCHEME)
+    from_column = column_named(dataset, from_column) if from_column else None
+    own, is_coarse = _read(dataset, from_column) if from_column else (None, False)
     counted = has_words if own is None else has_words & (own >= 0)
-    start = Start(scores.labels, lambda: scores.chances)
+    taught = partial(teach, dataset, counted, partial(post_features, dataset, scored.reposted_text, progress))
+
+    start = Start(scored.scores.labels, lambda: scored.scores.chances)
     if own is not None and not is_coarse:
         start = _start_from(own, start)
-    checks = Checks(EMOTION_SCHEME) if checks is None else checks
-    taught = partial(teach, dataset, counted, partial(post_features, dataset, reposted_text, progress.part(0.3, 1)))
     labels = taught("emotion", checks.fine, start)
     if is_coarse or checks.fine != checks:
         merged = Start(_MERGING[start.labels], lambda: start.chances() @ np.eye(3)[_MERGING], start.is_final)
         merged = _start_from(own, merged) if own is not None and is_coarse else merged
         polarities = taught("polarity", checks.merged(_POLARITY_SCHEME, _MERGING), merged)
     else:
-        polarities = labels.merged("polarity", POLARITY_LABELS, _MERGING)
-    silent, unlabelled = len(subset) - int(has_words.sum()), int(has_words.sum() - counted.sum())
-    return Emotions(
-        subset, lexicon, reposted_text, scores, labels, polarities, silent, unlabelled, from_column, is_coarse
+        polarities = _polarities(labels)
+    return dataclasses.replace(
+        scored,
+        labels=labels,
+        polarities=polarities,
+        unlabelled_posts=int(has_words.sum() - counted.sum()),
+        from_column=from_column,
+        column_is_coarse=is_coarse,
     )
 
 
@@ -90,6 +108,10 @@ def chosen_column(workspace: Workspace, posts: Dataset) -> str | None:
 @kept_with_dataset
 def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
     return _is_filled(texts_to_read(posts, reposted_text))
+
+
+def _polarities(emotions: Labels) -> Labels:
+    return emotions.merged("polarity", POLARITY_LABELS, _MERGING)
 
 
 def _is_filled(texts: pa.Array) -> np.ndarray:

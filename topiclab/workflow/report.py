@@ -11,8 +11,8 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
 from topiclab.export.report import report_html
-from topiclab.export.sharing import Masks, Sharing, reduced, reduced_glossary, with_note
-from topiclab.export.surroundings import REPORT_TITLE, Surroundings
+from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_glossary, with_note
+from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
 from topiclab.features.emotions.result import Emotions
 from topiclab.language.prose import counted
 from topiclab.periods import suitable_period
@@ -21,24 +21,33 @@ from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
+from topiclab.workflow.coding import EMOTION_SCHEME, Coded, code_posts
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.emotions import find_emotions
-from topiclab.workflow.surroundings import all_judged, missing_lexicon
+from topiclab.workflow.surroundings import all_judged, coding_of, missing_lexicon
 
 REPORT_SHARING = Sharing(mask_handles=True)
 
 
 def labelled_table(
-    run: Run, lexicon: Lexicon | None = None, *, reposted_text: bool | None = None, rows: int | None = None
+    run: Run,
+    lexicon: Lexicon | None = None,
+    *,
+    reposted_text: bool | None = None,
+    rows: int | None = None,
+    workspace: Workspace | None = None,
 ) -> pd.DataFrame:
-    """The user's table, or its first rows, with each post's topic, name, theme, shares and emotion."""
+    """The user's table, or its first rows, with each post's topic, name, theme, shares, emotion and codes."""
     if not run.info.has_text:
         return posts_table(run, rows=rows)
-    posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
-    subset = Subset.of(run)
-    outside = {reason: places[places < len(posts)] for reason, places in subset.left_out.items()}
-    emotions = _emotions(Subset(posts, subset.preparation, outside), run, lexicon, reposted_text)
-    return posts_table(run, [emotions.labels, emotions.polarities], rows)
+    subset, coding = Subset.of(run), coding_of(run, workspace)
+    if coding == Coding():  # Then a post's label depends on no other post.
+        posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
+        outside = {reason: places[places < len(posts)] for reason, places in subset.left_out.items()}
+        subset = Subset(posts, subset.preparation, outside)
+    emotions = _emotions(subset, run, lexicon, reposted_text, coding)
+    codes = [dataclasses.replace(own.labels, kind=f"code_{own.checks.scheme.name}") for own in _codes(subset, coding)]
+    return posts_table(run, [emotions.labels, emotions.polarities, *codes], rows)
 
 
 def make_report(
@@ -50,17 +59,19 @@ def make_report(
     lexicon: Lexicon | None = None,
     reposted_text: bool | None = None,
     workspace: Workspace | None = None,
+    coding: Coding | None = None,
 ) -> bytes:
-    """The HTML file. It has the judges' results if a study in `workspace` covers the run.
+    """The HTML file. It has the judges' results if a study in `workspace` covers the run, and its checks.
 
     What is not given is as the run's sender had it, if it came in a bundle.
     """
     subset, came = Subset.of(run), Surroundings.of(run)
     period = period or came.report_period
     periods = subset.periods(period or suitable_period(subset.times)) if subset.is_dated else None
-    emotions = _emotions(subset, run, lexicon, reposted_text) if run.info.has_text else None
-    lexicon = emotions.lexicon if emotions else built_in_lexicon()
+    lexicon = (lexicon or came.lexicon.edited()) if run.info.has_text else built_in_lexicon()
     masks = Masks.of(run, sharing, [entry.word for entry in lexicon.entries])
+    coding = reduced_coding(coding or coding_of(run, workspace), run.dataset, sharing, masks)
+    emotions = _emotions(subset, run, lexicon, reposted_text, coding) if run.info.has_text else None
     fitted, edits = reduced(run, sharing, masks)
     if came.lexicon.is_only_named and not came.lexicon.fits(lexicon):
         fitted = with_note(fitted, missing_lexicon(came.lexicon))
@@ -68,7 +79,8 @@ def make_report(
     subject = counted(len(subset), "post") if shared.info.is_masked else shared.info.dataset
     title = came.choices.get(REPORT_TITLE) if title is None else title
     title = masks.own([title])[0] if title else f"The topics of {subject}"
-    page = report_html(shared, periods, emotions, all_judged(run, workspace), title, masks.words).encode()
+    codes = _codes(subset, coding)
+    page = report_html(shared, periods, emotions, codes, all_judged(run, workspace), title, masks.words).encode()
     return page + _seal(page)
 
 
@@ -85,12 +97,19 @@ def check_report_file(path: Path) -> None:
         ).format(path=path)
 
 
-def _emotions(posts: Subset, run: Run, lexicon: Lexicon | None, reposted_text: bool | None) -> Emotions:
+def _emotions(posts: Subset, run: Run, lexicon: Lexicon | None, reposted_text: bool | None, coding: Coding) -> Emotions:
     if lexicon is None or reposted_text is None:
         came = Surroundings.of(run)
         lexicon = lexicon or came.lexicon.edited()
         reposted_text = came.reposted_text if reposted_text is None else reposted_text
-    return find_emotions(posts, lexicon, reposted_text=reposted_text)
+    checks = coding.checks_in(EMOTION_SCHEME)
+    return find_emotions(posts, lexicon, reposted_text=reposted_text, checks=checks, from_column=coding.from_column)
+
+
+def _codes(posts: Subset, coding: Coding) -> list[Coded]:
+    """In each of the user's own schemes that has an answer."""
+    coded = (code_posts(posts, checks) for checks in coding.checks if checks.scheme != EMOTION_SCHEME)
+    return [own for own in coded if (own.labels.of_post >= 0).any()]
 
 
 def _seal(page: bytes) -> bytes:

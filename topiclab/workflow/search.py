@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 
 import numpy as np
 
 from topiclab import typed
 from topiclab.features.emotions.result import Emotions
+from topiclab.labels import Labels
 from topiclab.run import Run
 from topiclab.text.subset import Subset, holds_any
 from topiclab.text.word_forms import base_forms
@@ -26,10 +27,12 @@ def find_posts(
     last_day: date | None = None,
     emotions: Collection[str] = (),
     scored: Emotions | None = None,
+    codes: Iterable[tuple[Labels, Collection[str]]] = (),
 ) -> np.ndarray:
     """The dataset positions of the posts of the run's subset that meet every condition given.
 
     A post must hold every word, or "quoted phrase", of the query; `vaccin*` matches any ending. `topics` are positions.
+    `codes` pairs the labels of a scheme with the categories wanted.
     """
     dataset, subset = run.dataset, Subset.of(run)
     found, days = subset.holds.copy(), dataset.times.astype("datetime64[D]")
@@ -47,6 +50,8 @@ def find_posts(
         found &= days <= np.datetime64(last_day)
     if emotions:
         found &= (scored or find_emotions(subset)).labels.posts_in(emotions)
+    for labels, names in codes:
+        found &= labels.posts_in(names) if names else True
     return np.flatnonzero(found)
 
 

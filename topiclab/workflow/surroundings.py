@@ -9,7 +9,18 @@ import numpy as np
 
 from topiclab.dataset import Dataset
 from topiclab.export.sharing import with_note
-from topiclab.export.surroundings import CHOICES, MARKS, POSTS, PREPARATION, RUN, Surroundings, UsedLexicon, table_text
+from topiclab.export.surroundings import (
+    CHOICES,
+    MARKS,
+    POSTS,
+    PREPARATION,
+    RUN,
+    Coding,
+    Surroundings,
+    UsedLexicon,
+    table_text,
+)
+from topiclab.features.coding.store import add_checks
 from topiclab.features.emotions import saved_lexicons as saved
 from topiclab.features.experiments.run_findings import keep_finding, saved_finding
 from topiclab.features.judging.identity import identity
@@ -21,7 +32,8 @@ from topiclab.store.edits import load_glossary
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import BUILT_IN, Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
-from topiclab.workflow.emotions import find_emotions
+from topiclab.workflow.coding import all_checks
+from topiclab.workflow.emotions import chosen_column, column_key, find_emotions
 from topiclab.workflow.polarity import marks_for
 
 _CHANGED = Message(
@@ -43,6 +55,7 @@ def surroundings_in(workspace: Workspace, run: Run, item: str | None) -> Surroun
     seen = Surroundings(
         lexicon=UsedLexicon.of(saved.unedited(workspace, lexicon), saved.load_lexicon(workspace, lexicon)),
         reposted_text=saved.reads_reposted_text(workspace, posts),
+        coding=coding_of(run, workspace),
         events=[(day, label) for day, label in overlays.saved_events(workspace) if _is_near(day, run.dataset)],
         series=series and (series.name, table_text(series.points)),
         choices={key: value for key, value in choices.items() if value is not None},
@@ -52,6 +65,25 @@ def surroundings_in(workspace: Workspace, run: Run, item: str | None) -> Surroun
     tables = {name: saved_finding(workspace, item, name) for name in ("ablation", "window_scores")}
     findings = {name: table_text(table) for name, table in tables.items() if table is not None}
     return dataclasses.replace(seen, other_seeds=saved_finding(workspace, item, "other_seeds") or [], findings=findings)
+
+
+def coding_of(run: Run, workspace: Workspace | None) -> Coding:
+    """What came with a bundle that has not been kept, or else what the workspace has for the run's posts."""
+    came = Surroundings.of(run).coding
+    if workspace is None or came != Coding():
+        return came
+    return Coding(all_checks(workspace, run.dataset), chosen_column(workspace, run.dataset) or "")
+
+
+def with_coding_kept(workspace: Workspace, run: Run) -> Run:
+    """Move the checks that came with a run into the workspace, where the user can go on with them."""
+    came = Surroundings.of(run)
+    if came.coding == Coding():
+        return run
+    for checks in came.coding.checks:
+        add_checks(workspace, run.dataset, checks)
+    workspace.remember(**{column_key(run.dataset.digest): came.coding.from_column or None})
+    return dataclasses.replace(came, coding=Coding()).around(run)
 
 
 def all_judged(run: Run, workspace: Workspace | None) -> list[Judged]:
@@ -67,7 +99,7 @@ def with_changed_emotions(masked: Run, run: Run, lexicon: Lexicon) -> Run:
     sent = Surroundings.of(masked)
     theirs = sent.lexicon.found_among([lexicon])
     rows = Subset.of(run).holds & (masked.dataset.texts != run.dataset.texts).to_numpy()
-    if theirs is None or not rows.any():
+    if theirs is None or sent.coding.from_column or not rows.any():
         return masked
 
     def labels(posts: Dataset, words: Lexicon) -> np.ndarray:
@@ -104,7 +136,7 @@ def differences(run: Run, workspace: Workspace | None) -> Iterator[str]:
     """What will not be as the sender saw it, in a run that is yet to be opened in this workspace or in none."""
     came = Surroundings.of(run)
     if not run.info.has_text:
-        yield Message("The bundle has no text, so it gives no emotions, typical posts or search.")
+        yield Message("The bundle has no text, so it gives no emotions, codes, typical posts or search.")
     elif not run.fitted.surroundings:
         yield Message("This older bundle does not say which lexicon its sender used, so the emotions may differ.")
     elif came.lexicon.found_among(saved.unedited_lexicons(workspace) if workspace else ()) is None:

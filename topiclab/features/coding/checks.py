@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from topiclab.errors import InputError
+from topiclab.text.lexicon import EMOTIONS, NO_EMOTION
 from topiclab.typed import plain
 
 PAGE, JUDGES, COLUMN = "page", "judges", "column"
@@ -42,6 +43,9 @@ class Scheme:
 def key_of(name: str) -> str:
     """What two spellings of one category share."""
     return " ".join(plain(name).casefold().split()).removesuffix(".0")
+
+
+EMOTION_SCHEME = Scheme("emotions", "emotion", [*EMOTIONS, NO_EMOTION])
 
 
 @dataclass(frozen=True)

@@ -40,25 +40,26 @@ def teach(
     answers, guesses = np.maximum(settled, -1), start.labels if start else np.full(len(dataset), -1)
     is_random, notes = _random_rows(dataset, posts, checks, features, start)
     is_random &= posts & (answers >= 0)
-    sample, chances = dealing_order(is_random), None
+    sample, chances, taught = dealing_order(is_random), None, 0
     others = (answers >= 0) & ~is_random & (posts if start else True)  # A scorer reads only the subset.
-    examples = np.concatenate([sample, dealing_order(others)])
+    examples = np.concatenate([sample, dealing_order(others)])[:MOST_EXAMPLES]
     is_enough = len(sample) >= min(FEWEST_CHECKS, max(posts.sum(), 1))
     if is_enough or len(examples) >= (FEWEST_CHECKS if start else 1):
         first = start.chances().astype(np.float32) if start else None
         said, judging = np.eye(len(names)), sample if is_enough else examples
         with threadpool_limits(1, "blas"):
-            scores = ridge_scores(features(), first, examples[:MOST_EXAMPLES], said[answers[examples[:MOST_EXAMPLES]]])
+            scores = ridge_scores(features(), first, examples, said[answers[examples]])
             chances = calibrated(scores, first, judging, said[answers[judging]])
             if first is not None and not is_enough:
                 chances = at_levels_of(first, chances, posts)
-        guesses = guesses if start and start.is_final else chances.argmax(axis=1)
+        if not (start and start.is_final):
+            guesses, taught = chances.argmax(axis=1), len(examples)
     if len(sample) and not is_enough:
         note = Message("Shares are corrected from {fewest} random checks on. There are {count:,} so far.")
         notes.append(note.format(fewest=FEWEST_CHECKS, count=len(sample)))
     guesses, answers = np.where(posts, guesses, -1), np.where(posts, answers, -1)
     cannot_tell = int(np.sum(settled[posts] == CANNOT_TELL))
-    evidence = Evidence(guesses, answers, sample, chances, cannot_tell=cannot_tell, notes=tuple(notes))
+    evidence = Evidence(guesses, answers, sample, chances, None, taught, bool(start), cannot_tell, tuple(notes))
     return Labels(dataset, kind, names, np.where(answers >= 0, answers, guesses), evidence)
 
 

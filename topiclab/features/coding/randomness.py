@@ -57,8 +57,13 @@ def _kinds_of_post(
     dataset: Dataset, posts: np.ndarray, guesses: np.ndarray | None, answers: Answers
 ) -> Iterator[tuple[str, np.ndarray]]:
     """Ways to divide the posts, none of which a random sample follows."""
-    if dataset.groups is not None and dataset.group_column != answers.name:
-        yield _BY_GROUP, pd.factorize(dataset.groups[posts])[0]
+    if dataset.groups is not None:
+        groups, names = pd.factorize(dataset.groups[posts])
+        is_the_column = len(names) > 2 and np.array_equal(
+            np.flatnonzero(dataset.groups.str.strip() != ""), answers.rows
+        )
+        if not is_the_column:
+            yield _BY_GROUP, groups
     if dataset.is_dated:
         days = dataset.times[posts].astype("datetime64[D]").astype(np.int64)
         yield from ((_BY_TIME, kinds) for kinds in (_stretches(days, _STRETCHES), pd.factorize(days)[0]))

@@ -45,6 +45,10 @@ def change_checks(
         return new
 
 
+def add_checks(workspace: Workspace, posts: Dataset, checks: Checks) -> None:
+    change_checks(workspace, posts, checks.scheme, lambda _: checks, may_begin=True)
+
+
 def delete_checks(workspace: Workspace, posts: Dataset, scheme: str) -> None:
     with locked(workspace.root):
         remove_whole(_file(workspace, posts, scheme))

@@ -47,6 +47,11 @@ class Emotions:
         return self.subset.dataset
 
     @property
+    def is_scored(self) -> bool:
+        """Whether the emotions come from `scores`."""
+        return self.from_column is None or self.column_is_coarse
+
+    @property
     def has_answers(self) -> bool:
         return self.polarities.evidence is not None and bool((self.polarities.evidence.answers >= 0).any())
 
@@ -95,7 +100,7 @@ class Emotions:
     def deciding_words(self) -> pd.DataFrame:
         """The words that shape an emotion's chart alone, as 病毒 does under DUTIR in posts about a virus."""
         words = self.words(limit=3)
-        return words[(words["share"] >= DECIDING_SHARE) & (words["posts"] >= DECIDING_POSTS)]
+        return words[(words["share"] >= DECIDING_SHARE) & (words["posts"] >= DECIDING_POSTS) & self.is_scored]
 
     def files(self, period: str = "month") -> dict[str, Any]:
         """What `topiclab emotions` writes, by the name of the file."""

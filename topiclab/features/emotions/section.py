@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from topiclab.agreement import basis_note, checks_methods
 from topiclab.charts.section import Exhibit, Section
 from topiclab.charts.shares import share_panels, total_bars
 from topiclab.features.emotions.charts import COLORS, looks
@@ -21,20 +22,29 @@ def emotions_section(
     shown: Callable[[Sequence[str]], Sequence[str]],
 ) -> Section:
     """It shows no text of the posts, and no word but the lexicon's, each as `shown` gives it."""
-    labels, totals = emotions.labels, emotions.labels.shares()
-    caption = "Each emotion's share of all posts, with 95% intervals."
-    exhibits = [Exhibit("emotions", total_bars(totals, looks(labels.names)), totals, caption)]
-    if periods is not None:
-        table = emotions.shares_by(periods)
-        caption = "Each emotion's share of each period's posts, with 95% intervals. Each panel has its own scale."
-        exhibits.append(Exhibit("emotion_trends", share_panels(table, looks(EMOTIONS)), table, caption))
-    by_topic = labels.shares(topics)["share"].to_numpy().reshape(-1, len(labels.names))
-    words = emotions.words(6)
+    labels, exhibits = emotions.labels, []
+    for own in emotions.checked_apart:
+        name, totals = "emotions" if own is labels else "polarities", own.shares()
+        caption = f"Each {own.kind}'s share of all posts, with 95% intervals. {basis_note(totals)}"
+        exhibits.append(Exhibit(name, total_bars(totals, looks(own.names)), totals, caption))
+        if periods is not None:
+            table, drawn = (
+                (emotions.shares_by(periods), EMOTIONS) if own is labels else (own.shares(periods), own.names)
+            )
+            caption = (
+                f"Each {own.kind}'s share of each period's posts, with 95% intervals. Each panel has its own scale. "
+                + basis_note(table[table["category"].isin(drawn)])
+            )
+            exhibits.append(Exhibit(f"{own.kind}_trends", share_panels(table, looks(drawn)), table, caption))
+    by_topic = labels.shares(topics)
+    shares = by_topic["share"].to_numpy().reshape(-1, len(labels.names))
+    words = emotions.words(6 if emotions.is_scored else 0)
     distinct = words["word"].unique().tolist()
     words["word"] = words["word"].map(dict(zip(distinct, shown(distinct), strict=True)))
     facts = {
         "colors": {name: COLORS[name] for name in labels.names},
-        "by_topic": dict(zip(topics.names, by_topic.tolist(), strict=True)),
+        "by_topic": dict(zip(topics.names, shares.tolist(), strict=True)),
+        "by_topic_note": basis_note(by_topic),
         "words": {name: list(rows.itertuples()) for name, rows in words.groupby("emotion", sort=False)},
     }
     methods = [
@@ -44,7 +54,19 @@ def emotions_section(
     ]
     if muted := emotions.lexicon.muted:
         methods.append(f"These words of the lexicon were muted: {', '.join(shown(muted))}.")
+    methods = [*(methods if emotions.is_scored else ()), *_other_methods(emotions)]
     return Section("emotions", "Emotions", exhibits, "features/emotions/section.html", facts, methods)
+
+
+def _other_methods(emotions: Emotions) -> Iterator[str]:
+    if emotions.from_column:
+        kind = "polarity" if emotions.column_is_coarse else "emotion"
+        yield f"Each post's {kind} was taken from a column that the analyst supplied."
+    for count, what in (emotions.silent_posts, "no words of their own"), (emotions.unlabelled_posts, "no label there"):
+        if count:
+            yield f"Posts with {what} ({count:,}) are in no share of emotions."
+    for labels in emotions.checked_apart:
+        yield from checks_methods(labels)
 
 
 def _described(lexicon: Lexicon, is_masked: bool) -> str:
