@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.charts.shares import share_panels
+from topiclab.charts.shares import share_panels, stacked_shares, total_bars
 from topiclab.charts.style import Look
+from topiclab.correction import Evidence
 from topiclab.labels import Labels
 from topiclab.periods import split_periods
 from topiclab.reading import read_frame
@@ -32,3 +35,18 @@ def test_periods_among_some_posts_count_only_those():
     labels, months = monthly()
     table = labels.shares(months.among(np.arange(1001) % 2 == 0))
     assert table[table["category"] == "rare"][["posts", "count"]].to_numpy().tolist() == [[500, 10], [0, 0], [1, 1]]
+
+
+def test_a_corrected_share_is_not_passed_off_as_a_count():
+    labels, months = monthly()
+    guesses, sample = labels.of_post, np.arange(0, 200, 2)  # all from January, and half of them rare
+    answers = np.full(len(guesses), -1)
+    answers[sample] = np.arange(100) % 2
+    unchecked = replace(labels, evidence=Evidence(guesses, answers))
+    checked = replace(labels, evidence=Evidence(guesses, answers, sample, np.eye(2)[guesses]))
+    before, after = (total_bars(own.shares(), LOOKS) for own in (unchecked, checked))
+    assert before.layout.xaxis.title.text.endswith("unchecked") and after.layout.xaxis.title.text.endswith("corrected")
+    assert (before.data[0].y[1], after.data[0].y[1]) == ("rare  21", "rare")
+    january, february, _ = stacked_shares(checked.shares(months), LOOKS, "period").data[1].hovertext
+    assert "Corrected by 100 checks<br>10 of 500 posts have this label" in january and "2.0%" not in january
+    assert "borrows the overall correction" in february

@@ -44,6 +44,10 @@ class Labels:
         """A row for each category, as `Periods` has one for each period, so that either can divide the posts."""
         return pd.DataFrame({self.kind: pd.array(self.names, "str")})
 
+    @property
+    def is_corrected(self) -> bool:
+        return self.evidence is not None and self.evidence.corrects
+
     def named(self) -> pd.api.extensions.ExtensionArray:
         """The name of each post's category, or ""."""
         return pd.array([*self.names, ""], "str").take(self.of_post)

@@ -21,6 +21,7 @@ from topiclab.charts.style import (
     translucent,
     whiskers,
 )
+from topiclab.correction import BORROWED, CHECKED, UNCHECKED
 from topiclab.language.translate import t
 
 _DAY = pd.Timedelta(days=1)
@@ -37,6 +38,15 @@ def period_middles(periods: pd.DataFrame) -> pd.Series:
     return periods["start"] + (periods["end"] + _DAY - periods["start"]) / 2
 
 
+def value_title(table: pd.DataFrame, counts: bool = False) -> str:
+    """It says whether people checked the labels, since an image is shown without its page."""
+    if "basis" not in table:
+        return t("Posts") if counts else t("Share of posts")
+    if counts:
+        return t("Posts with the label")
+    return t("Share of posts, unchecked") if (table["basis"] == UNCHECKED).all() else t("Share of posts, corrected")
+
+
 def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False, intervals: bool = True) -> go.Figure:
     """A line for each category, over a strip of post counts."""
     figure = new_figure(
@@ -44,7 +54,7 @@ def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False,
         xaxis={"type": "date", "anchor": "y2", "ticklabelmode": "period"},
         yaxis={
             "domain": [0.22, 1],
-            "title": t("Posts") if counts else t("Share of posts"),
+            "title": value_title(table, counts),
             "tickformat": "," if counts else ".1~%",
             "rangemode": "tozero",
         },
@@ -60,10 +70,13 @@ def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False,
     return figure
 
 
-def share_panels(table: pd.DataFrame, looks: Looks, *, counts: bool = False, columns: int | None = None) -> go.Figure:
+def share_panels(
+    table: pd.DataFrame, looks: Looks, *, counts: bool = False, columns: int | None = None, about: str = ""
+) -> go.Figure:
     """A small panel for each category, on a scale of its own from 0, and a last one of post counts.
 
-    A column of panels has one time axis. `layout.meta.panels` names each category's two axes, for what is laid over it.
+    `about` names the posts, if they are one topic's, say. A column of panels has one time axis.
+    `layout.meta.panels` names each category's two axes, for what is laid over it.
     """
     titles = [*(look.title for look in looks.values()), t("Posts")]
     columns = columns or (2 if len(titles) > 4 and max(map(_width, titles)) <= _TITLE_WIDTH / 3 else 1)
@@ -77,7 +90,9 @@ def share_panels(table: pd.DataFrame, looks: Looks, *, counts: bool = False, col
         traces = [_line(rows, look, value, top)] if counts else [_band(rows, look), _line(rows, look, value, top)]
         figure.add_traces([trace.update(own, showlegend=False) for trace in traces])
     _add_post_counts(figure, table.drop_duplicates("period"), **axes[-1])
-    return figure.update_layout(meta={"panels": axes[:-1]})
+    heading = "<br>".join(map(plain, filter(None, [_shortened(about), value_title(table, counts)])))
+    title = {"text": heading, "font": {"size": 13, "weight": "normal"}, "x": 0.01, "y": 1, "yanchor": "top", "pad_t": 6}
+    return figure.update_layout(title=title, margin_t=44 if about else 30, meta={"panels": axes[:-1]})
 
 
 def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[dict[str, str]]]:
@@ -172,7 +187,7 @@ def shares_by_group(table: pd.DataFrame, looks: Looks, column: str = "group") ->
     """For each value of `column`, a dot and its interval for each category."""
     figure = new_figure(
         130 + table[column].nunique() * (14 + 9 * len(looks)),
-        xaxis={"title": t("Share of posts"), "tickformat": ".1~%", "rangemode": "tozero", "showgrid": True},
+        xaxis={"title": value_title(table), "tickformat": ".1~%", "rangemode": "tozero", "showgrid": True},
         yaxis={**FIRST_ON_TOP, "tickson": "boundaries", "dtick": 1},
         legend={**LEGEND_ABOVE, "y": 1.0},
         scattermode="group",
@@ -197,7 +212,7 @@ def stacked_shares(table: pd.DataFrame, looks: Looks, column: str) -> go.Figure:
     figure = new_figure(
         130 + 26 * table[column].nunique(),
         barmode="stack",
-        xaxis={"title": t("Share of posts"), "tickformat": ".0%"},
+        xaxis={"title": value_title(table), "tickformat": ".0%"},
         yaxis={**FIRST_ON_TOP, "dtick": 1},
         legend={**LEGEND_ABOVE, "y": 1.0, "traceorder": "normal"},
     )
@@ -216,7 +231,7 @@ def stacked_shares(table: pd.DataFrame, looks: Looks, column: str) -> go.Figure:
 
 def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
     """A bar and its interval for each row."""
-    axis = {"title": t("Share of posts"), "tickformat": ".1~%"}
+    axis = {"title": value_title(totals), "tickformat": ".1~%"}
     figure = new_figure(90 + 32 * len(totals), xaxis=axis, yaxis=FIRST_ON_TOP)
     titles, colors = zip(*(looks[name] for name in totals["category"]), strict=True)
     rows = totals.to_dict("records")
@@ -235,7 +250,7 @@ def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
 
 def _with_count(title: str, row: Mapping[str, Any]) -> str:
     """A corrected share is not the count's, so the two do not stand together."""
-    return plain(title) if row.get("basis") in ("checked", "borrowed") else f"{plain(title)}  {row['count']:,}"
+    return plain(title) if row.get("basis") in (CHECKED, BORROWED) else f"{plain(title)}  {row['count']:,}"
 
 
 def differences(table: pd.DataFrame, looks: Looks) -> go.Figure:
@@ -293,13 +308,15 @@ def _hover(row: Mapping[str, Any], *headings: str) -> str:
 def _said_of(row: Mapping[str, Any]) -> list[str]:
     if not row["total"]:
         return [t("No posts")]
-    if (basis := row.get("basis")) not in ("checked", "borrowed"):
-        counted = t("{count:,} of {total:,} posts: {share:.1%} ({low:.1%} to {high:.1%})", **row)
-        return [counted, t("Not checked by people")] if basis else [counted]
-    return [
-        t("{share:.1%} ({low:.1%} to {high:.1%})", **row),
-        t("Corrected by {checked:,} checks", **row)
-        if basis == "checked"
-        else t("Too few checks here ({checked:,}): it borrows the overall correction", **row),
-        t("{count:,} of {total:,} posts have this label", **row),
-    ]
+    if "basis" not in row:
+        return [t("{count:,} of {total:,} posts: {share:.1%} ({low:.1%} to {high:.1%})", **row)]
+    # A corrected share is not count / total.
+    share = t("{share:.1%} ({low:.1%} to {high:.1%})", **row)
+    return [share, basis_of(row), t("{count:,} of {total:,} posts have this label", **row)]
+
+
+def basis_of(row: Mapping[str, Any]) -> str:
+    """What people's checks did for a row of `Labels.shares`."""
+    if row["basis"] == BORROWED:
+        return t("Too few checks here ({checked:,}): it borrows the overall correction", **row)
+    return t("Corrected by {checked:,} checks", **row) if row["basis"] == CHECKED else t("Not checked by people")

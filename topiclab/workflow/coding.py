@@ -6,6 +6,8 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import pandas as pd
+
 from topiclab.agreement import Agreement, agreement
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
@@ -25,6 +27,7 @@ from topiclab.features.coding.learning import teach
 from topiclab.features.coding.post_features import post_features
 from topiclab.features.coding.result import KIND, Coded
 from topiclab.features.emotions import saved_lexicons
+from topiclab.features.emotions.scoring import POLARITY_LABELS
 from topiclab.progress import SILENT, Progress
 from topiclab.store.files import locked
 from topiclab.store.workspace import Workspace, new_id
@@ -106,17 +109,31 @@ def record(workspace: Workspace, posts: Dataset, scheme: Scheme, row: int, categ
     _change(workspace, posts, scheme, add)
 
 
-def undo(workspace: Workspace, posts: Dataset, scheme: Scheme) -> int | None:
-    """Take back the last answer given on the page. Returns its row, if there was one."""
+def undo(workspace: Workspace, posts: Dataset, scheme: Scheme, row: int | None = None) -> int | None:
+    """Take back the page's answer for a row, by default its last. Returns that row, if there was one."""
     undone: list[int] = []
 
     def drop(checks: Checks) -> Checks:
         old = checks.on_page
-        undone.extend(old.rows[-1:])
-        return checks.with_answers(dataclasses.replace(old, rows=old.rows[:-1], categories=old.categories[:-1]))
+        undone.extend(old.rows[-1:] if row is None else {row} & set(old.rows))
+        given = {at: said for at, said in zip(old.rows, old.categories, strict=True) if at not in undone}
+        return checks.with_answers(dataclasses.replace(old, rows=[*given], categories=[*given.values()]))
 
     _change(workspace, posts, scheme, drop)
     return undone[0] if undone else None
+
+
+def checks_table(posts: Dataset, checks: Checks) -> pd.DataFrame:
+    """The user's rows that were answered for, once for each answer, with its source."""
+    table = []
+    for answers in checks.given:
+        names = dict(enumerate(POLARITY_LABELS if answers.is_coarse else checks.scheme.categories))
+        said = [(names | {CANNOT_TELL: "cannot tell"})[category] for category in answers.categories]
+        source = f"{answers.source} {answers.name}".strip()
+        table += [(row, answer, source) for row, answer in zip(answers.rows, said, strict=True)]
+    given = pd.DataFrame(table, columns=["row", "check", "check_source"])
+    answered = dataclasses.replace(posts, table=posts.table.iloc[given.pop("row")].reset_index(drop=True))
+    return answered.with_columns(given)
 
 
 def column_checks(posts: Dataset, column: str, scheme: Scheme | None = None, is_shuffled: bool = False) -> Checks:

@@ -105,6 +105,13 @@ def chosen_column(workspace: Workspace, posts: Dataset) -> str | None:
     return column if column in posts.table else None
 
 
+def choose_column(workspace: Workspace, posts: Dataset, column: str | None) -> None:
+    """Refuses one that holds neither emotions nor polarities."""
+    if column:
+        _read(posts, column_named(posts, column))
+    workspace.remember(**{column_key(posts.digest): column})
+
+
 @kept_with_dataset
 def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
     return _is_filled(texts_to_read(posts, reposted_text))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.shares import period_middles, points
+from topiclab.charts.shares import period_middles, points, value_title
 from topiclab.charts.style import GREY, LEGEND_ABOVE, Look, Looks, new_figure
 from topiclab.language.message import Message
 from topiclab.language.translate import t
@@ -45,7 +45,7 @@ def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> 
         barmode="relative",
         bargap=0.1,
         xaxis={"type": "date"},
-        yaxis={"title": t("Posts") if counts else t("Share of posts"), "tickformat": form},
+        yaxis={"title": value_title(shares, counts), "tickformat": form},
         legend=LEGEND_ABOVE,
     )
     positive, negative = (shares[shares["category"] == name] for name in ("positive", "negative"))

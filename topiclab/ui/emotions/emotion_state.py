@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
@@ -22,7 +23,9 @@ from topiclab.text.subset import Subset
 from topiclab.ui.shell import state
 from topiclab.ui.shell.inputs import Slot, shared
 from topiclab.ui.shell.visitor import workspace
-from topiclab.workflow.emotions import find_emotions
+from topiclab.workflow.coding import Checks, checks_of
+from topiclab.workflow.emotions import EMOTION_SCHEME, chosen_column, find_emotions, with_checks
+from topiclab.workflow.report import labelled_table
 
 
 def lexicon_title(name: str) -> str:
@@ -56,11 +59,17 @@ def reads_reposted_text(posts: Dataset | None = None) -> bool:
     return saved.reads_reposted_text(workspace(), _id_of(posts))
 
 
-def emotions(subset: Subset, item: str) -> Emotions:
-    """`item` is the id of the dataset, or of the run that holds it."""
-    score = scoring(subset, item)
+def emotions(subset: Subset, item: str, checked: bool = True) -> Emotions:
+    """With the checks that are on disk now. `item` is the id of the dataset, or of the run that holds it."""
+    own, score = workspace(), scoring(subset, item)
     with st.spinner(t("Reading the emotions…")):
-        return score()
+        scored = score()
+    checks = checks_of(own, subset.dataset) if checked else Checks(EMOTION_SCHEME)
+    column = chosen_column(own, subset.dataset)
+    if not (checks or column):
+        return scored
+    with st.spinner(t("Learning from the checks…")):
+        return _taught(id(scored.scores), checks.digest, column, scored, checks)
 
 
 def emotions_of_run(run: Run) -> Emotions:
@@ -68,6 +77,12 @@ def emotions_of_run(run: Run) -> Emotions:
     if state.has_current_posts(run):
         return emotions(state.subset(), str(state.dataset_id()))
     return emotions(Subset.of(run), str(state.run_id()))
+
+
+def labelled_posts(run: Run) -> Callable[..., pd.DataFrame]:
+    """`labelled_table` with this visitor's lexicon and checks."""
+    reposted_text = reads_reposted_text(run.dataset)
+    return partial(labelled_table, run, lexicon(run.dataset), reposted_text=reposted_text, workspace=workspace())
 
 
 def scoring(subset: Subset, item: str) -> Callable[[], Emotions]:
@@ -95,3 +110,9 @@ def _texts(key: tuple[str, str], reposted_text: bool, _dataset: Dataset) -> pa.A
 def _emotions(key: tuple[str, str], reposted_text: bool, choices: str, _subset: Subset, _lexicon: Lexicon) -> Emotions:
     texts = _texts(key, reposted_text, _subset.dataset)
     return find_emotions(_subset, _lexicon, reposted_text=reposted_text, texts=texts)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _taught(scores: int, checks: str, column: str | None, _scored: Emotions, _checks: Checks) -> Emotions:
+    """The result holds on to the scores, so no others can take their `id` while it is cached."""
+    return with_checks(_scored, _checks, column)

@@ -39,8 +39,10 @@ def page_titles() -> dict[str, tuple[str, str]]:
         "compare": (t("Compare"), "balance"),
         "over_time": (t("Over time"), "timeline"),
         "emotions": (t("Emotions"), "mood"),
+        "categories": (t("Your categories"), "category"),
         "evolution": (t("Evolution"), "alt_route"),
         "places": (t("Places"), "map"),
+        "check": (t("Check posts"), "fact_check"),
         "judges": (t("Judges"), "how_to_vote"),
         "label": (t("Label new posts"), "new_label"),
         "export": (t("Export"), "download"),
@@ -54,8 +56,8 @@ def _sidebar(is_teacher: bool) -> dict[str, list[st.Page]]:
         "": ["home", "classroom"] if is_teacher else ["home"],
         t("Your posts"): ["data", "search"],
         t("Topics"): ["model", "topics", "compare"],
-        t("Findings"): ["over_time", "emotions", "evolution", "places"],
-        t("Check"): ["judges"],
+        t("Findings"): ["over_time", "emotions", "categories", "evolution", "places"],
+        t("Check"): ["check", "judges"],
         t("Share your work"): ["label", "export"],
     }
     return {title: [page(name) for name in names] for title, names in groups.items()}

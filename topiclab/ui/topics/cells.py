@@ -7,6 +7,7 @@ import html
 
 import pandas as pd
 
+from topiclab.charts.shares import basis_of
 from topiclab.charts.sparkline import sparkline
 from topiclab.features.emotions.charts import looks
 from topiclab.features.emotions.scoring import LABELS
@@ -38,18 +39,20 @@ def emotion_cells(shares: pd.DataFrame) -> dict[str, str]:
     mixes = shares.pivot(index="topic", columns="category", values="share")[list(LABELS)].fillna(0)
     longest, styles = mixes.drop(columns=NO_EMOTION).sum(axis=1).max(), looks(LABELS)
 
-    def cell(mix: dict[str, float]) -> str:
+    bases = {row["topic"]: basis_of(row) for row in shares.drop_duplicates("topic").to_dict("records")}
+
+    def cell(mix: dict[str, float], basis: str) -> str:
         said = {name: f"{styles[name].title} {_percent(share)}" for name, share in mix.items()}
         felt = {name: share for name, share in mix.items() if share and name != NO_EMOTION}
         parts = "".join(_part(share / longest, styles[name].color) for name, share in felt.items())
         first = max(felt, key=felt.__getitem__, default=None)
         commonest = _keyed(said[first], styles[first].color) if first else "–"
         return (
-            f'<div class="topic-cell" title="{html.escape(", ".join(said.values()))}">{commonest}'
+            f'<div class="topic-cell" title="{html.escape(", ".join(said.values()))}\n{basis}">{commonest}'
             f'<div class="topic-bar">{parts}</div></div>'
         )
 
-    return {topic: cell(mix) for topic, mix in mixes.to_dict("index").items()}
+    return {topic: cell(mix, bases[topic]) for topic, mix in mixes.to_dict("index").items()}
 
 
 def emotion_key() -> str:

@@ -22,6 +22,7 @@ from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
+from topiclab.ui.shares.basis import show_basis
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_errors
@@ -34,6 +35,7 @@ from topiclab.ui.widgets.charts import explain
 from topiclab.ui.widgets.controls import chosen_periods, page_of
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.edit_history import EditHistory
+from topiclab.workflow.emotions import EMOTION_SCHEME
 
 _STYLE = Path(__file__).with_suffix(".css")
 _TOPICS_A_PAGE = 40
@@ -172,7 +174,9 @@ def _fill_in_flags(listing: _Listing, gaps: dict[int, _Gaps]) -> None:
 
 
 def _fill_in_emotions(run: Run, labels: Labels, gaps: dict[int, _Gaps]) -> None:
-    mixes = cells.emotion_cells(emotion_state.emotions_of_run(run).labels.shares(labels))
+    emotions = emotion_state.emotions_of_run(run).labels
+    mixes = cells.emotion_cells(shares := emotions.shares(labels))
+    show_basis(EMOTION_SCHEME, emotions, shares)
     for topic, gap in gaps.items():
         if gap.emotions:
             gap.emotions.html(mixes[labels.names[topic]])

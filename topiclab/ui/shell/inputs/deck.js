@@ -23,15 +23,15 @@ class Deck {
   }
 
   answer(answer) {
-    const [row, text] = this.coming.shift();
-    this.answered.push([row, text, answer]);
+    const card = this.coming.shift(), [row] = card;
+    this.answered.push([card, answer]);
     this.count++;
     this.move({ row, answer });
   }
 
   undo() {
-    const [row, text] = this.answered.pop();
-    this.coming.unshift([row, text]);
+    const [card] = this.answered.pop(), [row] = card;
+    this.coming.unshift(card);
     this.count--;
     this.move({ row });
   }
@@ -82,6 +82,7 @@ class View {
     const listen = (target, kind, action) => target.addEventListener(kind, action, { signal: this.listening.signal });
     listen(document, "keydown", (event) => this.onKey(event));
     listen(document, "visibilitychange", () => document.hidden || deck.send(true));
+    listen(window, "focus", () => deck.send(true));
     for (const kind of ["focusin", "focusout"]) listen(document, kind, () => this.draw());
     listen(root, "pointerdown", () => (this.pressedOn = this.row));
     listen(root, "click", (event) => this.onClick(event));
@@ -149,20 +150,21 @@ class View {
   }
 
   draw() {
-    const { deck, wording } = this, [row, text] = deck.coming[0] ?? [], post = this.part("post");
+    const { deck, wording } = this, [row, text, aside = ""] = deck.coming[0] ?? [], post = this.part("post");
     if (row !== this.row) [this.row, this.shownAt, post.scrollTop] = [row, performance.now(), 0];
     const shown = text ?? (deck.count === null || deck.unsaved.length ? "…" : wording.finished);
-    if (post.textContent !== shown) post.textContent = shown;
+    if (post.textContent !== shown + aside) post.replaceChildren(shown, made("span", aside));
     if (row === undefined) delete post.dataset.row;
     else post.dataset.row = row;
 
     const filled = (template, value) => template.replace("#", () => value);
-    const [, lastText, lastAnswer] = deck.answered?.at(-1) ?? [];
+    const [lastCard, lastAnswer] = deck.answered?.at(-1) ?? [];
     const last = this.choices.find(({ answer }) => answer === lastAnswer);
-    const lastLine = last ? `${filled(wording.last, last.title)} · ${lastText.slice(0, 200)}` : "";
+    const lastLine = last ? `${filled(wording.last, last.title)} · ${lastCard[1].slice(0, 200)}` : "";
     const hasKeys = matchMedia("(hover: hover)").matches;
     this.part("last").textContent = this.isTyping && hasKeys ? wording.typing : lastLine;
-    this.part("count").textContent = deck.count === null ? "" : filled(wording.count, deck.count.toLocaleString("en"));
+    const counted = deck.count < this.goal && row !== undefined ? wording.countToGoal : wording.count;
+    this.part("count").textContent = deck.count === null ? "" : filled(counted, deck.count.toLocaleString("en"));
     this.part("bar span").style.width = `${Math.min(100, (100 * deck.count) / this.goal)}%`;
     this.part("trouble").textContent = deck.trouble;
     this.part("undo").disabled = Boolean(deck.trouble) || !last;
@@ -188,8 +190,9 @@ class View {
   }
 }
 
+const made = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
+
 function choiceButton({ key, title, hint, color }, place) {
-  const made = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
   const button = Object.assign(made("button"), { type: "button", value: place }), name = made("span", title);
   name.append(made("small", hint));
   button.append(made("kbd", key), name);
@@ -207,9 +210,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.view?.close();
     [deck.coming, deck.answered, deck.count] = [[], null, null];
     root.view = new View(root, deck);
-    root.focus({ preventScroll: true });
   }
   root.view.setUp(data, () => setTriggerValue("progress", Date.now()));
+  if (isNew) root.focus({ preventScroll: true }); // from the menu in which it was chosen, which would take the keys
   deck.send();
   return () => root.view.close();
 }

@@ -34,10 +34,16 @@ class Choice(NamedTuple):
     """By default the next of 1 to 9, then the letters."""
 
 
+class Card(NamedTuple):
+    row: int
+    text: str
+    aside: str = ""
+    """The rest of the post, which is shown faintly: the question is not about it."""
+
+
 class Hand(NamedTuple):
-    coming: Sequence[tuple[int, str]]
-    """The next posts, as row and text."""
-    answered: Sequence[tuple[int, str, Any]]
+    coming: Sequence[Card]
+    answered: Sequence[tuple[Card, Any]]
     """The latest that can be taken back, with their answers, the newest last."""
     total: int
     """Of all answers so far."""
@@ -92,6 +98,7 @@ def deck(key: str, dealer: Dealer, question: str, choices: Sequence[Choice], goa
             "question": question,
             "undo": t("Undo"),
             "count": t("{count} checked", count="#"),
+            "countToGoal": t("{count} of {goal} checked", count="#", goal=goal),
             "last": t("Last answer: {answer}", answer="#"),
             "finished": t("Every post is checked."),
             "typing": t("Click the post to answer with the keys."),
