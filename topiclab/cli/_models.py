@@ -16,7 +16,7 @@ from topiclab.models.online.polarity import PolarModel, lexicon_settings
 name = click.option(
     "--model", default=DEFAULT_MODEL, help="`topiclab models` lists them; `topiclab models NAME` its flags."
 )
-lexicon_flags = flags_for(EmotionFlags, without=("mute", "reposted_text"))
+lexicon_flags = flags_for(EmotionFlags, without=("scorer", "mute", "reposted_text"))
 
 
 def flags(without: Iterable[str] = ()) -> Decorator:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 
 from topiclab.cli._checks import Columns
-from topiclab.cli.emotions import EmotionFlags, given_lexicon, with_mutes
+from topiclab.cli.emotions import EmotionFlags, given_lexicon, with_flags
 from topiclab.dataset import Dataset
 from topiclab.export.sharing import Sharing, names_with_accounts
 from topiclab.export.surroundings import PERIODS, Coding, Surroundings, UsedLexicon
@@ -44,8 +44,8 @@ def seen_with(path: Path, workspace: Workspace, flags: EmotionFlags, columns: Co
         click.echo(missing_lexicon(used), err=True)
         unedited = built_in_lexicon()
     is_another = flags.lexicon and not used.fits(unedited)
-    lexicon = with_mutes(unedited if is_another else unedited.with_edits(used.edits), flags)
-    if flags.lexicon or flags.mute:
+    lexicon = with_flags(unedited if is_another else unedited.with_edits(used.edits), flags)
+    if flags.lexicon or flags.mute or flags.scorer:
         seen = dataclasses.replace(seen, lexicon=UsedLexicon.of(unedited, lexicon))
     if flags.reposted_text is not None:
         seen = dataclasses.replace(seen, reposted_text=flags.reposted_text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -13,6 +14,7 @@ from topiclab.errors import InputError
 from topiclab.export.tables import write_folder
 from topiclab.features.emotions.lexicon_files import read_lexicon
 from topiclab.features.emotions.result import Emotions
+from topiclab.features.emotions.scoring import is_known
 from topiclab.settings import Settings, param
 from topiclab.text import Preparation
 from topiclab.text.lexicon import Lexicon, built_in_lexicon, with_built_in
@@ -24,6 +26,12 @@ from topiclab.workflow.emotions import find_emotions
 
 @dataclass(frozen=True, kw_only=True)
 class EmotionFlags(Settings):
+    scorer: Literal["learned", "lexicon"] | None = param(
+        None,
+        "Scorer",
+        help="learned: weights learned from model-labelled posts, which is the default. lexicon: the sum of the "
+        "lexicon's intensities, which --lexicon implies.",
+    )
     lexicon: str | None = param(
         None,
         "Lexicon",
@@ -33,7 +41,7 @@ class EmotionFlags(Settings):
     with_built_in: bool = param(
         False, "With the built-in lexicon", help="Use the built-in entries for the words that --lexicon lacks."
     )
-    mute: tuple[str, ...] = param((), "Muted words", help="Words of the lexicon that are not to count.")
+    mute: tuple[str, ...] = param((), "Muted words", help="Words that are not to count.")
     reposted_text: bool | None = param(
         None, "Read reposted text", help="Also read what a post passes on after //@ or RT @, not only its own comment."
     )
@@ -54,7 +62,7 @@ def command(
     chosen: EmotionFlags,
 ) -> None:
     """Give each post in FILES one of seven emotions, or none, and count them by period."""
-    lexicon = with_mutes(given_lexicon(chosen) or built_in_lexicon(), chosen)
+    lexicon = with_flags(given_lexicon(chosen) or built_in_lexicon(), chosen)
     subset = Subset.chosen(read(), preparation)
     checks = (
         column_checks(subset.dataset, columns.checked, EMOTION_SCHEME, columns.shuffled) if columns.checked else None
@@ -82,12 +90,11 @@ def given_lexicon(chosen: EmotionFlags) -> Lexicon | None:
     return with_built_in(own) if chosen.with_built_in else own
 
 
-def with_mutes(lexicon: Lexicon, chosen: EmotionFlags) -> Lexicon:
-    known = {entry.word.casefold() for entry in lexicon.entries}
-    muted = list(map(unquoted, chosen.mute))
+def with_flags(lexicon: Lexicon, chosen: EmotionFlags) -> Lexicon:
+    lexicon, muted = lexicon.read_by(chosen.scorer), list(map(unquoted, chosen.mute))
     for word in muted:
-        if word.casefold() not in known:  # A slip would leave the real word counted.
-            raise InputError(f"'{word}' cannot be muted: the lexicon does not have it. Spell it as words.csv does.")
+        if not is_known(word, lexicon):  # A slip would leave the real word counted.
+            raise InputError(f"'{word}' cannot be muted: the scorer does not know it. Spell it as words.csv does.")
     return lexicon.muting(muted) if muted else lexicon
 
 

@@ -21,7 +21,7 @@ from topiclab.features.judging.section import Judged
 from topiclab.features.trends.overlays import MAX_EVENTS, MAX_POINTS, Series
 from topiclab.run import Run
 from topiclab.text import Preparation
-from topiclab.text.lexicon import BUILT_IN, POLARITIES, POLARITY_OF, Entry, Lexicon, built_in_lexicon
+from topiclab.text.lexicon import BUILT_IN, POLARITIES, POLARITY_OF, SCORERS, Entry, Lexicon, built_in_lexicon
 
 RUN, POSTS = "RUN", "POSTS"
 """They stand for the ids of the run and of its dataset in the keys of choices."""
@@ -50,13 +50,15 @@ class UsedLexicon:
     """None for the built-in lexicon, and for one that is only named."""
     edits: dict[str, list[Entry]] = field(default_factory=dict)
     may_travel: bool = True
+    scorer: str | None = None
 
     @classmethod
     def of(cls, unedited: Lexicon, edited: Lexicon) -> UsedLexicon:
         edits = unedited.edits_to(edited)
         travels = unedited.may_travel and unedited.entries != built_in_lexicon().entries
         entries = list(unedited.entries) if travels else None
-        return cls(unedited.name, unedited.replacing(edits, ()).digest, entries, edits, unedited.may_travel)
+        digest = unedited.replacing(edits, ()).digest
+        return cls(unedited.name, digest, entries, edits, unedited.may_travel, edited.scorer)
 
     @property
     def is_only_named(self) -> bool:
@@ -68,8 +70,8 @@ class UsedLexicon:
     def found_among(self, own: Iterable[Lexicon] = ()) -> Lexicon | None:
         """The lexicon without its edits, unless it neither came along nor is here."""
         if self.entries is not None:
-            return Lexicon(self.name, tuple(self.entries))
-        return next(filter(self.fits, (built_in_lexicon(), *own)), None)
+            return Lexicon(self.name, tuple(self.entries)).read_by(self.scorer)
+        return next((found.read_by(self.scorer) for found in (built_in_lexicon(), *own) if self.fits(found)), None)
 
     def edited(self, own: Iterable[Lexicon] = ()) -> Lexicon:
         """The built-in lexicon stands in for one that is missing."""
@@ -133,6 +135,8 @@ class Surroundings:
         for entry in (*(self.lexicon.entries or ()), *(e for entries in self.lexicon.edits.values() for e in entries)):
             if not (entry.emotion in POLARITY_OF and 0 <= entry.intensity <= 9 and entry.polarity in (-1, 0, 1)):
                 raise ValueError("an entry of its lexicon is wrong")
+        if self.lexicon.scorer not in (None, *SCORERS):
+            raise ValueError("its scorer is of no known kind")
         for day, _ in self.events:
             date.fromisoformat(day)
         if len(self.events) > MAX_EVENTS or ((series := self.shown_series) and len(series.points) > MAX_POINTS):

@@ -28,6 +28,7 @@ POLARITY_OF = {
 }
 USUAL_INTENSITY = 5
 BUILT_IN = "built-in"
+LEARNED, LEXICON_ALONE = SCORERS = "learned", "lexicon"
 FOLDER = ASSETS / "lexicons"
 
 
@@ -52,6 +53,8 @@ class Lexicon:
     entries: tuple[Entry, ...]
     may_travel: bool = True
     """False for DUTIR, which may not be redistributed."""
+    scorer: str = LEXICON_ALONE
+    """How emotions are read with it: one of SCORERS."""
 
     @cached_property
     def digest(self) -> str:
@@ -75,9 +78,16 @@ class Lexicon:
         return [entry for entry in self.entries if entry.word.casefold() == word.casefold()]
 
     def muting(self, words: Iterable[str], muted: bool = True) -> Lexicon:
-        chosen = {word.casefold() for word in words}
-        entries = (entry._replace(muted=muted) if entry.word.casefold() in chosen else entry for entry in self.entries)
+        """A word that it lacks gets an entry without an emotion, since the learned scorer knows more words."""
+        chosen = {word.casefold(): word for word in words}
+        entries = [entry._replace(muted=muted) if entry.word.casefold() in chosen else entry for entry in self.entries]
+        listed = {entry.word.casefold() for entry in entries}
+        entries += (Entry(word, NO_EMOTION, 0, 0, muted) for key, word in chosen.items() if key not in listed)
         return dataclasses.replace(self, entries=tuple(entries))
+
+    def read_by(self, scorer: str | None) -> Lexicon:
+        """None leaves the scorer that it implies."""
+        return self if scorer in (None, self.scorer) else dataclasses.replace(self, scorer=str(scorer))
 
     def replacing(self, words: Iterable[str], entries: Iterable[Entry]) -> Lexicon:
         """Without `words`, and with `entries` in place of whatever it had for their words."""
@@ -122,7 +132,8 @@ def bundled_entries(name: str) -> Iterator[Entry]:
 @functools.cache
 def built_in_lexicon() -> Lexicon:
     """Chinese, English and symbols together, since posts mix them. Model-labelled."""
-    return Lexicon(BUILT_IN, tuple(e for name in ("chinese", "english", "symbols") for e in bundled_entries(name)))
+    entries = tuple(entry for name in ("chinese", "english", "symbols") for entry in bundled_entries(name))
+    return Lexicon(BUILT_IN, entries, scorer=LEARNED)
 
 
 def with_built_in(lexicon: Lexicon) -> Lexicon:

@@ -190,7 +190,8 @@ def _kept_lexicon(used: UsedLexicon, posts: str, workspace: Workspace) -> str:
         title = Message("built-in, in place of the sender's {name}").format(name=used.name)
     else:
         for item in saved.lexicon_names(workspace):
-            if saved.load_lexicon(workspace, item).entries == edited.entries:
+            own = saved.load_lexicon(workspace, item)
+            if (own.entries, own.scorer) == (edited.entries, edited.scorer):
                 return item
         name = Message("built-in") if unedited.name == BUILT_IN else unedited.name
         title = Message("{name}, as it came with {posts}").format(name=name, posts=posts)

@@ -10,7 +10,7 @@ from topiclab.text.lexicon import EMOTIONS, Entry, Lexicon, built_in_lexicon
 
 
 def score(*texts, lexicon=None):
-    return score_texts(pa.array(texts, pa.large_string()), lexicon or built_in_lexicon())
+    return score_texts(pa.array(texts, pa.large_string()), lexicon or built_in_lexicon().read_by("lexicon"))
 
 
 def felt(text, lexicon=None):

@@ -53,7 +53,7 @@ class TermTrie(NamedTuple):
 
 
 @njit(cache=True)
-def _is_chinese(code: int) -> bool:
+def is_chinese(code: int) -> bool:
     return FIRST_CHINESE <= code <= LAST_CHINESE
 
 
@@ -68,7 +68,7 @@ def _is_digit(code: int) -> bool:
 
 
 @njit(cache=True)
-def _is_spelled(code: int) -> bool:
+def is_spelled(code: int) -> bool:
     """Part of a word in a script that puts spaces between words."""
     return _is_letter(code) or _is_digit(code)
 
@@ -78,15 +78,15 @@ def contexts(text: np.ndarray, trie: TermTrie) -> np.ndarray:
     """Which characters the segmenter must see: the Chinese around each short word, and one more to part the pieces."""
     wanted = np.zeros(len(text), np.bool_)
     for start in range(len(text)):
-        if not _is_chinese(text[start]):
+        if not is_chinese(text[start]):
             continue
         node, end = trie.spellings.first[text[start]], start + 1
         while node and end - start < UNAMBIGUOUS_LENGTH:
             if trie.roles[node] & SHORT_CHINESE:
                 left, right = start, end
-                while left > max(start - CONTEXT, 0) and _is_chinese(text[left - 1]):
+                while left > max(start - CONTEXT, 0) and is_chinese(text[left - 1]):
                     left -= 1
-                while right < end + CONTEXT and _is_chinese(text[right]):
+                while right < end + CONTEXT and is_chinese(text[right]):
                     right += 1
                 wanted[left : right + 1] = True
             node, end = child(trie.spellings, node, text[end]), end + 1
@@ -111,21 +111,21 @@ def _ends_chinese_word(text: np.ndarray, opens: np.ndarray, trie: TermTrie, end:
 def _ends_word(text: np.ndarray, start: int, end: int) -> bool:
     after = text[end]
     if text[start] == COLON:  # A face, unlike "如下:(一)" and "note:(a)".
-        return not (_is_spelled(after) or _is_chinese(after))
+        return not (is_spelled(after) or is_chinese(after))
     if _is_digit(text[end - 1]):  # Slang, unlike "666例" and "1,666.5".
         continues = (after in MARKS_IN_NUMBERS and _is_digit(text[end + 1])) or (
             start > 1 and text[start - 1] in MARKS_IN_NUMBERS and _is_digit(text[start - 2])
         )
-        return not (continues or _is_spelled(after) or after in UNITS)
-    if not _is_spelled(text[end - 1]):
+        return not (continues or is_spelled(after) or after in UNITS)
+    if not is_spelled(text[end - 1]):
         return True
-    return not _is_spelled(after) and not (after == APOSTROPHE and text[end + 1] == 116)  # won't
+    return not is_spelled(after) and not (after == APOSTROPHE and text[end + 1] == 116)  # won't
 
 
 @njit(cache=True)
 def _stands_alone(text: np.ndarray, start: int, end: int, is_modified: bool) -> bool:
-    opens_clause = is_modified or start == 0 or not _is_chinese(text[start - 1])
-    return opens_clause and not _is_chinese(text[end + (text[end] in PARTICLES)])
+    opens_clause = is_modified or start == 0 or not is_chinese(text[start - 1])
+    return opens_clause and not is_chinese(text[end + (text[end] in PARTICLES)])
 
 
 @njit(cache=True, inline="always")
@@ -164,7 +164,7 @@ def _longest(text: np.ndarray, opens: np.ndarray, trie: TermTrie, start: int, le
 
 
 @njit(cache=True)
-def _after_title(text: np.ndarray, start: int) -> int:
+def after_title(text: np.ndarray, start: int) -> int:
     """The end of the 《title》 or Chinese #topic# that opens here, else `start`."""
     closing = TITLE_CLOSES if text[start] == TITLE_OPENS else HASH
     has_chinese = closing == TITLE_CLOSES
@@ -173,7 +173,7 @@ def _after_title(text: np.ndarray, start: int) -> int:
             break
         if text[at] == closing:
             return at + 1 if has_chinese else start
-        has_chinese |= _is_chinese(text[at])
+        has_chinese |= is_chinese(text[at])
     return start
 
 
@@ -185,9 +185,9 @@ def _skip(text: np.ndarray, at: int) -> tuple[int, bool]:
         # Not even in Chinese does a space part them: a file may be segmented already (不 开心).
         return at + 1, code == HYPHEN and not _is_letter(text[at + 1])
     if code in (TITLE_OPENS, HASH):
-        return max(_after_title(text, at), at + 1), True
+        return max(after_title(text, at), at + 1), True
     at += 1
-    while _is_spelled(code) and _is_spelled(text[at]):
+    while is_spelled(code) and is_spelled(text[at]):
         at += 1
     return at, True
 
@@ -218,7 +218,7 @@ def read(text: np.ndarray, opens: np.ndarray, trie: TermTrie) -> tuple[np.ndarra
             senses[found - 1] = NEGATED if roles & NEGATION_AFTER else senses[found - 1]
             roles, word = 0, -1
         elif word >= 0:
-            if not (_is_letter(text[at]) or _is_chinese(text[at])):
+            if not (_is_letter(text[at]) or is_chinese(text[at])):
                 sense, degree = AFFIRMED, 1.0  # Nothing modifies an emoji.
             elif not roles & MODIFIER:
                 found -= doubtful

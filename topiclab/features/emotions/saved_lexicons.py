@@ -42,11 +42,17 @@ def reads_reposted_text(workspace: Workspace, posts: str | None) -> bool:
     return bool(workspace.recall(choice_key(workspace, REPOSTED_TEXT, posts)))
 
 
+def scorer_key(item: str) -> str:
+    """Where the choice of a scorer for this lexicon is kept."""
+    return f"lexicon.scorer.{item}"
+
+
 def add_lexicon(workspace: Workspace, lexicon: Lexicon, title: str = "") -> str:
     item = new_id()
     with written_aside(workspace.folder(KIND, item)) as aside:
         write_json(aside / "about.json", {"name": lexicon.name, "title": title, "may_travel": lexicon.may_travel})
         write_json(aside / "entries.json", lexicon.entries)
+    workspace.remember(**{scorer_key(item): lexicon.scorer})
     return item
 
 
@@ -74,11 +80,13 @@ def undo_edits(workspace: Workspace, item: str) -> None:
 
 
 def unedited(workspace: Workspace, item: str) -> Lexicon:
+    scorer = workspace.recall(scorer_key(item))
     if item == BUILT_IN:
-        return built_in_lexicon()
+        return built_in_lexicon().read_by(scorer)
     entries = tuple(Entry(*entry) for entry in read_json(_file(workspace, item, "entries"), list))
     about = _about(workspace, item)
-    return Lexicon(about["name"], entries, about.get("may_travel", not resembles_dutir(about["name"], entries)))
+    may_travel = about.get("may_travel", not resembles_dutir(about["name"], entries))
+    return Lexicon(about["name"], entries, may_travel).read_by(scorer)
 
 
 def unedited_lexicons(workspace: Workspace) -> Iterator[Lexicon]:

@@ -36,12 +36,14 @@ class Terms:
     """The W distinct words of a lexicon, and the trie that finds their spellings."""
 
     words: tuple[str, ...]
+    numbers: dict[str, int]
+    """Each spelling and regular form → its word."""
     intensities: np.ndarray
     """float32, (W, 7)."""
     trie: kernels.TermTrie
 
 
-def _variants(spelling: str) -> Iterator[str]:
+def variants(spelling: str) -> Iterator[str]:
     """Other ways to type it, and the regular English forms."""
     yield spelling.replace("\ufe0f", "")
     if not (spelling.isascii() and spelling[:1].isalpha()):
@@ -76,30 +78,29 @@ def terms_of(lexicon: Lexicon) -> Terms:
                 words[number] = entry.word  # Of 開心 and 开心, show one that is still to be muted.
             cell = number, EMOTIONS.index(entry.emotion)
             intensities[cell] = max(intensities[cell], entry.intensity)
-    grammar = _grammar()
     for spelling, number in list(numbers.items()):
-        for variant in _variants(spelling):
-            if variant not in grammar:
+        for variant in variants(spelling):
+            if variant not in grammar():
                 numbers.setdefault(variant, number)
     numbers.pop("", None)
     intensities = intensities[: len(words)]
-    return Terms(tuple(words), intensities, _trie(numbers, intensities.sum(axis=1) > 0, grammar))
+    return Terms(tuple(words), numbers, intensities, _trie(numbers, intensities.sum(axis=1) > 0))
 
 
 @functools.cache
-def _grammar() -> dict[str, tuple[int, float]]:
+def grammar() -> dict[str, tuple[int, float]]:
     """Spelling → its roles as bits, and its factor as a degree word."""
-    grammar: dict[str, tuple[int, float]] = {}
+    words: dict[str, tuple[int, float]] = {}
     for heading, word in sections("grammar"):
         role = _ROLES[" ".join(part for part in heading if part.isalpha())]
         for spelling in {word, word.replace("'", "")}:
-            roles, factor = grammar.get(spelling, (0, 1.0))
-            grammar[spelling] = roles | role, float(heading[1]) if heading[0] == "degree" else factor
-    return grammar
+            roles, factor = words.get(spelling, (0, 1.0))
+            words[spelling] = roles | role, float(heading[1]) if heading[0] == "degree" else factor
+    return words
 
 
-def _trie(numbers: dict[str, int], is_felt: np.ndarray, grammar: dict[str, tuple[int, float]]) -> kernels.TermTrie:
-    spellings = [*numbers, *grammar]
+def _trie(numbers: dict[str, int], is_felt: np.ndarray) -> kernels.TermTrie:
+    spellings = [*numbers, *grammar()]
     trie, nodes = trie_of((map(ord, spelling) for spelling in spellings), _UNICODE)
     ends, n_nodes = dict(zip(spellings, nodes, strict=True)), len(trie.starts) - 1
     word, roles = np.full(n_nodes, -1, np.int32), np.zeros(n_nodes, np.int32)
@@ -110,7 +111,7 @@ def _trie(numbers: dict[str, int], is_felt: np.ndarray, grammar: dict[str, tuple
         if is_felt[number]:
             word[node] = number
             roles[node] |= kernels.SHORT_CHINESE if _SHORT_CHINESE.fullmatch(spelling) else 0
-    for spelling, (role, degree) in grammar.items():
+    for spelling, (role, degree) in grammar().items():
         roles[ends[spelling]] |= role if role == kernels.ALONE else role | kernels.TERM
         factor[ends[spelling]] = degree
     return kernels.TermTrie(trie, word, roles, factor)

@@ -19,17 +19,12 @@ def words_behind(
     scores: EmotionScores, posts: np.ndarray | None = None, emotions: Collection[str] = EMOTIONS, limit: int = 30
 ) -> pd.DataFrame:
     """For each emotion, the words that add most to its score in the chosen posts (a mask), with their share of it."""
-    chosen = np.isin(scores.emotions, [place for place, name in enumerate(EMOTIONS) if name in emotions])
+    found = scores.mentions
+    chosen = np.isin(found.emotions, [place for place, name in enumerate(EMOTIONS) if name in emotions])
     if posts is not None:
-        chosen &= posts[scores.posts]
+        chosen &= posts[found.posts]
     mentions = pd.DataFrame(
-        {
-            "emotion": scores.emotions[chosen],
-            "word": scores.words[chosen],
-            "negated": scores.negated[chosen],
-            "post": scores.posts[chosen],
-            "weight": scores.weights[chosen],
-        }
+        dict(zip(("post", "word", "emotion", "weight", "negated"), found.where(chosen), strict=True))
     )
     words = mentions.groupby(["emotion", "word", "negated"]).agg(posts=("post", "nunique"), score=("weight", "sum"))
     words = words.reset_index().sort_values(["emotion", "score"], ascending=[True, False], kind="stable")
@@ -60,16 +55,18 @@ def clearest_first(scores: EmotionScores, posts: np.ndarray, lengths: np.ndarray
 def words_by_post(
     scores: EmotionScores, rows: np.ndarray | None = None, titles: Mapping[str, str] | None = None
 ) -> pd.api.extensions.ExtensionArray:
-    """Each post's emotion words in order, such as "加油 (love), ¬开心 (sadness)"."""
-    starts = np.searchsorted(scores.posts, np.arange(scores.n_posts + 1))
-    mentions = pa.LargeListArray.from_arrays(starts, np.arange(len(scores.posts)))
+    """Each post's emotion words, such as "加油 (love), ¬开心 (sadness)"."""
+    posts = scores.mentions.posts
+    mentions = pa.LargeListArray.from_arrays(
+        np.searchsorted(posts, np.arange(len(scores.labels) + 1)), np.arange(len(posts))
+    )
     if rows is not None:
         mentions = mentions.take(rows)
-    found = mentions.flatten().to_numpy()
+    found = scores.mentions.where(mentions.flatten().to_numpy())
     names = pc.binary_join_element_wise(
-        pa.array(["", NEGATED_MARK]).take(scores.negated[found].astype(np.int8)),
-        pa.array(scores.vocabulary, pa.string()).take(scores.words[found]),
-        pa.array([f" ({titles[emotion] if titles else emotion})" for emotion in EMOTIONS]).take(scores.emotions[found]),
+        pa.array(["", NEGATED_MARK]).take(found.negated.astype(np.int8)),
+        pa.array(scores.vocabulary, pa.string()).take(found.words),
+        pa.array([f" ({titles[emotion] if titles else emotion})" for emotion in EMOTIONS]).take(found.emotions),
         "",
     )
     return pd.array(pc.binary_join(pa.LargeListArray.from_arrays(mentions.offsets, names), ", "), "str")

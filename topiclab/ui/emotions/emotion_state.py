@@ -18,7 +18,7 @@ from topiclab.features.emotions.scoring import texts_to_read
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
-from topiclab.text.lexicon import BUILT_IN, Lexicon
+from topiclab.text.lexicon import BUILT_IN, LEARNED, LEXICON_ALONE, Lexicon
 from topiclab.text.subset import Subset
 from topiclab.ui.shell import state
 from topiclab.ui.shell.inputs import Slot, shared
@@ -43,12 +43,17 @@ def lexicon_id(posts: Dataset | None = None) -> str:
 
 def lexicon(posts: Dataset | None = None) -> Lexicon:
     item = lexicon_id(posts)
-    return _lexicon(workspace().root, item, json.dumps(saved.edits_of(workspace(), item)))
+    return _lexicon(workspace().root, item, json.dumps([saved.edits_of(workspace(), item), scorer(item).value]))
 
 
 def choice(name: str) -> Slot:
     """The lexicon of the current posts, or whether their reposted text is read."""
     return shared(saved.choice_key(workspace(), name, state.dataset_id()))
+
+
+def scorer(item: str) -> Slot:
+    """How emotions are read with this lexicon."""
+    return shared(saved.scorer_key(item), LEARNED if item == BUILT_IN else LEXICON_ALONE)
 
 
 def mute(words: list[str], posts: Dataset) -> None:
@@ -88,7 +93,7 @@ def labelled_posts(run: Run) -> Callable[..., pd.DataFrame]:
 def scoring(subset: Subset, item: str) -> Callable[[], Emotions]:
     """The cached work behind `emotions`, bound to this visitor, so that another thread can do it beforehand."""
     current, reposted_text = lexicon(subset.dataset), reads_reposted_text(subset.dataset)
-    choices = current.digest + repr(subset.preparation)
+    choices = current.digest + current.scorer + repr(subset.preparation)
     return partial(_emotions, (str(workspace().root), item), reposted_text, choices, subset, current)
 
 
@@ -97,7 +102,7 @@ def _id_of(posts: Dataset | None) -> str | None:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _lexicon(root: Path, item: str, edits: str) -> Lexicon:
+def _lexicon(root: Path, item: str, changes: str) -> Lexicon:
     return saved.load_lexicon(Workspace(root), item)
 
 

@@ -19,7 +19,17 @@ from topiclab.features.emotions.lexicon_files import (
 )
 from topiclab.language.translate import t
 from topiclab.reading.kept import kept_upload
-from topiclab.text.lexicon import BUILT_IN, EMOTIONS, NO_EMOTION, POLARITIES, Entry, Lexicon, with_built_in
+from topiclab.text.lexicon import (
+    BUILT_IN,
+    EMOTIONS,
+    LEARNED,
+    LEXICON_ALONE,
+    NO_EMOTION,
+    POLARITIES,
+    Entry,
+    Lexicon,
+    with_built_in,
+)
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs
 from topiclab.ui.shell.inputs import Slot, kept
@@ -60,11 +70,20 @@ def _choose() -> None:
     names = {item: t(name) for item, name in saved.lexicon_names(workspace()).items()}
     names[BUILT_IN] = t("Built-in: Chinese, English and emoji")
     chosen = inputs.select(t("Lexicon"), names, emotion_state.choice(saved.LEXICON))
+    scorers = {LEARNED: t("Learned weights"), LEXICON_ALONE: t("The lexicon alone")}
+    why = t(
+        "Learned weights read every word of a post, and agree better with people. The lexicon alone adds up its "
+        "entries, as published studies do. Your entries and muted words hold in both."
+    )
+    inputs.buttons(t("Scorer"), scorers, emotion_state.scorer(chosen), help=why)
     why = t("Also read what a post passes on after //@ or RT @, not only its own comment.")
     inputs.toggle(t("Read reposted text"), emotion_state.choice(saved.REPOSTED_TEXT), help=why)
     if chosen == BUILT_IN:
         st.caption(
-            t("The built-in lexicon is model-labelled: a language model wrote it, and people have not checked it.")
+            t(
+                "The built-in lexicon and the weights are model-labelled: a language model wrote the lexicon, and "
+                "wrote or labelled most of the posts that the weights were learned from."
+            )
         )
     for note in st.session_state.get("lexicon_notes", {}).get(chosen, ()):
         st.info(literal(t(note)))
