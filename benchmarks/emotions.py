@@ -75,13 +75,12 @@ def agreement(scorer: str) -> None:
 def plausibility(scorer: str) -> None:
     reviews = scored(table_of("reviews_jd_phones"), scorer).posts()
     for stars, polarity in (("1", "negative"), ("5", "positive")):
-        print(
-            f"{stars}-star reviews {polarity}: {np.mean(reviews['polarity'][reviews['rating'] == stars] == polarity):.1%}"
-        )
+        found = reviews["polarity"][reviews["rating"] == stars]
+        print(f"{stars}-star reviews {polarity}: {np.mean(found == polarity):.1%}")
     days = scored(table_of("weibo_covid_2020"), scorer).shares("day").pivot(index="period", columns="category")["share"]
     places = days.rank(ascending=False).loc[MOURNING]
     print(
-        f"{MOURNING}, of {len(days)} days: place {places['sadness']:.0f} in sadness, {places['positive']:.0f} in positive"
+        f"{MOURNING}, of {len(days)} days: {places['sadness']:.0f}. in sadness, {places['positive']:.0f}. in positive"
     )
     for name, sentences in NEUTRAL.items():
         table = table_of(name)

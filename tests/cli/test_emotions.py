@@ -6,7 +6,7 @@ from topiclab.cli import topiclab
 
 POSTS = """text,time,group
 今天真开心,2020-01-05,a
-not happy,2020-01-20,b
+so sad,2020-01-20,b
 病毒 flurb,2020-03-02,a
 furious,,b
 """

@@ -71,6 +71,10 @@ class Lexicon:
         return {word: 1 if total > 0 else -1 for word, total in sums.items() if total}
 
     @property
+    def is_model_labelled(self) -> bool:
+        return self.scorer == LEARNED or BUILT_IN in self.name
+
+    @property
     def muted(self) -> list[str]:
         return list(dict.fromkeys(entry.word for entry in self.entries if entry.muted))
 

@@ -117,6 +117,8 @@ class Emotions:
                 "posts_without_label": self.unlabelled_posts,
                 "period": period,
                 "reposted_text": self.reposted_text,
+                "scorer": self.lexicon.scorer,
+                "scorer_is_model_labelled": self.lexicon.is_model_labelled,
                 "lexicon": self.lexicon.name,
                 "lexicon_digest": self.lexicon.digest,
                 "muted": self.lexicon.muted,

@@ -9,6 +9,7 @@ from topiclab.charts.section import Exhibit, Section
 from topiclab.charts.shares import share_panels, total_bars
 from topiclab.features.emotions.charts import COLORS, looks
 from topiclab.features.emotions.result import Emotions
+from topiclab.features.emotions.scoring import scorer_methods
 from topiclab.labels import Labels
 from topiclab.periods import Periods
 from topiclab.text.lexicon import BUILT_IN, EMOTIONS, Lexicon, built_in_lexicon
@@ -21,7 +22,7 @@ def emotions_section(
     is_masked: bool,
     shown: Callable[[Sequence[str]], Sequence[str]],
 ) -> Section:
-    """It shows no text of the posts, and no word but the lexicon's, each as `shown` gives it."""
+    """It shows no text of the posts, and no word but the scorer's, each as `shown` gives it."""
     labels, exhibits = emotions.labels, []
     for own in emotions.checked_apart:
         name, totals = "emotions" if own is labels else "polarities", own.shares()
@@ -48,12 +49,11 @@ def emotions_section(
         "words": {name: list(rows.itertuples()) for name, rows in words.groupby("emotion", sort=False)},
     }
     methods = [
-        "Each post was given the one of seven emotions (the classes of Xu et al., 2008) whose words have the greatest "
-        f"summed intensity in {_described(emotions.lexicon, is_masked)}, allowing for negation and degree words, or "
-        f"none. Text passed on in a repost was {'read too' if emotions.reposted_text else 'not read'}."
+        scorer_methods(emotions.lexicon, _described(emotions.lexicon, is_masked)),
+        f"Text passed on in a repost was {'read too' if emotions.reposted_text else 'not read'}.",
     ]
     if muted := emotions.lexicon.muted:
-        methods.append(f"These words of the lexicon were muted: {', '.join(shown(muted))}.")
+        methods.append(f"These words were muted: {', '.join(shown(muted))}.")
     methods = [*(methods if emotions.is_scored else ()), *_other_methods(emotions)]
     return Section("emotions", "Emotions", exhibits, "features/emotions/section.html", facts, methods)
 
@@ -73,5 +73,6 @@ def _described(lexicon: Lexicon, is_masked: bool) -> str:
     if lexicon.name != BUILT_IN:
         # It is named after its file, which may name its owner.
         return "the lexicon that the analyst supplied" if is_masked else f"the lexicon {lexicon.name}"
-    is_edited = set(lexicon.muting(lexicon.muted, False).entries) != set(built_in_lexicon().entries)
-    return "topiclab's built-in lexicon, as edited by the analyst" if is_edited else "topiclab's built-in lexicon"
+    unmuted, built_in = lexicon.muting(lexicon.muted, False), built_in_lexicon().muting(lexicon.muted, False)
+    edited = "" if set(unmuted.entries) == set(built_in.entries) else ", as edited by the analyst"
+    return f"topiclab's built-in, model-labelled lexicon{edited}"
