@@ -2,7 +2,8 @@
 
     python benchmarks/pages.py FILE [--dark] [--screenshots FOLDER]
 
-A time runs from the click until the page's script has finished. Needs the `dev` extra and Chromium.
+A time runs from the click until the page's script has finished; on Check posts, from a key until the frame that
+shows the next post. Needs the `dev` extra and Chromium.
 """
 
 from __future__ import annotations
@@ -29,6 +30,16 @@ WATCH = """() => {
         () => finished = app.dataset.testScriptState == 'notRunning' ? performance.now() : null);
     watcher.observe(app, {attributeFilter: ['data-test-script-state']});
 }"""
+CHECKS = 50
+WATCH_KEY = """deck => {
+    const post = deck.querySelector('.post'), row = post.dataset.row;
+    const key = new Promise(done => addEventListener('keydown', done, {once: true}));
+    const until = isOver => key.then(({timeStamp}) => new Promise(done => {
+        const look = () => isOver() ? done((performance.now() - timeStamp) / 1000) : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+    }));
+    window.waits = [until(() => ![row, undefined].includes(post.dataset.row)), until(() => deck.dataset.unsaved == 0)];
+}"""
 
 
 def click(page: Page, target: Locator, **where: object) -> float:
@@ -39,6 +50,25 @@ def click(page: Page, target: Locator, **where: object) -> float:
     if page.get_by_test_id("stException").count():
         raise SystemExit(page.get_by_test_id("stException").inner_text())
     return page.evaluate("finished ? (finished - clicked) / 1000 : 0")
+
+
+def check_posts(page: Page) -> Iterator[tuple[str, float]]:
+    """Five keys a second, so that some go down while the server learns from the earlier ones."""
+    page.locator(".post[data-row]").wait_for()
+    shown, saved = [], []
+    for number in range(CHECKS):
+        page.locator(".deck").evaluate(WATCH_KEY)
+        page.keyboard.press(str(number % 8 + 1))
+        page.wait_for_timeout(200)
+        until_shown, until_saved = page.evaluate("Promise.all(waits)")
+        shown.append(until_shown)
+        saved.append(until_saved)
+    yield f"Check posts, the longest of {CHECKS} waits for the next post", max(shown)
+    yield "Check posts, the longest until an answer is on disk, which nobody waits for", max(saved)
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    page.keyboard.press("1")
+    page.locator(".deck[data-unsaved='0']").wait_for()
+    yield "Check posts, learning again", click(page, page.get_by_role("button", name="Update"))
 
 
 def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
@@ -64,6 +94,8 @@ def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
     for link in links.all()[1:]:
         name = link.inner_text().splitlines()[-1]
         yield name, click(page, link)
+        if name == "Check posts":
+            yield from check_posts(page)
         for title in page.get_by_role("tab", selected=False).all_inner_texts():
             yield f"{name}, {title}", click(page, page.get_by_role("tab", name=title, exact=True))
             if (weeks := page.get_by_text("Week", exact=True).locator("visible=true")).count():

@@ -113,6 +113,22 @@ def test_own_categories_from_their_naming_to_their_views(posts):
     assert share_in(hovers(app, "&lt;i&gt;transport")[0]) == pytest.approx(IS_TRAM.mean(), abs=0.03)
 
 
+def test_search_and_export_follow_the_checks(posts):
+    workspace = Workspace.open()
+    workspace.add_run(topiclab.fit(posts, "lda", topics=2, sweeps=5))
+    export = open_page("export")
+    assert "anger" not in set(export.dataframe[0].value["emotion"])
+    check(posts, EMOTION_SCHEME, 40, ANGER, NONE)
+    check(posts, coding.add_scheme(workspace, posts, "About", ["tram", "river"]), 40, 0, 1)
+    table = rerun(export).dataframe[0].value
+    assert (table["emotion"] == "anger").tolist() == (table["code_About"] == "tram").tolist() == IS_TRAM[:100].tolist()
+    search = open_page("search")
+    for label, wanted in (("About", "tram"), ("Emotion", "anger")):
+        assert rerun(control(search, label).select(wanted)).subheader[0].value == f"{IS_TRAM.sum()} of 400 posts"
+    assert "About: tram" in said(search)
+    assert "By 40 random checks" in said(open_page("topics"))
+
+
 def test_one_group_over_time(posts):
     app = rerun(choose(open_page("emotions"), "Of one topic or group", "Group: west"))
     totals = [int(hover.split(" of ")[1].split()[0]) for hover in hovers(app, "joy")]

@@ -69,6 +69,13 @@ def coded(subset: Subset, scheme: Scheme) -> Coded:
         return _coded(key, subset.holds.tobytes(), subset, checks)
 
 
+def coded_posts(run: Run) -> list[Coded]:
+    """In each of the user's own schemes in which the run's posts have labels."""
+    subset = state.subset() if state.has_current_posts(run) else Subset.of(run)
+    found = (coded(subset, scheme) for scheme in own_schemes(subset.dataset).values())
+    return [own for own in found if (own.labels.of_post >= 0).any()]
+
+
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _coded(key: tuple[str, ...], holds: bytes, _subset: Subset, _checks: Checks) -> Coded:
     return coding.code_posts(_subset, _checks)

@@ -55,9 +55,9 @@ class EmotionSubject(Subject[Emotions]):
         return clearest_first(self.result.scores, posts, labels.dataset.texts.str.len().to_numpy())
 
     def reasons(self, rows: np.ndarray) -> Sequence[str]:
-        return (
-            list(words_by_post(self.result.scores, rows, titles())) if self.result.is_scored else super().reasons(rows)
-        )
+        if not self.result.is_scored:
+            return super().reasons(rows)
+        return list(words_by_post(self.result.scores, rows, titles()))
 
     def room_for_posts(self, posts: np.ndarray, category: str, key: str) -> DeltaGenerator:
         if not self.result.is_scored:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from topiclab.export.sharing import Sharing, names_with_accounts
@@ -24,8 +26,8 @@ from topiclab.ui.shell.visitor import may_name_sources, workspace
 from topiclab.ui.widgets.controls import pick_period, show_tabs
 from topiclab.ui.widgets.downloads import download
 from topiclab.workflow import bundle
-from topiclab.workflow.report import REPORT_SHARING, labelled_table, make_report
-from topiclab.workflow.surroundings import differences, surroundings_in
+from topiclab.workflow.report import REPORT_SHARING, make_report
+from topiclab.workflow.surroundings import coding_of, differences, surroundings_in
 
 _PREVIEW_ROWS = 100
 _BUNDLE = "bundle-file"
@@ -45,11 +47,15 @@ def show_page() -> None:
 
 
 def labelled_posts(run: Run) -> None:
-    lexicon, reposted_text = emotion_state.lexicon(run.dataset), emotion_state.reads_reposted_text(run.dataset)
-    table = partial(labelled_table, run, lexicon, reposted_text=reposted_text)
-    st.write(t("Your own table, with each post's topic, theme, emotion and share of every topic."))
+    table = emotion_state.labelled_posts(run)
+    st.write(t("Your own table, with each post's topic, theme, emotion, your categories, and share of every topic."))
+    # With checks, even the first rows' labels are learned from all posts.
+    read = emotion_state.lexicon(run.dataset), emotion_state.reads_reposted_text(run.dataset)
+    choices = repr((read, coding_of(run, workspace())))
+    with st.spinner(t("Reading the emotions…")):
+        preview = _preview(str(workspace().root), state.run_key(), choices, table)
     st.dataframe(
-        table(rows=_PREVIEW_ROWS),
+        preview,
         hide_index=True,
         height=320,
         placeholder="",
@@ -182,6 +188,11 @@ def _toggle(purpose: str, name: str, usual: bool, **more: Any) -> bool:
 
 def _some(names: list[str]) -> str:
     return " · ".join(name[:40] for name in names[:5]) + " …" * (len(names) > 5)
+
+
+@st.cache_data(max_entries=4, show_spinner=False)
+def _preview(root: str, key: str, choices: str, _table: Callable[..., pd.DataFrame]) -> pd.DataFrame:
+    return _table(rows=_PREVIEW_ROWS)
 
 
 @st.cache_data(max_entries=4, show_spinner=False)

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from topiclab.features.coding.checks import EMOTION_SCHEME
 from topiclab.features.judging.charts import precision_bars
 from topiclab.features.judging.measures import DEPTHS
 from topiclab.features.judging.results import raw_answers, study_results
 from topiclab.features.judging.study import Study
 from topiclab.language.translate import t
 from topiclab.ui.emotions.emotion_state import lexicon_title
+from topiclab.ui.shares.basis import link_to
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
@@ -145,6 +147,14 @@ def _lexicon(tables: Tables, checked: Mapping[str, str]) -> None:
         **summary.to_dict("records")[0],
     )
     st.caption(literal(counts))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            t(
+                "These are its labels from before any check. The judges' answers also count as checks of these posts: "
+                "they teach the labels, and correct the shares on every page."
+            )
+        )
+        link_to("check", EMOTION_SCHEME.id)
     columns = {
         t("Judges say"): emotions["emotion"].map(t),
         **{t(name): confusion[name] for name in emotions["emotion"]},
