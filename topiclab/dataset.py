@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import threading
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -86,15 +87,25 @@ class Dataset:
         return pd.concat([self.table, pd.DataFrame(ours, self.table.index)], axis=1)
 
 
+@dataclass(eq=False)
+class _Kept:
+    by_choice: dict[Any, Any] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 def kept_with_dataset(work: Callable[..., Found]) -> Callable[..., Found]:
-    """Do `work(dataset, choice, ...)` once for each choice, and keep what it found for as long as the dataset."""
-    known = weakref.WeakKeyDictionary[Dataset, dict[Any, Found]]()
+    """Do `work(dataset, choice, ...)` on its texts once for each choice, and keep that for as long as the dataset.
+
+    A run's copy of the dataset shares what was found, and a second thread waits for the first.
+    """
+    by_texts, holders = weakref.WeakValueDictionary[str, _Kept](), weakref.WeakKeyDictionary[Dataset, _Kept]()
 
     @wraps(work)
     def recall(dataset: Dataset, choice: Any, *others: Any) -> Found:
-        found = known.setdefault(dataset, {})
-        if choice not in found:
-            found[choice] = work(dataset, choice, *others)
-        return found[choice]
+        kept = holders[dataset] = by_texts.setdefault(dataset.texts_digest, _Kept())
+        with kept.lock:
+            if choice not in kept.by_choice:
+                kept.by_choice[choice] = work(dataset, choice, *others)
+            return kept.by_choice[choice]
 
     return recall
