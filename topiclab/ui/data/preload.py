@@ -4,6 +4,7 @@ import importlib
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx
@@ -12,6 +13,7 @@ from topiclab.errors import InputError
 from topiclab.serving import access
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import state
+from topiclab.workflow.emotions import has_own_words
 
 # Beyond this, work that nobody may ask for would slow the page at hand for too long.
 _MOST_POSTS = 100_000
@@ -23,14 +25,16 @@ def preload() -> None:
         return
     st.session_state["preloaded"] = item
     is_cheap = len(dataset) <= _MOST_POSTS and not access.is_classroom()
-    score = None
+    work: list[Callable[[], object]] = []
     with suppress(InputError):  # the page has said what is wrong with the subset
-        score = emotion_state.scoring(state.subset(), item) if is_cheap else None
-    add_script_run_ctx(threading.Thread(target=_load, args=[score], daemon=True)).start()
+        if is_cheap:
+            work.append(emotion_state.scoring(state.subset(), item))
+            work.append(partial(has_own_words, dataset, emotion_state.reads_reposted_text()))
+    add_script_run_ctx(threading.Thread(target=_load, args=[work], daemon=True)).start()
 
 
-def _load(score: Callable[[], object] | None) -> None:
+def _load(work: list[Callable[[], object]]) -> None:
     for library in ("wordcloud", "pyLDAvis"):
         importlib.import_module(library)
-    if score:
-        score()
+    for step in work:
+        step()

@@ -19,7 +19,7 @@ from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.run import Run
-from topiclab.text.lexicon import NO_EMOTION
+from topiclab.text.lexicon import LEARNED, NO_EMOTION
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shares.subject import Subject
 from topiclab.ui.shell import inputs, state
@@ -70,17 +70,20 @@ class EmotionSubject(Subject[Emotions]):
 
 def show_summary(emotions: Emotions) -> None:
     """What was read and with what, and any word that decides an emotion alone."""
-    sentences = [
-        t(
-            "Read with the lexicon “{lexicon}”. A lexicon misses irony and unspoken feeling, so changes are more "
-            "reliable than levels.",
-            lexicon=emotion_state.title_in_force(emotions.dataset),
-        )
-    ]
+    sentences, lexicon = [], emotion_state.title_in_force(emotions.dataset)
     if column := emotions.from_column:
-        sentences = [t("The labels come from the column '{column}'.", column=column)]
-        if emotions.column_is_coarse:
-            sentences.append(t("It holds polarities, so the seven emotions are still topiclab's."))
+        sentences.append(t("The labels come from the column '{column}'.", column=column))
+    if emotions.column_is_coarse:
+        sentences.append(t("It holds polarities, so the seven emotions are still topiclab's."))
+    if emotions.is_scored and emotions.lexicon.scorer == LEARNED:
+        text = t(
+            "Read with the lexicon “{lexicon}” and weights learned mostly from model-labelled posts.", lexicon=lexicon
+        )
+        sentences.append(text)
+    elif emotions.is_scored:
+        sentences.append(
+            t("Read with the lexicon “{lexicon}” alone, which misses irony and unspoken feeling.", lexicon=lexicon)
+        )
     if count := emotions.unlabelled_posts:
         sentences.append(t("{count:,} posts have no label there, and are in no share.", count=count))
     if count := emotions.silent_posts:
