@@ -13,7 +13,7 @@ from topiclab.features.coding.post_features import PostFeatures
 
 MOST_EXAMPLES = 2500
 """The time grows with their cube."""
-_WORDS_WEIGHT, _SCORER_WEIGHT, _RIDGE = 1.0, 1.0, 1.0
+_WORDS_WEIGHT, _SCORER_WEIGHT, _RIDGE = 0.5, 1.0, 3.0
 _LEAST_CHANCE = 1e-4
 _MOST_CALIBRATING = 5000
 
@@ -46,8 +46,8 @@ def calibrated(scores: np.ndarray, start: np.ndarray | None, rows: np.ndarray, a
 
     rows, answers, size = rows[:_MOST_CALIBRATING], answers[:_MOST_CALIBRATING], scores.shape[1]
     logs = np.zeros_like(scores) if start is None else np.log(start + _LEAST_CHANCE)
-    usual = np.array([1, 8 if start is None else 2, *np.zeros(size)])
-    firmness = 1 / np.array([0.4, 4 if start is None else 1.5, *np.full(size, 1.0)]) ** 2
+    usual = np.array([1, 10 if start is None else 3, *np.zeros(size)])
+    firmness = 1 / np.array([0.4, 6 if start is None else 2, *np.full(size, 1.0)]) ** 2
     inputs = np.stack([logs[rows], scores[rows]], axis=2).astype(float)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
