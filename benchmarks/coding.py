@@ -103,7 +103,10 @@ def coverage(data, names, redraws, size):
             f"and differences are covered {mean['differences']:.1%}"
         )
         for title in divisions:
-            print(f"    {title:9}covered {mean[title]:.1%}, width {mean[title + ' width']:.3f}, error {mean[title + ' error']:.3f}", flush=True)
+            print(
+                f"    {title:9}covered {mean[title]:.1%}, width {mean[title + ' width']:.3f}, error {mean[title + ' error']:.3f}",
+                flush=True,
+            )
 
 
 def accuracy(data, names, redraws, size):
@@ -112,7 +115,10 @@ def accuracy(data, names, redraws, size):
     for name in names:
         labelled, scores = Labelled(data, name), []
         words = {"analyzer": "char", "ngram_range": (1, 2)} if "thucnews" in name else {}
-        counts, truth = TfidfVectorizer(sublinear_tf=True, **words).fit_transform(labelled.dataset.texts), labelled.truth.of_post
+        counts, truth = (
+            TfidfVectorizer(sublinear_tf=True, **words).fit_transform(labelled.dataset.texts),
+            labelled.truth.of_post,
+        )
         for seed in range(redraws):
             rows, others = np.split(np.random.default_rng(seed).permutation(len(truth)), [size])
             seen = counts[:, np.unique(counts[rows].indices)]
@@ -130,7 +136,9 @@ def speed(data, names, redraws, size):
     dataset, rng = topiclab.read(data / "weibo_covid_2020.csv.gz"), np.random.default_rng(0)
     scored = find_emotions(dataset)
     for title, count in ("first time", size), ("again", size), ("again", 1000), ("again", 10_000):
-        column = np.where(rng.permutation(len(dataset)) < count, rng.choice(EMOTION_SCHEME.categories, len(dataset)), "")
+        column = np.where(
+            rng.permutation(len(dataset)) < count, rng.choice(EMOTION_SCHEME.categories, len(dataset)), ""
+        )
         filled = dataclasses.replace(dataset, table=dataset.table.assign(checked=column))
         checks, start = column_checks(filled, "checked", EMOTION_SCHEME), time.process_time()
         with_checks(scored, checks).shares("day")
@@ -147,7 +155,11 @@ if __name__ == "__main__":
     options = parser.parse_args()
     measure, sets, redraws = {
         "coverage": (coverage, [*EMOTION_SETS, *LABELLED, "labelled_biomedical"], 200),
-        "accuracy": (accuracy, ["labelled_searchsnippets", "labelled_stackoverflow_full", "labelled_thucnews_titles"], 10),
+        "accuracy": (
+            accuracy,
+            ["labelled_searchsnippets", "labelled_stackoverflow_full", "labelled_thucnews_titles"],
+            10,
+        ),
         "speed": (speed, [], 1),
     }[options.measure]
     measure(options.data, options.sets or sets, options.redraws or redraws, options.checks)

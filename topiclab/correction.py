@@ -25,8 +25,11 @@ FEWEST_CHECKS = 30
 _UNSEEN_ERRORS = 0.5
 """Added to each category's squared errors, since a sample can miss all the errors of a rare one."""
 _LEAST_EXPLAINED = 0.15
-_STRETCHES = np.linspace(-0.1, 1.1, 25)[:, None, None]
+_STRETCHES = np.linspace(0, 1.4, 25)[:, None, None]
+"""γ as a part of 1/R² − 1. They go beyond 1, since R² is a mean over categories and the checks only estimate it."""
 _SPREADS = np.geomspace(0.003, 0.3, 15)[None, :, None]
+_MOST_APART, _HALF_APART = 0.08, 0.2
+"""What t gains in a bin that is quite unlike the others, and the distance at which it gains half of that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,20 +105,17 @@ def estimate(evidence: Evidence, bin_of_post: np.ndarray, n_bins: int, more_chec
     )
     merging = np.eye(kinds) if evidence.merging is None else np.eye(evidence.merging.max() + 1)[evidence.merging]
     is_own = checks >= np.minimum(FEWEST_CHECKS, posts)
-    borrowed, doubt = _borrowed(sums, y, errors, merging)
+    borrowed, spread, lean = _borrowed(sums, y, errors)
     share = np.where(is_own, sums.fitted + sums.errors, borrowed).round(12).clip(0)
     share = share / np.where(posts > 0, share.sum(axis=1, keepdims=True), np.nan) @ merging
 
-    # The errors' variance as a part of that of the answers, which hardly depends on how common a category is.
-    y, errors, inside = y @ merging, errors @ merging, (errors - sums.errors[bins[sample]]) @ merging
+    # The errors' variance is taken as a part of that of the answers, so that it follows a share as it nears 0 or 1.
+    errors, inside = errors @ merging, (errors - sums.errors[bins[sample]]) @ merging
     own_part = _part_left(_means(inside**2, bins[sample], checks), share, checks)
-    overall = np.nansum(posts * share, axis=0) / len(rows)
-    part = _part_left((errors**2).mean(axis=0), overall, len(sample))
+    part = _part_left((errors**2).mean(axis=0), np.nansum(posts * share, axis=0) / len(rows), len(sample))
     checks = np.minimum(checks + more_checks * posts / len(rows), posts)
+    lent = part * (1 / checks.sum() + spread) + (lean @ merging) ** 2 / _variance(share, len(sample))
     with np.errstate(divide="ignore", invalid="ignore"):
-        # Where a share is far below the overall one, the error that it borrows is not.
-        scale = np.maximum(_variance(overall, len(sample)) / _variance(share, len(sample)), 1)
-        lent = part * scale / checks.sum() + doubt / _variance(share, len(sample))
         unread = 1 - checks / posts
         size = 1 / (1 / posts + np.where(is_own, unread * own_part / checks, unread**2 * lent))
     basis = np.array([BORROWED, CHECKED], object)[(is_own & (posts > 0))[:, 0].astype(int)]
@@ -140,35 +140,33 @@ def _part_left(squared_error: np.ndarray, share: np.ndarray, checks: np.ndarray 
     return np.minimum((squared_error + _UNSEEN_ERRORS / np.maximum(checks, 1)) / _variance(share, checks), 1)
 
 
-def _borrowed(sums: _Sums, y: np.ndarray, errors: np.ndarray, merging: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each bin's shares from all the checks, and the variance, by label, that comes of borrowing (Fay and Herriot).
+def _borrowed(sums: _Sums, y: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each bin's shares from all the checks; the t that its own checks leave; and the standard error of its γ · d_b.
 
         share of bin b = fitted_b + γ · d_b + u_b,    var(u_b) = t · var(error)
 
     d_b is how far the bin's chances lie from all posts', beyond chance. Chances are shrunk towards the overall shares,
     so if bins differ only in their mix of categories, γ is 1/R² − 1; if only in their subjects, it is 0. γ and t are
-    averaged over that range by how well they explain the checked posts' errors.
+    averaged over their ranges by how well they explain the checked posts' errors.
     """
-    posts, checks, noise = np.maximum(sums.posts, 1), sums.checks[:, 0], errors.var(axis=0)
-    total, left = y.var(axis=0).sum() + 1e-9, noise.sum() + 1e-9
+    posts, left = np.maximum(sums.posts, 1), errors.var(axis=0).sum() + 1e-9
+    explained = max(y.var(axis=0).sum() - left, 1e-3)
     gaps = sums.fitted - np.average(sums.fitted, axis=0, weights=sums.posts[:, 0])
-    by_chance = max(total - left, 0) / posts
-    gaps = gaps * np.clip(1 - by_chance / np.maximum((gaps**2).sum(axis=1, keepdims=True), 1e-12), 0, 1)
-    stretches = _STRETCHES * (1 / max(1 - left / total, _LEAST_EXPLAINED) - 1)
+    distance = (gaps**2).sum(axis=1, keepdims=True) / explained
+    gaps = gaps * np.clip(1 - 1 / np.maximum(posts * distance, 1e-9), 0, 1)
+    stretches = _STRETCHES * min(left / explained, 1 / _LEAST_EXPLAINED - 1)
 
-    seen = checks > 0
-    e, d = sums.errors[seen], gaps[seen]
+    seen = sums.checks[:, 0] > 0
+    e, d, expected = sums.errors[seen], gaps[seen], _SPREADS + 1 / sums.checks[seen, 0]
     misfit = (e**2).sum(axis=1) - 2 * stretches * (e * d).sum(axis=1) + stretches**2 * (d**2).sum(axis=1)
-    expected = _SPREADS + 1 / checks[seen]
-    freedom = max(left**2 / (np.sum(np.cov(errors.T, ddof=0) ** 2) + 1e-18), 1) if errors.any() else 1
+    freedom = max(left**2 / (np.sum(np.cov(errors.T, ddof=0) ** 2) + 1e-18), 1)  # Satterthwaite's
     fits = -freedom / 2 * (np.log(expected) + misfit / left / expected).sum(axis=2, keepdims=True)
     weights = np.exp(fits - fits.max())
     weights /= weights.sum()
-    stretch, spread = np.sum(weights * stretches), np.sum(weights * _SPREADS)
+    stretch, beyond_chance = np.sum(weights * stretches), np.maximum(distance - 1 / posts, 0)
+    spread = np.sum(weights * _SPREADS) + _MOST_APART * beyond_chance / (beyond_chance + _HALF_APART)
 
-    trust = sums.checks * spread / (sums.checks * spread + 1)
-    shift = (1 - trust) * stretch * gaps + trust * sums.errors
-    read = sums.checks / posts
-    doubt = (1 - trust) * spread * (errors @ merging).var(axis=0)
-    doubt += np.sum(weights * (stretches - stretch) ** 2) * ((1 - trust) * gaps @ merging) ** 2
-    return sums.fitted + read * sums.errors + (1 - read) * shift, doubt
+    # The part of a bin's shift that is borrowed. Its own checks give the rest.
+    lent = 1 / (1 + sums.checks * spread)
+    shift = sums.errors + (1 - sums.checks / posts) * lent * (stretch * gaps - sums.errors)
+    return sums.fitted + shift, lent * spread, lent * np.sqrt(np.sum(weights * (stretches - stretch) ** 2)) * gaps

@@ -95,6 +95,8 @@ class Labels:
                 exact_as = np.minimum(total, evidence.examples)
             checks = {"basis": pd.array(basis.repeat(size), "str"), "checked": checked.repeat(size)}
         low, high = wilson_interval(share * exact_as, exact_as)
+        if evidence and evidence.corrects:
+            low[(share * exact_as).round(6) < 1] = 0  # Chances give every category a trace, also one that no post has.
         table = bins.iloc[np.repeat(np.arange(len(bins)), size)].reset_index(drop=True)
         return table.assign(
             category=[*self.names] * len(bins), count=count, total=total, share=share, low=low, high=high, **checks
