@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import dataclasses
 import hashlib
+import re
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -42,7 +43,12 @@ class Scheme:
 
 def key_of(name: str) -> str:
     """What two spellings of one category share."""
-    return " ".join(plain(name).casefold().split()).removesuffix(".0")
+    return as_written(" ".join(plain(name).casefold().split()))
+
+
+def as_written(cell: str) -> str:
+    """A column of whole numbers with gaps comes from pandas as 1.0, 2.0."""
+    return re.sub(r"^([+-]?\d+)\.0+$", r"\1", cell.strip())
 
 
 EMOTION_SCHEME = Scheme("emotions", "emotion", [*EMOTIONS, NO_EMOTION])

@@ -45,13 +45,7 @@ def teach(
     examples = np.concatenate([sample, dealing_order(others)])[:MOST_EXAMPLES]
     is_enough = len(sample) >= min(FEWEST_CHECKS, max(posts.sum(), 1))
     if is_enough or len(examples) >= (FEWEST_CHECKS if start else 1):
-        first = start.chances().astype(np.float32) if start else None
-        said, judging = np.eye(len(names)), sample if is_enough else examples
-        with threadpool_limits(1, "blas"):
-            scores = ridge_scores(features(), first, examples, said[answers[examples]])
-            chances = calibrated(scores, first, judging, said[answers[judging]])
-            if first is not None and not is_enough:
-                chances = at_levels_of(first, chances, posts)
+        chances = _chances(features(), start, posts, answers, len(names), examples, sample if is_enough else None)
         if not (start and start.is_final):
             guesses, taught = chances.argmax(axis=1), len(examples)
     if len(sample) and not is_enough:
@@ -61,6 +55,25 @@ def teach(
     cannot_tell = int(np.sum(settled[posts] == CANNOT_TELL))
     evidence = Evidence(guesses, answers, sample, chances, None, taught, bool(start), cannot_tell, tuple(notes))
     return Labels(dataset, kind, names, np.where(answers >= 0, answers, guesses), evidence)
+
+
+def _chances(
+    features: PostFeatures,
+    start: Start | None,
+    posts: np.ndarray,
+    answers: np.ndarray,
+    size: int,
+    examples: np.ndarray,
+    sample: np.ndarray | None,
+) -> np.ndarray:
+    """Without a random sample, examples tell which post is which, but not how the scorer errs or how many there are."""
+    first, said = start.chances().astype(np.float32) if start else None, np.eye(size)
+    with threadpool_limits(1, "blas"):
+        scores = ridge_scores(features, None if sample is None else first, examples, said[answers[examples]])
+        if sample is not None:
+            return calibrated(scores, first, sample, said[answers[sample]])
+        chances = calibrated(scores, first, examples, said[answers[examples]])
+        return at_levels_of(start.labels, chances, posts) if start else chances
 
 
 def _random_rows(

@@ -32,6 +32,7 @@ def post_features(dataset: Dataset, reposted_text: bool, progress: Progress = SI
         reposts="chain" if reposted_text else "own",
         one_character_words="all",
         emoticons=True,
+        built_in_stop_words=False,
         duplicates="keep",
         floods=False,
         phrases=False,

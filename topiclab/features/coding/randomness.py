@@ -38,19 +38,19 @@ def flaw_of(
     filled = np.isin(np.arange(len(dataset)), answers.rows)[posts]
     if filled.all() or not filled.any():
         return ""
+    chances: dict[str, float] = {}
     for flaw, kinds in _kinds_of_post(dataset, posts, guesses, answers):
-        if _least_chance(np.bincount(kinds, filled), np.bincount(kinds), filled) < _PLAINLY:
-            return flaw
-    rows = np.flatnonzero(posts)
-    words = features.words[rows]
-    if _least_chance((words[filled] > 0).sum(axis=0), (words > 0).sum(axis=0), filled) < _PLAINLY:
-        return _BY_WORD
-    rows = rows[said[rows] >= 0]
-    leaning = _chance_of_leaning(features.vectors, posts, rows, said[rows])
+        chances[flaw] = min(chances.get(flaw, 1), _least_chance(np.bincount(kinds, filled), np.bincount(kinds), filled))
+    words, rows = features.words[posts] > 0, np.flatnonzero(posts & (said >= 0))
+    chances[_BY_WORD] = _least_chance(words[filled].sum(axis=0), words.sum(axis=0), filled)
+    chances[_BY_ANSWER] = _chance_of_leaning(features.vectors, posts, rows, said[rows])
     # Two categories of one size do come out equal now and then, so the posts must look picked as well.
-    if _chance_of_equal(np.bincount(said[rows])) < (0.2 if leaning < 0.05 else 0.005):
+    looks_picked = min(chances[_BY_ANSWER], chances.get(_BY_GUESS, 1)) < 0.1
+    if _chance_of_equal(np.bincount(said[said >= 0])) < (0.2 if looks_picked else 0.02):
         return _EQUAL
-    return _BY_ANSWER if leaning < _PLAINLY else ""
+    # Whatever picked the posts shows in other tests too, but most strongly in its own.
+    flaw = min(chances, key=chances.__getitem__)
+    return flaw if chances[flaw] < _PLAINLY else ""
 
 
 def _kinds_of_post(

@@ -11,10 +11,11 @@ from scipy import linalg
 
 from topiclab.features.coding.post_features import PostFeatures
 
-MOST_EXAMPLES = 2500
+MOST_EXAMPLES = 3000
 """The time grows with their cube."""
-_WORDS_WEIGHT, _SCORER_WEIGHT, _RIDGE = 0.5, 1.0, 3.0
-_LEAST_CHANCE = 1e-4
+_WORDS_WEIGHT, _SCORER_WEIGHT, _RIDGE = 0.5, 2.0, 3.5
+_LEAST_CHANCE = 0.02
+_FREEDOM = 2
 _MOST_CALIBRATING = 5000
 
 
@@ -41,31 +42,55 @@ def ridge_scores(features: PostFeatures, start: np.ndarray | None, rows: np.ndar
 
 
 def calibrated(scores: np.ndarray, start: np.ndarray | None, rows: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """softmax(a · log start + b · scores + c_k), with a, b and c held near what leaves the scorer as it is."""
+    """softmax(a · log start + b · scores + c_k), fitted to the `answers` for `rows`, each of which is then left out.
+
+    The weights' priors (Student's t) are narrow, so that a few answers change little, but give way to plain evidence.
+    """
     from scipy.optimize import minimize
 
     rows, answers, size = rows[:_MOST_CALIBRATING], answers[:_MOST_CALIBRATING], scores.shape[1]
     logs = np.zeros_like(scores) if start is None else np.log(start + _LEAST_CHANCE)
     usual = np.array([1, 10 if start is None else 3, *np.zeros(size)])
-    firmness = 1 / np.array([0.4, 6 if start is None else 2, *np.full(size, 1.0)]) ** 2
+    leeway = np.array([0.25, 6 if start is None else 1.5, *np.full(size, 0.3)])
     inputs = np.stack([logs[rows], scores[rows]], axis=2).astype(float)
 
+    def firmness(weights: np.ndarray) -> np.ndarray:
+        return (_FREEDOM + 1) / (_FREEDOM * leeway**2 + (weights - usual) ** 2)
+
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        chances = softmax(inputs @ weights[:2] + weights[2:])
-        misses, pull = chances - answers, firmness * (weights - usual)
-        slopes = np.concatenate([np.tensordot(misses, inputs), misses.sum(axis=0)])
-        return pull @ (weights - usual) / 2 - np.log((chances * answers).sum(axis=1) + 1e-300).sum(), slopes + pull
+        chances, pull = softmax(inputs @ weights[:2] + weights[2:]), firmness(weights)
+        surprise = -np.log((chances * answers).sum(axis=1) + 1e-300).sum() - (_FREEDOM + 1) / 2 * np.log(pull).sum()
+        return surprise, _slopes(inputs, chances - answers).sum(axis=0) + pull * (weights - usual)
 
-    bounds = [(0.05, None), (0 if start is not None else 1, None), *[(None, None)] * size]
-    weights = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6).x.astype(np.float32)
-    return softmax(weights[0] * logs + weights[1] * scores + weights[2:])
+    bounds = [(0.05, None), (1 if start is None else 0, None), *[(None, None)] * size]
+    weights = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7).x
+    chances = softmax(float(weights[0]) * logs + float(weights[1]) * scores + weights[2:].astype(np.float32))
+
+    # One step of Newton's method takes an answer out of the weights again.
+    own = chances[rows].astype(float)
+    means, weighted = _slopes(inputs, own), inputs * own[:, :, None]
+    across = weighted.sum(axis=0)
+    squares = np.block(
+        [[np.tensordot(weighted, inputs, ([0, 1], [0, 1])), across.T], [across, np.diag(own.sum(axis=0))]]
+    )
+    curvature = squares - means.T @ means + np.diag(firmness(weights))
+    without = weights + np.linalg.solve(curvature, _slopes(inputs, own - answers).T).T
+    chances[rows] = softmax(np.einsum("ikj,ij->ik", inputs, without[:, :2]) + without[:, 2:])
+    return chances
 
 
-def at_levels_of(start: np.ndarray, chances: np.ndarray, posts: np.ndarray) -> np.ndarray:
-    """The chances, scaled until their means over a mask are the scorer's: picked posts say nothing about levels."""
-    wanted, some, scale = start[posts].mean(axis=0), chances[posts], np.ones(start.shape[1], np.float32)
-    for _ in range(30):
-        scale = wanted / (some.T @ (1 / (some @ scale)) / len(some) + 1e-12)
+def _slopes(inputs: np.ndarray, by_logit: np.ndarray) -> np.ndarray:
+    """(examples, 2 + K): from slopes by each logit to slopes by a, b and c."""
+    return np.hstack([np.einsum("ik,ikj->ij", by_logit, inputs), by_logit])
+
+
+def at_levels_of(labels: np.ndarray, chances: np.ndarray, posts: np.ndarray) -> np.ndarray:
+    """The chances, scaled until each category wins about as many posts of a mask as it has among `labels`."""
+    rows, size = np.flatnonzero(posts), chances.shape[1]
+    rows = rows[:: len(rows) // _MOST_CALIBRATING + 1]
+    wanted, some, scale = np.bincount(labels[rows], minlength=size), chances[rows], np.ones(size)
+    for step in np.geomspace(0.5, 0.05, 60):
+        scale *= ((wanted + 1) / (np.bincount((some * scale).argmax(axis=1), minlength=size) + 1)) ** step
     return chances * scale / (chances @ scale)[:, None]
 
 
