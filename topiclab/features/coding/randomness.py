@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from scipy import special
 
 from topiclab.dataset import Dataset
 from topiclab.features.coding.checks import Answers
@@ -81,6 +81,8 @@ def _stretches(values: np.ndarray, count: int) -> np.ndarray:
 
 def _least_chance(found: np.ndarray, sizes: np.ndarray, filled: np.ndarray) -> float:
     """Of a count as far out as the most surprising kind of post has, allowing for the number of kinds."""
+    from scipy import special
+
     found, sizes = found[sizes > 2].astype(int), sizes[sizes > 2]
     tails = np.minimum(special.bdtr(found, sizes, filled.mean()), special.bdtrc(found - 1, sizes, filled.mean()))
     return float(2 * len(sizes) * tails.min()) if len(sizes) else 1.0
@@ -97,7 +99,7 @@ def _chance_of_leaning(vectors: np.ndarray, posts: np.ndarray, rows: np.ndarray,
     compared = vectors[everyone[:: len(everyone) // _MOST_COMPARED + 1]] @ directions
     gaps = (vectors[rows].mean(axis=0) - posts.astype(np.float32) @ vectors / len(everyone)) @ directions
     z = np.abs(gaps) / (compared.std(axis=0) + 1e-9) * np.sqrt(len(rows))
-    return float(2 * len(common) * special.ndtr(-z.max()))
+    return len(common) * math.erfc(z.max() / 2**0.5)
 
 
 def _chance_of_equal(counts: np.ndarray) -> float:

@@ -7,7 +7,6 @@ if it had been left out. A few weights then turn those scores, and the scorer's 
 from __future__ import annotations
 
 import numpy as np
-from scipy import linalg
 
 from topiclab.features.coding.post_features import PostFeatures
 
@@ -24,6 +23,8 @@ def ridge_scores(features: PostFeatures, start: np.ndarray | None, rows: np.ndar
 
     α = (G + ridge · I)⁻¹ · target;    left out, example i scores target_i − α_i / (G + ridge · I)⁻¹_ii
     """
+    from scipy import linalg
+
     target = answers if start is None else answers - start[rows]
     target = target - target.mean(axis=0)
     vectors, words = features.vectors[rows], features.words[rows]
