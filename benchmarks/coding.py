@@ -103,10 +103,8 @@ def coverage(data, names, redraws, size):
             f"and differences are covered {mean['differences']:.1%}"
         )
         for title in divisions:
-            print(
-                f"    {title:9}covered {mean[title]:.1%}, width {mean[title + ' width']:.3f}, error {mean[title + ' error']:.3f}",
-                flush=True,
-            )
+            width, error = mean[f"{title} width"], mean[f"{title} error"]
+            print(f"    {title:9}covered {mean[title]:.1%}, width {width:.3f}, error {error:.3f}", flush=True)
 
 
 def accuracy(data, names, redraws, size):

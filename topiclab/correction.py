@@ -28,7 +28,7 @@ _LEAST_EXPLAINED = 0.15
 _STRETCHES = np.linspace(0, 1.4, 25)[:, None, None]
 """γ as a part of 1/R² − 1. They go beyond 1, since R² is a mean over categories and the checks only estimate it."""
 _SPREADS = np.geomspace(0.003, 0.3, 15)[None, :, None]
-_MOST_APART, _HALF_APART = 0.08, 0.2
+_MOST_APART, _HALF_APART = 0.07, 0.2
 """What t gains in a bin that is quite unlike the others, and the distance at which it gains half of that."""
 
 
@@ -141,7 +141,7 @@ def _part_left(squared_error: np.ndarray, share: np.ndarray, checks: np.ndarray 
 
 
 def _borrowed(sums: _Sums, y: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each bin's shares from all the checks; the t that its own checks leave; and the standard error of its γ · d_b.
+    """Each bin's shares from all the checks; what is left of its t; and the standard error of its γ · d_b.
 
         share of bin b = fitted_b + γ · d_b + u_b,    var(u_b) = t · var(error)
 
@@ -163,10 +163,19 @@ def _borrowed(sums: _Sums, y: np.ndarray, errors: np.ndarray) -> tuple[np.ndarra
     fits = -freedom / 2 * (np.log(expected) + misfit / left / expected).sum(axis=2, keepdims=True)
     weights = np.exp(fits - fits.max())
     weights /= weights.sum()
-    stretch, beyond_chance = np.sum(weights * stretches), np.maximum(distance - 1 / posts, 0)
-    spread = np.sum(weights * _SPREADS) + _MOST_APART * beyond_chance / (beyond_chance + _HALF_APART)
+    (stretch, stretch_error), (spread, spread_error) = (_moments(grid, weights) for grid in (stretches, _SPREADS))
+    beyond_chance = np.maximum(distance - 1 / posts, 0)
+    unlike = beyond_chance / (beyond_chance + _HALF_APART)
+    spreads = spread + _MOST_APART * unlike
 
     # The part of a bin's shift that is borrowed. Its own checks give the rest.
-    lent = 1 / (1 + sums.checks * spread)
+    lent = 1 / (1 + sums.checks * spreads)
     shift = sums.errors + (1 - sums.checks / posts) * lent * (stretch * gaps - sums.errors)
-    return sums.fitted + shift, lent * spread, lent * np.sqrt(np.sum(weights * (stretches - stretch) ** 2)) * gaps
+    # t itself is uncertain. And in a bin of one subject the chances hardly differ, so they explain little there.
+    doubt = lent * (spreads + spread_error / 2) * (1 + unlike * min(explained / left, 4))
+    return sums.fitted + shift, doubt, lent * stretch_error * gaps
+
+
+def _moments(grid: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    mean = float(np.sum(weights * grid))
+    return mean, float(np.sqrt(np.sum(weights * (grid - mean) ** 2)))

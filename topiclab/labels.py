@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,23 +85,29 @@ class Labels:
         cells = bin_of_post[counted].astype(np.int64) * size + self.of_post[counted]
         count = np.bincount(cells, minlength=len(bins) * size)
         total = np.repeat(count.reshape(len(bins), size).sum(axis=1), size)
-        share, exact_as, checks = count / np.where(total > 0, total, np.nan), total, {}
-        if evidence := self.evidence:
-            bin_of_post = np.where(counted, bin_of_post, -1)
-            checked = np.bincount(bin_of_post[evidence.sample] + 1, minlength=len(bins) + 1)[1:]
-            basis = np.full(len(bins), UNCHECKED, object)
-            if evidence.corrects:
-                share, exact_as, basis = map(np.ravel, estimate(evidence, bin_of_post, len(bins)))
-            elif not evidence.has_scorer:
-                exact_as = np.minimum(total, evidence.examples)
-            checks = {"basis": pd.array(basis.repeat(size), "str"), "checked": checked.repeat(size)}
-        low, high = wilson_interval(share * exact_as, exact_as)
-        if evidence and evidence.corrects:
-            low[(share * exact_as).round(6) < 1] = 0  # Chances give every category a trace, also one that no post has.
+        share = count / np.where(total > 0, total, np.nan)
+        low, high = wilson_interval(count, total)
+        columns = {"count": count, "total": total, "share": share, "low": low, "high": high}
+        if self.evidence:
+            columns |= self._by_evidence(self.evidence, np.where(counted, bin_of_post, -1), share, total)
         table = bins.iloc[np.repeat(np.arange(len(bins)), size)].reset_index(drop=True)
-        return table.assign(
-            category=[*self.names] * len(bins), count=count, total=total, share=share, low=low, high=high, **checks
-        )
+        return table.assign(category=[*self.names] * len(bins), **columns)
+
+    def _by_evidence(
+        self, evidence: Evidence, bin_of_post: np.ndarray, share: np.ndarray, total: np.ndarray
+    ) -> dict[str, Any]:
+        size, n_bins = len(self.names), len(total) // len(self.names)
+        checked = np.bincount(bin_of_post[evidence.sample] + 1, minlength=n_bins + 1)[1:]
+        basis = np.full(n_bins, UNCHECKED, object)
+        exact_as = total if evidence.has_scorer else np.minimum(total, evidence.examples)
+        if evidence.corrects:
+            share, exact_as, basis = map(np.ravel, estimate(evidence, bin_of_post, n_bins))
+        low, high = wilson_interval(share * exact_as, exact_as)
+        if evidence.corrects:  # Chances give every category a trace, also one that no post has.
+            is_seen = np.isin(np.arange(size), evidence.as_labels(evidence.answers[evidence.sample]))
+            low[(total > 0) & (~np.tile(is_seen, n_bins) | ((share * exact_as).round(6) < 1))] = 0
+        basis_column = pd.array(basis.repeat(size), "str")
+        return {"share": share, "low": low, "high": high, "basis": basis_column, "checked": checked.repeat(size)}
 
     def difference(self, by: Periods | Labels, first: str, second: str) -> pd.DataFrame:
         """Each category's share in the bin `first` less that in `second`, with Newcombe's 95% interval.
