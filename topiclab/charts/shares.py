@@ -92,14 +92,14 @@ def share_panels(
     _add_post_counts(figure, table.drop_duplicates("period"), **axes[-1])
     heading = "<br>".join(map(plain, filter(None, [_shortened(about), value_title(table, counts)])))
     title = {"text": heading, "font": {"size": 13, "weight": "normal"}, "x": 0.01, "y": 1, "yanchor": "top", "pad_t": 6}
-    return figure.update_layout(title=title, margin_t=44 if about else 30, meta={"panels": axes[:-1]})
+    return figure.update_layout(title=title, margin_t=62 if about else 44, meta={"panels": axes[:-1]})
 
 
 def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[dict[str, str]]]:
     """The figure, and the axes of each panel. They fill one column after another."""
     rows = -(-len(titles) // columns)
     height, width = rows * (_PANEL + _ABOVE_PANEL), (1 + _BETWEEN_COLUMNS) / columns
-    layout: dict[str, Any] = {"annotations": [], "legend": {**LEGEND_ABOVE, "y": 1.0, "x": 1, "xanchor": "right"}}
+    layout: dict[str, Any] = {"annotations": [], "legend": {**LEGEND_ABOVE, "y": 1.0}}
     axes = []
     for place, title in enumerate(titles):
         column, row = divmod(place, rows)
@@ -118,7 +118,7 @@ def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[
         text = {"text": f"<b>{plain(_shortened(title))}</b>", "hovertext": plain(title), "showarrow": False}
         layout["annotations"].append({**corner, **text, "yanchor": "bottom"})
         axes.append({"xaxis": f"x{x}", "yaxis": f"y{y}"})
-    return new_figure(height + 60, **layout), axes
+    return new_figure(height + 74, **layout), axes
 
 
 def _top_of_scale(rows: pd.DataFrame) -> float:

@@ -32,5 +32,5 @@ def show_page() -> None:
     scheme = own.get(chosen, EMOTION_SCHEME)
     # First, so that checking can begin while the rest is worked out.
     show_deck(subset, scheme)
-    views = {t("Results"): show_results, t("Columns of your file"): show_columns}
+    views = {t("What the checks show"): show_results, t("Columns of your file"): show_columns}
     show_tabs(views | ({t("Change the categories"): edit_scheme} if chosen in own else {}), "check_tab", subset, scheme)

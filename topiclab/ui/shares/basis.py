@@ -8,12 +8,18 @@ import streamlit as st
 from topiclab.correction import BORROWED, FEWEST_CHECKS
 from topiclab.features.coding.checks import Scheme
 from topiclab.labels import Labels
+from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.ui.shell import state
 from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import literal
 
 SCHEME_IN_ADDRESS = "categories"
+_BORROWING = {
+    "period": Message("Periods with under {fewest} checks ({count:,} of {total:,}) borrow the overall correction."),
+    "topic": Message("Topics with under {fewest} checks ({count:,} of {total:,}) borrow the overall correction."),
+    "group": Message("Groups with under {fewest} checks ({count:,} of {total:,}) borrow the overall correction."),
+}
 
 
 def show_basis(scheme: Scheme, labels: Labels, table: pd.DataFrame, counts: bool = False) -> None:
@@ -25,7 +31,7 @@ def show_basis(scheme: Scheme, labels: Labels, table: pd.DataFrame, counts: bool
         sentences = [t("A count is of the posts with that label, right or wrong. Checks correct only shares.")]
     elif not evidence.corrects:
         badge = f":orange-badge[{t('Unchecked')}]"
-        sentences = [t("These shares count the labels as they were guessed. No interval allows for wrong ones.")]
+        sentences = [t("These shares count the labels as they were guessed. Their intervals do not allow for errors.")]
     else:
         badge = f":green-badge[{t('Corrected')}]"
         sentences = [t("By {count:,} random checks.", count=len(evidence.sample)), *_borrowing(labels, table)]
@@ -45,11 +51,4 @@ def _borrowing(labels: Labels, table: pd.DataFrame) -> list[str]:
     bins = table[(table["category"] == labels.names[0]) & (table["total"] > 0)]
     if not (count := int((bins["basis"] == BORROWED).sum())):
         return []
-    text = t(
-        "{count:,} of these {total:,} periods, topics or groups have under {fewest} checks, and borrow the overall "
-        "correction.",
-        count=count,
-        total=len(bins),
-        fewest=FEWEST_CHECKS,
-    )
-    return [text]
+    return [t(_BORROWING[table.columns[0]], count=count, total=len(bins), fewest=FEWEST_CHECKS)]

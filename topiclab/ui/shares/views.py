@@ -56,8 +56,11 @@ def over_time(subject: Subject) -> None:
     if len(looks) > _MOST_PANELS:
         shown = page_of(len(looks), _MOST_PANELS, f"{key}.panels")
         looks = dict(list(looks.items())[shown])
+    figure = share_panels(table, looks, counts=counts, columns=1 if is_phone() else None, about=about)
+    if is_phone():  # The figure is taller than the screen, so a finger on it must scroll the page.
+        figure.update_layout(dragmode=False)
     event = show_time_chart(
-        share_panels(table, looks, counts=counts, columns=1 if is_phone() else None, about=about),
+        figure,
         key,
         t(
             "A line is the share of the period's posts, and its band the 95% interval. Each panel has its own scale. "

@@ -113,6 +113,7 @@ class View {
   }
 
   onKey(event) {
+    if (this.isTyping || event.isComposing) return;
     const isUndo = event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey));
     // On some keyboards the row of digits types other signs.
     const key = event.code.match(/^Digit(\d)/)?.[1] ?? event.key.toLowerCase();
@@ -120,7 +121,7 @@ class View {
     const choice = isPlain && this.choices.find((choice) => choice.key === key);
     // A held Enter would press the button that has the focus again and again.
     if (event.repeat && event.key === "Enter" && this.root.matches(":focus-within")) event.preventDefault();
-    if (!(isUndo || choice) || event.isComposing || this.isTyping || !this.isInSight) return;
+    if (!(isUndo || choice) || !this.isInSight) return;
     event.preventDefault();
     // A busy browser hands on a key late: it went down on the post before.
     if (event.repeat || event.timeStamp < this.shownAt) return;
@@ -130,9 +131,9 @@ class View {
 
   onClick({ target, timeStamp, detail }) {
     const button = target.closest("button");
+    // A click counts only for the post that was shown as the finger went down. Enter on a button has no `detail`.
     if (!button || (detail && this.pressedOn !== this.row)) return;
-    const isSecondTap = button === this.tap.button && timeStamp - this.tap.timeStamp < DOUBLE_TAP_MS;
-    if (isSecondTap) return;
+    if (button === this.tap.button && timeStamp - this.tap.timeStamp < DOUBLE_TAP_MS) return;
     this.tap = { button, timeStamp };
     if (button === this.part("undo")) this.undo();
     else this.answer(this.choices[button.value]);
