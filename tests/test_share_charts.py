@@ -26,8 +26,7 @@ def test_neither_a_large_category_nor_a_stray_post_flattens_a_panel():
     figure = share_panels(labels.shares(months), LOOKS)
     rare = next(figure.select_traces({"name": "rare"}))
     assert figure.layout.yaxis.range[1] > 0.98 and 0.02 < figure.layout.yaxis2.range[1] < 0.05
-    assert rare.y[:2] == pytest.approx([0.02, 0.02])
-    assert rare.marker.symbol[2].startswith("triangle-up") and "1 of 1 posts: 100.0%" in rare.hovertext[2]
+    assert rare.y == pytest.approx([0.02, 0.02, 1]) and rare.marker.symbol[2] == "circle-open"
     assert figure.layout.annotations[0].text == "<b>&lt;b&gt;common</b>"
 
 

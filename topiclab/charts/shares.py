@@ -81,17 +81,15 @@ def share_panels(
     titles = [*(look.title for look in looks.values()), t("Posts")]
     columns = columns or (2 if len(titles) > 4 and max(map(_width, titles)) <= _TITLE_WIDTH / 3 else 1)
     figure, axes = _empty_panels(titles, columns)
-    value = "count" if counts else "share"
     for (category, look), own in zip(looks.items(), axes, strict=False):
         rows = table[table["category"] == category]
-        top = np.inf if counts else _top_of_scale(rows)
-        scale = {"tickformat": ","} if counts else {"tickformat": ".2~%", "range": [0, 1.08 * top]}
+        scale = {"tickformat": ","} if counts else {"tickformat": ".2~%", "range": [0, 1.08 * _top_of_scale(rows)]}
         figure.layout[own["yaxis"].replace("y", "yaxis")].update(scale)
-        traces = [_line(rows, look, value, top)] if counts else [_band(rows, look), _line(rows, look, value, top)]
+        traces = [_line(rows, look, "count")] if counts else [_band(rows, look), _line(rows, look, "share")]
         figure.add_traces([trace.update(own, showlegend=False) for trace in traces])
     _add_post_counts(figure, table.drop_duplicates("period"), **axes[-1])
     heading = "<br>".join(map(plain, filter(None, [_shortened(about), value_title(table, counts)])))
-    title = {"text": heading, "font": {"size": 13, "weight": "normal"}, "x": 0.01, "y": 1, "yanchor": "top", "pad_t": 6}
+    title = {"text": heading, "font_size": 13, "x": 0.01, "y": 1, "yanchor": "top", "pad_t": 18 if about else 6}
     return figure.update_layout(title=title, margin_t=62 if about else 44, meta={"panels": axes[:-1]})
 
 
@@ -137,22 +135,20 @@ def _shortened(title: str) -> str:
     return title if kept == len(title) else title[: kept - 1] + "…"
 
 
-def _line(rows: pd.DataFrame, look: Look, value: str, top: float = np.inf) -> go.Scatter:
-    """A point above `top` is drawn there, as an arrowhead."""
-    is_above, is_partial = rows[value] > top, rows["partial"]
+def _line(rows: pd.DataFrame, look: Look, value: str) -> go.Scatter:
     alone = rows["share"].shift(1).isna() & rows["share"].shift(-1).isna()
     return go.Scatter(
         x=period_middles(rows),
-        y=rows[value].mask(is_above, top),
+        y=rows[value],
         name=plain(look.title),
         legendgroup=plain(look.title),
         mode="lines+markers",
         line={"color": look.color, "width": 2},
         cliponaxis=False,
         marker={
-            "size": np.where(alone | is_above | (len(rows) <= _MOST_MARKERS), 7, 2),
-            "symbol": np.where(is_above, "triangle-up", "circle").astype(object) + np.where(is_partial, "-open", ""),
-            "line_width": np.where(is_partial, 2, 0),
+            "size": np.where(alone | (len(rows) <= _MOST_MARKERS), 7, 2),
+            "symbol": np.where(rows["partial"], "circle-open", "circle"),
+            "line_width": np.where(rows["partial"], 2, 0),
         },
         **points(rows, look.title, "period"),
     )

@@ -10,7 +10,7 @@ from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import EmotionSubject, show_summary
 from topiclab.ui.emotions.lexicon import show_lexicon
 from topiclab.ui.shares.basis import show_basis
-from topiclab.ui.shares.behind import CLICKABLE, show_behind
+from topiclab.ui.shares.behind import clickable, show_behind
 from topiclab.ui.shares.subject import Subject
 from topiclab.ui.shares.views import tabs_of
 from topiclab.ui.shell import inputs, state
@@ -40,6 +40,6 @@ def day_by_day(subject: Subject) -> None:
             "swings by chance: point at a bar for its 95% interval, and click it to see what is behind it."
         ),
         table,
-        **CLICKABLE,
+        **clickable(),
     )
     show_behind(subject, labels, event, "emotion_days", days, t("Day"))

@@ -22,8 +22,8 @@ _BORROWING = {
 }
 
 
-def show_basis(scheme: Scheme, labels: Labels, table: pd.DataFrame, counts: bool = False) -> None:
-    """`table` is the `shares` of these labels that is shown, as `counts` or not."""
+def show_basis(scheme: Scheme, labels: Labels, table: pd.DataFrame, counts: bool = False, about: str = "") -> None:
+    """`table` is the `shares` of these labels that is shown, as `counts` or not. `about` is our word for them."""
     evidence = labels.evidence
     assert evidence is not None
     if counts:
@@ -36,7 +36,7 @@ def show_basis(scheme: Scheme, labels: Labels, table: pd.DataFrame, counts: bool
         badge = f":green-badge[{t('Corrected')}]"
         sentences = [t("By {count:,} random checks.", count=len(evidence.sample)), *_borrowing(labels, table)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(badge, width="content")
+        st.markdown(f"{about} {badge}", width="content")
         st.caption(literal(" ".join([*sentences, *map(t, evidence.notes)])))
         if (posts := state.dataset()) is not None and posts.texts_digest == labels.dataset.texts_digest:
             link_to("check", scheme.id)

@@ -12,13 +12,18 @@ from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.ui.shares.subject import Subject
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.controls import page_of
 from topiclab.ui.widgets.downloads import small_download
 
-CLICKABLE: dict[str, Any] = {"on_select": "rerun", "selection_mode": "points"}
 _POSTS_A_PAGE = 5
+
+
+def clickable() -> dict[str, Any]:
+    """The options of a chart for `show_behind`. On a phone, a chart that takes clicks keeps the page from scrolling."""
+    return {} if is_phone() else {"on_select": "rerun", "selection_mode": "points"}
 
 
 def show_behind(
@@ -27,7 +32,8 @@ def show_behind(
     """`event` is the answer of a chart whose posts are divided `by` periods, topics or groups, called `heading`."""
     st.subheader(t("What is behind it"))
     key = f"{key}.{state.dataset_id()}.behind"
-    click = next((point["customdata"][:2] for point in event.selection.points if _names_a_cell(point)), None)
+    clicked = event.selection.points if clickable() else ()
+    click = next((point["customdata"][:2] for point in clicked if _names_a_cell(point)), None)
     if click and click != st.session_state.get(key):
         kept(f"{key}.place").save(click[0])
         kept(f"{key}.category").save(click[1])

@@ -17,7 +17,7 @@ from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.text.subset import Subset
 from topiclab.ui.shares.basis import show_basis
-from topiclab.ui.shares.behind import CLICKABLE, download_posts, show_behind
+from topiclab.ui.shares.behind import clickable, download_posts, show_behind
 from topiclab.ui.shares.subject import Subject
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.browser import is_phone
@@ -56,19 +56,16 @@ def over_time(subject: Subject) -> None:
     if len(looks) > _MOST_PANELS:
         shown = page_of(len(looks), _MOST_PANELS, f"{key}.panels")
         looks = dict(list(looks.items())[shown])
-    figure = share_panels(table, looks, counts=counts, columns=1 if is_phone() else None, about=about)
-    if is_phone():  # The figure is taller than the screen, so a finger on it must scroll the page.
-        figure.update_layout(dragmode=False)
     event = show_time_chart(
-        figure,
+        share_panels(table, looks, counts=counts, columns=1 if is_phone() else None, about=about),
         key,
         t(
             "A line is the share of the period's posts, and its band the 95% interval. Each panel has its own scale. "
-            "An open dot marks a period that the posts cover only in part, and an arrowhead one of very few posts "
-            "that lies above the scale. Click a dot to see what is behind it."
+            "An open dot marks a period that the posts cover only in part. A period of very few posts can lie above "
+            "the scale. Click a dot to see what is behind it."
         ),
         table,
-        **CLICKABLE,
+        **clickable(),
     )
     show_behind(subject, labels, event, key, periods, t("Period"))
 
@@ -92,7 +89,7 @@ def totals(subject: Subject) -> None:
     labels = subject.pick_labels(key)
     show_basis(subject.scheme, labels, table := labels.shares())
     how_to_read = t("Each post counts once. The whiskers are 95% intervals.")
-    event = show_chart(total_bars(table, subject.looks(labels.names)), key, how_to_read, table, **CLICKABLE)
+    event = show_chart(total_bars(table, subject.looks(labels.names)), key, how_to_read, table, **clickable())
     download_posts(subject, subject.result.subset.holds, t("All posts with their labels"), f"all_{subject.name}_posts")
     show_behind(subject, labels, event, key)
 
@@ -131,7 +128,7 @@ def _compare(subject: Subject, by: Labels, heading: str) -> None:
     else:
         figure = shares_by_group(table, {alone: looks[alone]}, by.kind)
         how_to_read = t("A dot is the share of posts in this category, and its line the 95% interval.")
-    event = show_chart(figure, key, how_to_read, table, **CLICKABLE)
+    event = show_chart(figure, key, how_to_read, table, **clickable())
     if len(by.names) > 1:
         with st.expander(t("Compare two")):
             _show_difference(labels, looks, by, key)

@@ -37,7 +37,7 @@ def pressed_at_once() -> Iterator[None]:
 
 
 def is_phone() -> bool:
-    """For a figure, whose layout does not follow the width of the window."""
+    """For figures, which adapt neither to a narrow window nor to a finger."""
     return "Mobi" in st.context.headers.get("user-agent", "")
 
 

@@ -176,7 +176,7 @@ def _fill_in_flags(listing: _Listing, gaps: dict[int, _Gaps]) -> None:
 def _fill_in_emotions(run: Run, labels: Labels, gaps: dict[int, _Gaps]) -> None:
     emotions = emotion_state.emotions_of_run(run).labels
     mixes = cells.emotion_cells(shares := emotions.shares(labels))
-    show_basis(EMOTION_SCHEME, emotions, shares)
+    show_basis(EMOTION_SCHEME, emotions, shares, about=t("Emotions"))
     for topic, gap in gaps.items():
         if gap.emotions:
             gap.emotions.html(mixes[labels.names[topic]])

@@ -14,6 +14,7 @@ import streamlit as st
 from topiclab.charts.clouds import cloud_png, cloud_svg, printed_cloud_png
 from topiclab.charts.library_labels import plotly_wording
 from topiclab.language.translate import t
+from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.widgets.downloads import download_csv, download_image, small_download
 
 _cloud = st.cache_data(max_entries=400, show_spinner=False)(cloud_png)
@@ -28,6 +29,8 @@ def show_chart(figure: go.Figure, key: str, how_to_read: str, data: pd.DataFrame
         "showSendToCloud": False,
         **plotly_wording(),
     }
+    if is_phone():  # A finger on it must scroll the page.
+        figure.update_layout(dragmode=False)
     event = st.plotly_chart(figure, key=key, config=config, **options)
     with st.container(horizontal=True, vertical_alignment="top"):
         explain(how_to_read)
