@@ -24,9 +24,10 @@ def monthly():
 def test_neither_a_large_category_nor_a_stray_post_flattens_a_panel():
     labels, months = monthly()
     figure = share_panels(labels.shares(months), LOOKS)
-    rare = next(figure.select_traces({"name": "rare"}))
+    rare, stray = figure.select_traces({"name": "rare"})
     assert figure.layout.yaxis.range[1] > 0.98 and 0.02 < figure.layout.yaxis2.range[1] < 0.05
-    assert rare.y == pytest.approx([0.02, 0.02, 1]) and rare.marker.symbol[2] == "circle-open"
+    assert rare.y == pytest.approx([0.02, 0.02, np.nan], nan_ok=True)
+    assert (stray.mode, list(stray.y), list(stray.marker.symbol)) == ("markers", [1], ["circle-open"])
     assert figure.layout.annotations[0].text == "<b>&lt;b&gt;common</b>"
 
 

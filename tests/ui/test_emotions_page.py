@@ -7,9 +7,9 @@ from streamlit.testing.v1 import AppTest
 import topiclab.api
 from tests.pages import choose
 from topiclab.bundled import APP_FOLDER
-from topiclab.features.emotions.saved_lexicons import load_lexicon
+from topiclab.features.emotions.saved_lexicons import load_lexicon, scorer_key
 from topiclab.store.workspace import Workspace
-from topiclab.text.lexicon import BUILT_IN
+from topiclab.text.lexicon import BUILT_IN, LEXICON_ALONE
 
 TEXTS = ["happy about the **tram** line", "sad about the flood water", "river flood water rises", "tram line opens"]
 
@@ -17,6 +17,7 @@ TEXTS = ["happy about the **tram** line", "sad about the flood water", "river fl
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("TOPICLAB_HOME", str(tmp_path))
+    Workspace.open().remember(**{scorer_key(BUILT_IN): LEXICON_ALONE})  # whose words are known by heart
     return Workspace.open()
 
 

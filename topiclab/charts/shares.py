@@ -28,7 +28,7 @@ _DAY = pd.Timedelta(days=1)
 _MOST_MARKERS = 80
 _MOST_TICKS = 14
 FEWEST_POSTS = 10
-"""A period with fewer sets no scale: one stray post would be a share of 100%, and flatten the rest of the line."""
+"""A period with fewer is in no small line: one stray post would be a share of 100%, and flatten the rest."""
 _PANEL, _ABOVE_PANEL, _BETWEEN_COLUMNS = 96, 34, 0.12  # pixels, pixels, and a share of the width
 _TITLE_WIDTH = 48
 """Of a panel as wide as a narrow figure, in Latin letters."""
@@ -83,9 +83,12 @@ def share_panels(
     figure, axes = _empty_panels(titles, columns)
     for (category, look), own in zip(looks.items(), axes, strict=False):
         rows = table[table["category"] == category]
-        scale = {"tickformat": ","} if counts else {"tickformat": ".2~%", "range": [0, 1.08 * _top_of_scale(rows)]}
-        figure.layout[own["yaxis"].replace("y", "yaxis")].update(scale)
-        traces = [_line(rows, look, "count")] if counts else [_band(rows, look), _line(rows, look, "share")]
+        axis = figure.layout[own["yaxis"].replace("y", "yaxis")]
+        if counts:
+            traces, axis.tickformat = [_line(rows, look, "count")], ","
+        else:
+            traces, top = _share_traces(rows, look)
+            axis.update(tickformat=".2~%", range=[0, 1.08 * top])
         figure.add_traces([trace.update(own, showlegend=False) for trace in traces])
     _add_post_counts(figure, table.drop_duplicates("period"), **axes[-1])
     heading = "<br>".join(map(plain, filter(None, [_shortened(about), value_title(table, counts)])))
@@ -119,11 +122,14 @@ def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[
     return new_figure(height + 74, **layout), axes
 
 
-def _top_of_scale(rows: pd.DataFrame) -> float:
-    """It holds the share of every period with enough posts, and the intervals of most."""
-    enough = rows[rows["total"] >= FEWEST_POSTS]
-    rows = enough if len(enough) > 1 else rows
-    return float(np.nanmax([rows["share"].max(), rows["high"].quantile(0.75), 0.001]))
+def _share_traces(rows: pd.DataFrame, look: Look) -> tuple[list[go.Scatter], float]:
+    """With the top of a scale that holds the line and most of its band. Periods of few posts are faint dots."""
+    is_few = (rows["total"] < FEWEST_POSTS) & ((rows["total"] >= FEWEST_POSTS).sum() > 1)
+    steady = rows.assign(share=rows["share"].mask(is_few))
+    traces = [_band(steady, look), _line(steady, look, "share")]
+    if len(few := rows[is_few & (rows["total"] > 0)]):
+        traces.append(_line(few, look, "share").update(mode="markers", opacity=0.4, marker_size=5))
+    return traces, float(np.nanmax([steady["share"].max(), rows["high"][~is_few].quantile(0.75), 0.001]))
 
 
 def _width(text: str) -> int:

@@ -61,8 +61,8 @@ def over_time(subject: Subject) -> None:
         key,
         t(
             "A line is the share of the period's posts, and its band the 95% interval. Each panel has its own scale. "
-            "An open dot marks a period that the posts cover only in part. A period of very few posts can lie above "
-            "the scale. Click a dot to see what is behind it."
+            "An open dot marks a period that the posts cover only in part. One of very few posts is a faint dot, and "
+            "can lie above the scale. Click a dot to see what is behind it."
         ),
         table,
         **clickable(),
