@@ -90,8 +90,9 @@ def at_levels_of(labels: np.ndarray, chances: np.ndarray, posts: np.ndarray) -> 
     rows, size = np.flatnonzero(posts), chances.shape[1]
     rows = rows[:: len(rows) // _MOST_CALIBRATING + 1]
     wanted, some, scale = np.bincount(labels[rows], minlength=size), chances[rows], np.ones(size)
-    for step in np.geomspace(0.5, 0.05, 60):
-        scale *= ((wanted + 1) / (np.bincount((some * scale).argmax(axis=1), minlength=size) + 1)) ** step
+    for step in np.geomspace(3, 0.03, 100):
+        found = np.bincount((some * scale).argmax(axis=1), minlength=size)
+        scale *= np.clip((wanted + 1) / (found + 1), 0.5, 2) ** step
     return chances * scale / (chances @ scale)[:, None]
 
 
