@@ -103,7 +103,7 @@ def checks_methods(labels: Labels) -> Iterator[str]:
     if evidence.examples:
         yield (
             f"The {labels.kind} labels were learned from people's answers for {counted(evidence.examples, 'post')}, by "
-            "ridge regression on the posts' words and word vectors"
+            "regression on the posts' words and word vectors"
             + (" and on those first labels." if evidence.has_scorer else ".")
         )
     if answered := int(np.sum(evidence.answers >= 0)):

@@ -47,6 +47,14 @@ def test_planted_categories_are_learned(posts, said):
     assert np.mean(labels.of_post == said) > 0.95
 
 
+def test_a_category_that_one_word_settles_is_learned(planted_posts):
+    frame = planted_posts(SIZE, topics=6, length=20)
+    said = (np.random.default_rng(5).random(SIZE) < 0.1).astype(int)
+    frame.loc[said == 1, "text"] += " refund"
+    labels = taught(topiclab.read(frame, text_column="text"), column(some(EVERY), said))
+    assert np.mean(labels.of_post == said) > 0.99
+
+
 def test_a_checked_post_is_guessed_without_its_answer(posts):
     noise = np.random.default_rng(5).integers(3, size=SIZE)
     evidence = taught(posts, column(some(EVERY, 400), noise)).evidence

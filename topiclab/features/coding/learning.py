@@ -10,10 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.correction import FEWEST_CHECKS, Evidence
 from topiclab.dataset import Dataset
+from topiclab.features.coding.calibration import at_levels_of, calibrated
 from topiclab.features.coding.checks import CANNOT_TELL, COLUMN, JUDGES, Checks, dealing_order
 from topiclab.features.coding.post_features import PostFeatures
 from topiclab.features.coding.randomness import flaw_of
-from topiclab.features.coding.teaching import MOST_EXAMPLES, at_levels_of, calibrated, ridge_scores
+from topiclab.features.coding.teaching import MOST_EXAMPLES, keyword_scores, ridge_scores
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 
@@ -53,7 +54,16 @@ def teach(
         notes.append(note.format(fewest=FEWEST_CHECKS, count=len(sample)))
     guesses, answers = np.where(posts, guesses, -1), np.where(posts, answers, -1)
     cannot_tell = int(np.sum(settled[posts] == CANNOT_TELL))
-    evidence = Evidence(guesses, answers, sample, chances, None, taught, bool(start), cannot_tell, tuple(notes))
+    evidence = Evidence(
+        guesses,
+        answers,
+        sample,
+        chances,
+        examples=taught,
+        has_scorer=start is not None,
+        cannot_tell=cannot_tell,
+        notes=tuple(notes),
+    )
     return Labels(dataset, kind, names, np.where(answers >= 0, answers, guesses), evidence)
 
 
@@ -70,9 +80,10 @@ def _chances(
     first, said = start.chances().astype(np.float32) if start else None, np.eye(size)
     with threadpool_limits(1, "blas"):
         scores = ridge_scores(features, None if sample is None else first, examples, said[answers[examples]])
+        keywords = keyword_scores(features, examples, said[answers[examples]])
         if sample is not None:
-            return calibrated(scores, first, sample, said[answers[sample]])
-        chances = calibrated(scores, first, examples, said[answers[examples]])
+            return calibrated(scores, keywords, first, sample, said[answers[sample]])
+        chances = calibrated(scores, keywords, first, examples, said[answers[examples]])
         return at_levels_of(start.labels, chances, posts) if start else chances
 
 
@@ -82,7 +93,8 @@ def _random_rows(
     """A mask of the answered rows that are a random sample of the posts, and why the others are not."""
     is_random, notes, narrower = np.zeros(len(dataset), bool), list[str](), np.zeros(len(dataset), bool)
     if checks.on_page.rows:
-        is_random[checks.dealt(posts)] = narrower[checks.on_page.rows] = True
+        is_random[checks.dealt(posts)] = True
+        narrower[checks.on_page.rows] = True
     for answers in checks.fine.given:
         if answers.source == JUDGES:
             (is_random if answers.were_drawn_from(posts) else narrower)[answers.rows] = True
