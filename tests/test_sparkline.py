@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import topiclab
-from topiclab.charts.sparkline import drawn_periods, sparkline
+from topiclab.charts.sparkline import drawn_periods, sparklines
 from topiclab.labels import Labels
 from topiclab.periods import split_periods
 
@@ -16,5 +16,5 @@ def test_a_line_starts_from_zero_and_a_period_of_few_posts_is_a_gap():
     dataset = topiclab.read(pd.DataFrame({"text": "a post", "time": times}), text_column="text")
     of_post = np.concatenate([np.arange(total) >= own for own, total in days.values()]).astype(int)
     shares = Labels(dataset, "topic", ["a", "b"], of_post).shares(split_periods(dataset.times, "day"))
-    line = re.findall(r' d="(.*?)"', sparkline(drawn_periods(shares).iloc[::2], "red"))[-1]
+    line = re.findall(r' d="(.*?)"', sparklines(drawn_periods(shares), {"a": "red"})["a"])[-1]
     assert line == "M2.0,15.0 31.0,2.0h0M118.0,28.0h0"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -40,9 +40,9 @@ def choose_names(
     holds, used, names = holdings(corpus), set(map(frozenset, taken)), {}
     overall = overall_shares(corpus)
     for label, words in candidates.items():
-        own = holds[np.flatnonzero(labels == label)]
-        ordered = _without_repeats(words[_in_order_of_use(own[:, words], overall[words])].tolist(), corpus.vocabulary)
-        length = _length(own[:, ordered[:NAME_WORDS]])
+        own = holds[np.flatnonzero(labels == label)][:, words]
+        columns = _without_repeats(_in_order_of_use(own, overall[words]), [corpus.vocabulary[word] for word in words])
+        ordered, length = words[columns].tolist(), _length(own[:, columns[:NAME_WORDS]])
         while frozenset(ordered[:length]) in used and length < MOST_NAME_WORDS:
             length += 1
         names[label] = ordered[:length]
@@ -57,7 +57,7 @@ def first_words(result: TopicResult, fitted: TopicResult) -> list[list[int]]:
     return [sorted(words.tolist(), key=is_common.__getitem__)[:NAME_WORDS] for words in result.word_lists()]
 
 
-def _in_order_of_use(holds: sparse.csr_array, overall: np.ndarray) -> list[int]:
+def _in_order_of_use(holds: sparse.csr_array, overall: np.ndarray) -> Iterator[int]:
     """The columns of (posts, words), each the one that adds most posts, discounted if it is common everywhere."""
     shares = holds.sum(axis=0) / max(holds.shape[0], 1)
     lift, by_word = log_lift(shares, overall), holds.T.tocsr()
@@ -68,8 +68,8 @@ def _in_order_of_use(holds: sparse.csr_array, overall: np.ndarray) -> list[int]:
         gains = (by_word @ weights) * worth
         gains[order] = -1
         order.append(best := int(gains.argmax()))
+        yield best
         weights[by_word.indices[by_word.indptr[best] : by_word.indptr[best + 1]]] = _COVERED
-    return order
 
 
 def _length(holds: sparse.csr_array) -> int:
@@ -79,11 +79,13 @@ def _length(holds: sparse.csr_array) -> int:
     return 1 + int(np.flatnonzero(holds.sum(axis=0) >= _FEW_POSTS / 2 * holds.shape[0])[-1])
 
 
-def _without_repeats(words: list[int], vocabulary: Sequence[str]) -> list[int]:
-    """After "weight loss", neither "weight" nor "weight loss surgery"; after 病例, not 确诊病例."""
+def _without_repeats(words: Iterable[int], vocabulary: Sequence[str]) -> list[int]:
+    """Enough for any name. After "weight loss", neither "weight" nor "weight loss surgery"; after 病例, not 确诊病例."""
     kept: dict[int, str] = {}
     for word in words:
         text = f" {vocabulary[word]} " if vocabulary[word].isascii() else vocabulary[word]
         if not any(text in other or other in text for other in kept.values()):
             kept[word] = text
+        if len(kept) == MOST_NAME_WORDS:
+            break
     return list(kept)

@@ -135,9 +135,18 @@ def sum_by_label(rows: Any, labels: np.ndarray, n_labels: int | None = None) -> 
     return (members.tocsr() if sparse.issparse(rows) else members) @ rows
 
 
+def posts_by_label(labels: np.ndarray, n_labels: int) -> list[np.ndarray]:
+    """The positions of each label, in order. Negative labels are passed over."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.searchsorted(labels[order], np.arange(n_labels)))[1:]
+
+
 def counts_by_label(corpus: Corpus, labels: np.ndarray, n_labels: int) -> np.ndarray:
     """(n_labels, V): occurrences of each word in the posts of each label."""
-    return sum_by_label(corpus.counts, labels, n_labels).toarray()
+    counts = np.empty((n_labels, corpus.n_words), np.int32)
+    for row, posts in zip(counts, posts_by_label(labels, n_labels), strict=True):
+        row[:] = corpus.counts[posts].sum(axis=0)
+    return counts
 
 
 def row_shares(values: np.ndarray) -> np.ndarray:
@@ -174,8 +183,11 @@ def marking_weights(corpus: Corpus, labels: np.ndarray, n_labels: int) -> np.nda
     p is the share of the label's posts that hold the word, and q that of all posts, so no label's weights depend on
     how the other posts are labelled. A word that is hardly commoner here than elsewhere is left with the floor.
     """
-    labels = np.where(corpus.is_original, labels, NO_TOPIC)
-    weights = sum_by_label(holdings(corpus), labels, n_labels).tocoo()
-    shares = (weights.data - _FIRST_POST) / np.bincount(labels + 1, minlength=n_labels + 1)[weights.row + 1]
-    weights.data = (shares * log_lift(shares, overall_shares(corpus)[weights.col])).astype(np.float32)
-    return weights.toarray()
+    weights, overall = np.zeros((n_labels, corpus.n_words), np.float32), overall_shares(corpus)
+    members = posts_by_label(np.where(corpus.is_original, labels, NO_TOPIC), n_labels)
+    for row, posts in zip(weights, members, strict=True):
+        holders = np.bincount(corpus.counts[posts].indices).astype(np.float32)
+        words = np.flatnonzero(holders > 0)
+        shares = (holders[words] - _FIRST_POST).astype(float) / len(posts)
+        row[words] = shares * log_lift(shares, overall[words])
+    return weights

@@ -72,7 +72,7 @@ IS_DRAWN = """() => {
 MAIN_BUTTON = "[data-testid=stBaseButton-primary]:visible:enabled"
 DOORS = (
     "[role=tab][aria-selected=false]:visible, [data-testid=stPopoverButton]:visible:has-text('Manage'),"
-    "[class*=-overlays] button:visible, .st-key-line-1 button:visible:has-text('Open')"
+    "[class*=-overlays] button:visible, .st-key-row-1 button:visible:has-text('Open')"
 )
 
 

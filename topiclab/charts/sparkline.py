@@ -1,6 +1,8 @@
-"""A category's shares over time, as a line small enough for a row of a list."""
+"""Categories' shares over time, as lines small enough for the rows of a list."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -15,20 +17,26 @@ def drawn_periods(shares: pd.DataFrame) -> pd.DataFrame:
     return shares[shares["total"] >= FEWEST_POSTS]
 
 
-def sparkline(shares: pd.DataFrame, ink: str) -> str:
-    """An SVG of one category's `drawn_periods`, from 0 to its highest share, over the band of its 95% intervals."""
-    days = period_middles(shares).to_numpy("datetime64[s]").astype(float)
+def sparklines(shares: pd.DataFrame, inks: Mapping[str, str]) -> dict[str, str]:
+    """An SVG for each category of `inks`, from the `drawn_periods` of all."""
+    periods = shares.drop_duplicates("start")
+    days = period_middles(periods).to_numpy("datetime64[s]").astype(float)
     x = _MARGIN + (_WIDTH - 2 * _MARGIN) * (days - days[0]) / max(days[-1] - days[0], 1)
-    scale = (_HEIGHT - 2 * _MARGIN) / (shares["share"].max() or 1)
-    y = {name: _HEIGHT - _MARGIN - scale * shares[name].to_numpy() for name in ("share", "low", "high")}
+    follows = periods["start"].to_numpy()[1:] - periods["end"].to_numpy()[:-1] == np.timedelta64(1, "D")
+    pieces = np.split(np.arange(len(periods)), np.flatnonzero(~follows) + 1)
+    values, rows = shares[["share", "low", "high"]].to_numpy(), shares.groupby("category").indices
+    return {category: _sparkline(x, values[rows[category]], pieces, ink) for category, ink in inks.items()}
 
-    def points(name: str, places: np.ndarray) -> str:
-        return " ".join(f"{x[place]:.1f},{y[name][place]:.1f}" for place in places)
 
-    follows = shares["start"].to_numpy()[1:] - shares["end"].to_numpy()[:-1] == np.timedelta64(1, "D")
-    pieces = np.split(np.arange(len(shares)), np.flatnonzero(~follows) + 1)
-    band = "".join(f"M{points('high', piece)} {points('low', piece[::-1])}z" for piece in pieces)
-    line = "".join(f"M{points('share', piece)}h0" for piece in pieces)  # h0 makes a dot of a period alone
+def _sparkline(x: np.ndarray, values: np.ndarray, pieces: list[np.ndarray], ink: str) -> str:
+    """From 0 to the highest share, over the band of the 95% intervals. `pieces` are the runs of periods with no gap."""
+    share, low, high = _HEIGHT - _MARGIN - (_HEIGHT - 2 * _MARGIN) / (values[:, 0].max() or 1) * values.T
+
+    def points(y: np.ndarray, places: np.ndarray) -> str:
+        return " ".join(map("{:.1f},{:.1f}".format, x[places].tolist(), y[places].tolist()))
+
+    band = "".join(f"M{points(high, piece)} {points(low, piece[::-1])}z" for piece in pieces)
+    line = "".join(f"M{points(share, piece)}h0" for piece in pieces)  # h0 makes a dot of a period alone
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}">'
         f'<path d="M0 {_HEIGHT - _MARGIN}H{_WIDTH}" stroke="gray" stroke-opacity=".3"/>'

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -87,7 +88,7 @@ def _template(run: Run, posts: np.ndarray) -> Flag | None:
     texts = [text[:_READ] for text in run.corpus.texts.take(_spread(posts, _TEMPLATE_POSTS)).to_pylist()]
     # Listing frames is slow, and one that is common enough shows in a few posts too.
     some = texts[:: max(len(texts) // _FRAMED_POSTS, 1)]
-    seen = Counter(frame for text in some for frame in dict.fromkeys(_frames(_plain(text))))
+    seen = Counter(chain.from_iterable(dict.fromkeys(_frames(_plain(text))).keys() for text in some))
     candidates = [frame for frame, count in seen.most_common(_CANDIDATES) if count >= len(some) * ONE_TEMPLATE / 3]
     plain = list(map(_plain, texts)) if candidates else []
     counts = {frame: sum(frame in text for text in plain) for frame in candidates}
@@ -135,8 +136,10 @@ def _mixtures(run: Run, members: dict[int, np.ndarray], holds: sparse.csr_array)
     words = leading_words(marking_weights(corpus, run.result.labels, run.result.n_topics), _COHESION_WORDS)
     for topic, posts in members.items():
         if (count := len(posts := _spread(posts[corpus.is_original[posts]], _COHESION_POSTS))) >= FEWEST_POSTS:
-            own = holds[posts][:, words[topic]].toarray()
-            cohesion[topic] = np.count_nonzero(np.triu(own @ own.T, 1)) / (count * (count - 1) / 2)
+            # A bit for each word, since a product of matrices would set all of BLAS's threads spinning.
+            bits = (holds[posts][:, words[topic]] @ 2.0 ** np.arange(len(words[topic]))).astype(np.uint32)
+            pairs = np.count_nonzero(bits[:, None] & bits) - np.count_nonzero(bits)
+            cohesion[topic] = pairs / (count * (count - 1))
     usual = np.median(list(cohesion.values())) if cohesion else 0
     why = Message(
         "Two of its posts have one of its words in common in {share:.0%} of cases, against {usual:.0%} in a usual "

@@ -32,8 +32,16 @@ def described_scores(run: Run) -> list[tuple[str, str, str]]:
 
 
 def topic_table(run: Run) -> pd.DataFrame:
-    """A row per topic: its posts, their share of all posts with a topic, its first words and their NPMI, and
-    its stability where the fit measured that."""
+    """`topic_summary`, with the NPMI of each topic's words, which takes a pass over the posts."""
+    table = topic_summary(run)
+    npmi = coherence(run.result.word_lists(), run.fitted.corpus.distinct)["npmi"]
+    table.insert(table.columns.get_loc("stability"), "npmi", npmi)
+    return table
+
+
+def topic_summary(run: Run) -> pd.DataFrame:
+    """A row per topic: its posts, their share of all posts with a topic, its first words, and its stability where the
+    fit measured that."""
     result = run.result
     return pd.DataFrame(
         {
@@ -43,7 +51,6 @@ def topic_table(run: Run) -> pd.DataFrame:
             "posts": result.sizes,
             "share": result.sizes / max(result.sizes.sum(), 1),
             "words": [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)],
-            "npmi": coherence(result.word_lists(), run.fitted.corpus.distinct)["npmi"],
             "stability": _stability(run),
         }
     )

@@ -4,15 +4,28 @@ from __future__ import annotations
 
 import base64
 import html
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
 from topiclab.charts.shares import basis_of
-from topiclab.charts.sparkline import sparkline
+from topiclab.charts.sparkline import sparklines
 from topiclab.features.emotions.charts import looks
 from topiclab.features.emotions.scoring import LABELS
 from topiclab.language.translate import t
 from topiclab.text.lexicon import NO_EMOTION
+
+NO_EMOTIONS_YET = '<div class="topic-cell"></div>'
+
+
+def figures(cells: Iterable[str]) -> str:
+    """A row's cells as one element. The browser draws every element of the page anew at each click."""
+    return f'<div class="topic-figures">{"".join(cells)}</div>'
+
+
+def heading_cell(title: str, column: str = "") -> str:
+    return f'<div class="topic-cell topic-heading {column}">{title}</div>'
 
 
 def number_cell(number: int, ink: str) -> str:
@@ -26,12 +39,16 @@ def share_cell(share: float, posts: int, largest: float, ink: str) -> str:
     )
 
 
-def trend_cell(shares: pd.DataFrame, ink: str) -> str:
-    """An image, since Streamlit takes SVG out of HTML."""
-    peak = shares.iloc[shares["share"].argmax()]
-    said = html.escape(t("Highest: {share} in {period}", share=_percent(peak["share"]), period=peak["period"]))
-    image = base64.b64encode(sparkline(shares, ink).encode()).decode()
-    return f'<img class="topic-cell" src="data:image/svg+xml;base64,{image}" alt="{said}" title="{said}">'
+def trend_cells(shares: pd.DataFrame, inks: Mapping[str, str]) -> dict[str, str]:
+    """For the topics whose names are in `inks`. Images, since Streamlit takes SVG out of HTML."""
+    peaks = shares.loc[shares.groupby("category")["share"].idxmax()].set_index("category").to_dict("index")
+
+    def cell(peak: Mapping[str, Any], line: str) -> str:
+        said = html.escape(t("Highest: {share} in {period}", share=_percent(peak["share"]), period=peak["period"]))
+        image = f"data:image/svg+xml;base64,{base64.b64encode(line.encode()).decode()}"
+        return f'<img class="topic-cell trend" src="{image}" alt="{said}" title="{said}">'
+
+    return {topic: cell(peaks[topic], line) for topic, line in sparklines(shares, inks).items()}
 
 
 def emotion_cells(shares: pd.DataFrame) -> dict[str, str]:
@@ -62,7 +79,7 @@ def emotion_key() -> str:
 
 
 def stability_cell(stability: float) -> str:
-    return f'<div class="topic-cell">{"–" if pd.isna(stability) else f"{stability:.0%}"}</div>'
+    return f'<div class="topic-cell stability">{"–" if pd.isna(stability) else f"{stability:.0%}"}</div>'
 
 
 def _keyed(text: str, ink: str) -> str:

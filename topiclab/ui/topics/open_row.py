@@ -12,16 +12,16 @@ from topiclab.ui.shell.tab import this_tab
 OPENER_WIDTH = 62
 
 
-def row_line(row: str) -> DeltaGenerator:
-    """The line of a row that ends in its `opener`."""
-    return st.container(key=f"line-{row}", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+def new_row(row: str) -> DeltaGenerator:
+    """It holds all that is in the row, and rows.css breaks it into lines: each further container would cost time."""
+    return st.container(key=f"row-{row}", horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def opener(item: str, row: str) -> bool:
     """The button of a row of the run `item`. Returns whether that row is open."""
     is_open = this_tab().on_page.get("open_row") == (item, row)
     label = t("Close") if is_open else t("Open")
-    act = this_tab().on_page.clear if is_open else partial(turn_to_row, item, row)
+    act = partial(this_tab().on_page.update, open_row=None) if is_open else partial(turn_to_row, item, row)
     st.button(label, f"opener.{row}", on_click=act, width=OPENER_WIDTH)
     return is_open
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +18,7 @@ from topiclab.charts.sparkline import drawn_periods
 from topiclab.charts.style import color
 from topiclab.features.topics.flags import Flag, topic_flags
 from topiclab.features.topics.labels import topic_labels
-from topiclab.features.topics.tables import topic_table
+from topiclab.features.topics.tables import topic_summary, topic_table
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
@@ -26,9 +28,10 @@ from topiclab.ui.shares.basis import show_basis
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_errors
+from topiclab.ui.shell.tab import this_tab
 from topiclab.ui.topics import cells, editing
 from topiclab.ui.topics.levels import show_levels
-from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, opener, row_line
+from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, new_row, opener
 from topiclab.ui.topics.opened import show_topic
 from topiclab.ui.topics.without_topic import show_without_topic
 from topiclab.ui.widgets.charts import explain
@@ -39,7 +42,6 @@ from topiclab.workflow.emotions import EMOTION_SCHEME
 
 _STYLE = Path(__file__).with_suffix(".css")
 _TOPICS_A_PAGE = 40
-_NUMBER, _SHARE, _TREND, _EMOTIONS, _STABILITY = 30, 112, 130, 112, 52  # widths
 
 
 @dataclass(frozen=True)
@@ -49,46 +51,50 @@ class _Listing:
     table: pd.DataFrame
     trends: pd.DataFrame | None
 
-    @property
+    @cached_property
     def has_stability(self) -> bool:
         return self.table["stability"].notna().any()
 
 
-class _Gaps(NamedTuple):
+class _Row(NamedTuple):
     """The places in a row that are filled once all rows are drawn."""
 
-    emotions: DeltaGenerator | None
-    flags: DeltaGenerator
+    whole: DeltaGenerator
+    figures: DeltaGenerator
     reasons: DeltaGenerator | None
 
 
 def show_rows(run: Run) -> None:
     st.html(_STYLE)
-    table, labels = _topic_table(state.run_key(), run), topic_labels(run)
-    listing = _Listing(run, editing.history_of(run), table, _trends(run, labels))
+    labels = topic_labels(run)
+    listing = _Listing(run, editing.history_of(run), topic_summary(run), _trends(run, labels))
     head = st.container(key="above-rows", vertical_alignment="bottom", gap="xsmall")
     levels = head.container()
     with head.container(horizontal=True, vertical_alignment="center", wrap=False):
         _show_counts(run)
         editing.undo_and_redo(run, listing.history)
     topics = _listed_topics(listing)
-    with st.container(key="rows-topics", gap=None):
+    body, foot = st.container(key="rows-topics", gap=None), st.container()
+    with foot:
+        _explain(listing)
+        # The first reading of a large corpus takes seconds, for which the rows must not wait.
+        emotions_wait = this_tab().on_page.get("has_emotions") != listing.history.item
+        figures = _figures(listing, topics, {} if emotions_wait else _emotion_cells(listing, labels))
+    with body:
         _show_headings(listing)
-        gaps = {topic: _show_row(listing, topic) for topic in topics}
-    foot = st.container()
+        rows = {topic: _show_row(listing, topic, figures[topic]) for topic in topics}
     show_without_topic(run, listing.history)
-    _show_table(run, listing.table)
+    _show_table(run)
     editing.tell_of_edit()
     bring_row_into_view()
-    # These come last: on a large corpus each takes a second or two the first time.
-    _fill_in_flags(listing, gaps)
+    # The browser draws the rows while these are worked out.
+    _fill_in_flags(listing, rows)
     with levels, show_errors():
         show_levels(run)
-    with foot, show_errors():
-        _explain(listing)
-        if run.info.has_text:
-            st.html(cells.emotion_key())
-            _fill_in_emotions(run, labels, gaps)
+    with foot:
+        if emotions_wait and (emotions := _emotion_cells(listing, labels)):
+            for topic, own in _figures(listing, topics, emotions).items():
+                rows[topic].figures.html(own, width="content")
 
 
 def _trends(run: Run, labels: Labels) -> pd.DataFrame | None:
@@ -124,62 +130,73 @@ def _listed_topics(listing: _Listing) -> list[int]:
 
 
 def _show_headings(listing: _Listing) -> None:
-    with row_line("headings"):
-        st.space(_NUMBER)
+    headings = [cells.heading_cell(t("Share and posts"))]
+    if listing.trends is not None:
+        headings.append(cells.heading_cell(t("Over time"), "trend"))
+    if listing.run.info.has_text:
+        headings.append(cells.heading_cell(t("Emotions")))
+    if listing.has_stability:
+        headings.append(cells.heading_cell(t("Stability"), "stability"))
+    with st.container(key="headings", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.caption(t("Name: type your own, and Enter for the next"))
         st.caption(t("Theme"), width=editing.THEME_WIDTH)
-        st.caption(t("Share and posts"), width=_SHARE)
-        if listing.trends is not None:
-            st.caption(t("Over time"), width=_TREND)
-        if listing.run.info.has_text:
-            st.caption(t("Emotions"), width=_EMOTIONS)
-        if listing.has_stability:
-            st.caption(t("Stability"), width=_STABILITY)
+        st.html(cells.figures(headings), width="content")
         st.space(OPENER_WIDTH)
 
 
-def _show_row(listing: _Listing, topic: int) -> _Gaps:
-    run, row = listing.run, listing.table.iloc[topic]
-    number, ink = run.numbers[topic], color(run.numbers[topic] - 1)
-    with st.container(key=f"row-{number}", gap="xxsmall"):
-        with row_line(str(number)):
-            st.html(cells.number_cell(number, ink), width=_NUMBER)
-            editing.name_fields(run, topic, listing.history)
-            st.html(cells.share_cell(row["share"], row["posts"], listing.table["share"].max() or 1, ink), width=_SHARE)
-            if listing.trends is not None:
-                st.html(cells.trend_cell(listing.trends.iloc[topic :: len(run.numbers)], ink), width=_TREND)
-            emotions = st.container(width=_EMOTIONS) if run.info.has_text else None
-            if listing.has_stability:
-                st.html(cells.stability_cell(row["stability"]), width=_STABILITY)
-            is_open = opener(listing.history.item, str(number))
-        words = st.container(key=f"words-{number}", horizontal=True, vertical_alignment="center", wrap=False)
-        words.text(row["words"], width="stretch", wrap=False)
-        reasons = None
+def _figures(listing: _Listing, topics: list[int], emotions: Mapping[str, str]) -> dict[int, str]:
+    """The HTML of each of these rows."""
+    run, table = listing.run, listing.table
+    inks = {run.topic_name(topic): color(run.numbers[topic] - 1) for topic in topics}
+    trends = {} if listing.trends is None else cells.trend_cells(listing.trends, inks)
+    largest, figures = table["share"].max() or 1, {}
+    for row, (name, ink) in zip(table.iloc[topics].itertuples(), inks.items(), strict=True):
+        own = [cells.number_cell(row.topic, ink), cells.share_cell(row.share, row.posts, largest, ink)]
+        if trends:
+            own.append(trends[name])
+        if run.info.has_text:
+            own.append(emotions.get(name, cells.NO_EMOTIONS_YET))
+        if listing.has_stability:
+            own.append(cells.stability_cell(row.stability))
+        figures[row.Index] = cells.figures(own)
+    return figures
+
+
+def _emotion_cells(listing: _Listing, labels: Labels) -> dict[str, str]:
+    """By the topic's name. It shows their key and their basis, or why they cannot be read."""
+    if listing.run.info.has_text:
+        with show_errors():
+            st.html(cells.emotion_key())
+            emotions = emotion_state.emotions_of_run(listing.run).labels
+            show_basis(EMOTION_SCHEME, emotions, shares := emotions.shares(labels), about=t("Emotions"))
+            this_tab().on_page["has_emotions"] = listing.history.item
+            return cells.emotion_cells(shares)
+    return {}
+
+
+def _show_row(listing: _Listing, topic: int, figures: str) -> _Row:
+    run, number, reasons = listing.run, str(listing.run.numbers[topic]), None
+    with (whole := new_row(number)):
+        editing.name_fields(run, topic, listing.history)
+        place = st.html(figures, width="content")
+        is_open = opener(listing.history.item, number)
+        st.text(listing.table["words"][topic], width="stretch", wrap=False)
         if is_open:
             with st.container(key="opened", border=True), show_errors():
                 reasons = st.container()
                 show_topic(run, topic, listing.history)
-    return _Gaps(emotions, words, reasons)
+    return _Row(whole, place, reasons)
 
 
-def _fill_in_flags(listing: _Listing, gaps: dict[int, _Gaps]) -> None:
+def _fill_in_flags(listing: _Listing, rows: dict[int, _Row]) -> None:
     run = listing.run
     flags = _flags(listing.history.item, run.result.labels.tobytes(), "\n".join(listing.table["words"]), run)
-    for topic, gap in gaps.items():
+    for topic, row in rows.items():
         for flag in flags[topic]:
             why = literal(t(flag.why))
-            gap.flags.badge(t(flag.title), icon=":material/flag:", color="orange", help=why)
-            if gap.reasons:
-                gap.reasons.warning(why, icon=":material/flag:")
-
-
-def _fill_in_emotions(run: Run, labels: Labels, gaps: dict[int, _Gaps]) -> None:
-    emotions = emotion_state.emotions_of_run(run).labels
-    mixes = cells.emotion_cells(shares := emotions.shares(labels))
-    show_basis(EMOTION_SCHEME, emotions, shares, about=t("Emotions"))
-    for topic, gap in gaps.items():
-        if gap.emotions:
-            gap.emotions.html(mixes[labels.names[topic]])
+            row.whole.badge(t(flag.title), icon=":material/flag:", color="orange", help=why)
+            if row.reasons:
+                row.reasons.warning(why, icon=":material/flag:")
 
 
 def _explain(listing: _Listing) -> None:
@@ -208,7 +225,10 @@ def _explain(listing: _Listing) -> None:
     explain(" ".join(sentences))
 
 
-def _show_table(run: Run, table: pd.DataFrame) -> None:
+def _show_table(run: Run) -> None:
+    if not (expander := st.expander(t("As a table to sort or download"), key="as_table", on_change="rerun")).open:
+        return
+    table = _topic_table(state.run_key(), run)
     number = st.column_config.NumberColumn
     columns: dict[str, Any] = {
         "topic": number(t("Topic"), width=50),
@@ -220,7 +240,7 @@ def _show_table(run: Run, table: pd.DataFrame) -> None:
         "npmi": number(t("NPMI"), format="%.2f", width=60),
         "stability": number(t("Stability"), format="%.2f", width=70),
     }
-    with st.expander(t("As a table to sort or download")):
+    with expander:
         filled = [name for name in table if table[name].any()]
         st.dataframe(table, hide_index=True, column_order=filled, column_config=columns)
         with st.container(horizontal=True):

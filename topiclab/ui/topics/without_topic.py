@@ -13,7 +13,7 @@ from topiclab.run import HIDDEN, Run
 from topiclab.text.subset import Subset
 from topiclab.ui.shell import state, work
 from topiclab.ui.topics import editing
-from topiclab.ui.topics.open_row import opener, row_line
+from topiclab.ui.topics.open_row import new_row, opener
 from topiclab.ui.topics.opened import show_random_posts
 from topiclab.workflow.edit_history import EditHistory
 from topiclab.workflow.edits import hidden_words
@@ -48,16 +48,14 @@ def _hidden_topics(run: Run) -> Iterator[tuple[int, str, np.ndarray]]:
 
 
 def _show_row(run: Run, history: EditHistory, name: str, title: str, posts: np.ndarray, hidden: int = 0) -> None:
-    with st.container(key=f"row-{name}", gap="xxsmall"):
-        with row_line(name):
-            st.text(title, width="stretch", wrap=False)
-            if hidden:
-                editing.offer_to_unhide(hidden, history)
-            count = int(posts.sum())
-            text = t("{count:,} posts, {share:.1%} of all", count=count, share=count / len(Subset.of(run)))
-            st.text(text, width=200, text_alignment="right")
-            is_open = run.info.has_text and opener(history.item, name)
-        if is_open:
+    with new_row(name):
+        st.text(title, width="stretch", wrap=False)
+        if hidden:
+            editing.offer_to_unhide(hidden, history)
+        count = int(posts.sum())
+        text = t("{count:,} posts, {share:.1%} of all", count=count, share=count / len(Subset.of(run)))
+        st.text(text, width=200, text_alignment="right")
+        if run.info.has_text and opener(history.item, name):
             with st.container(key="opened", border=True):
                 show_random_posts(run, posts)
 
