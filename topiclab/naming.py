@@ -80,7 +80,7 @@ def _length(holds: sparse.csr_array) -> int:
 
 
 def _without_repeats(words: Iterable[int], vocabulary: Sequence[str]) -> list[int]:
-    """Enough for any name. After "weight loss", neither "weight" nor "weight loss surgery"; after 病例, not 确诊病例."""
+    """After "weight loss", neither "weight" nor "weight loss surgery"; after 病例, not 确诊病例."""
     kept: dict[int, str] = {}
     for word in words:
         text = f" {vocabulary[word]} " if vocabulary[word].isascii() else vocabulary[word]

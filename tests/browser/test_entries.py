@@ -102,6 +102,23 @@ def test_an_opened_row_stays_in_view_and_a_double_click_splits_it_once(run, page
     assert [edit.action for edit in open_run(folder).edits] == ["rename", "split"]
 
 
+def test_at_a_new_level_the_lower_rows_come_as_names_are_typed_towards_them(run, page, start_app):
+    workspace = Workspace.open()
+    folder = workspace.folder("runs", workspace.add_run(run))
+    page.set_viewport_size({"width": 1366, "height": 700})
+    page.goto(start_app() + "/topics")
+    page.get_by_test_id("stSlider").locator("input").press("End")
+    expect(page.get_by_role("button", name="Show the other topics")).to_be_attached()
+    settle(page)
+    fields = page.get_by_role("textbox", name="Name of topic")
+    expect(fields).to_have_count(12)
+    fields.nth(11).fill("half")
+    expect(fields).to_have_count(len(open_run(folder).numbers))
+    page.keyboard.type(" typed\nnext\n")
+    expect(page.get_by_text("Edits so far: 3")).to_be_attached()
+    assert open_run(folder).names[11:13] == ["half typed", "next"]
+
+
 def test_a_download_follows_what_was_typed_a_moment_before(run, page, start_app):
     Workspace.open().add_run(run)
     page.goto(start_app() + "/export")

@@ -42,11 +42,15 @@ CASES = {
 
 @pytest.fixture(autouse=True)
 def all_tabs_open(monkeypatch):
-    tabs = st.tabs
+    tabs, expander = st.tabs, st.expander
 
     def opened(*arguments, **options):
         for tab in (made := tabs(*arguments, **options)):
             tab.open = True
+        return made
+
+    def unfolded(*arguments, **options):
+        (made := expander(*arguments, **options)).open = True
         return made
 
     def stop():
@@ -59,6 +63,7 @@ def all_tabs_open(monkeypatch):
             yield
 
     monkeypatch.setattr(st, "tabs", opened)
+    monkeypatch.setattr(st, "expander", unfolded)
     monkeypatch.setattr(widgets, "show_errors", stopping_one_tab)
 
 

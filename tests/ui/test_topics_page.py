@@ -43,7 +43,7 @@ def show(run=None):
 
 def cells(app):
     """What the rows' figures say, and show when pointed at."""
-    bodies = [cell.proto.body for cell in app.get("html") if 'class="topic-cell"' in cell.proto.body]
+    bodies = [body for row in app.get("html") for body in re.split('(?=<[a-z]+ class="topic-cell)', row.proto.body)[1:]]
     return "\n".join(" ".join([*re.findall('title="(.*?)"', body), re.sub("<.*?>", "", body)]) for body in bodies)
 
 
@@ -128,4 +128,5 @@ def test_of_many_topics_a_page_is_drawn_and_any_is_found(planted_posts):
     assert sum(field.label.startswith("Name of") for field in app.text_input) == 40
     control(app, "Find a topic by its number, name, theme or words").set_value("44").run()
     assert [field.label for field in app.text_input if field.label.startswith("Name of")] == ["Name of topic 44"]
-    assert np.array_equal(app.dataframe[0].value["topic"], np.arange(1, 46))
+    app.session_state["as_table"] = True
+    assert np.array_equal(app.run().dataframe[0].value["topic"], np.arange(1, 46))

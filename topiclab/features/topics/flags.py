@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -43,16 +43,18 @@ class Flag(NamedTuple):
     """It can hold users' text."""
 
 
-def topic_flags(run: Run) -> list[list[Flag]]:
-    """One list for each topic."""
+def topic_flags(run: Run, only: Container[int] | None = None) -> list[list[Flag]]:
+    """One list for each topic. With `only`, the others' are left empty."""
     labels, holds = run.result.labels, holdings(run.corpus)
     members = {k: np.flatnonzero(labels == k) for k in np.flatnonzero(run.result.sizes >= FEWEST_POSTS).tolist()}
     flags: list[list[Flag]] = [[] for _ in range(run.result.n_topics)]
-    for topic, posts in members.items():
+    wanted = {topic: posts for topic, posts in members.items() if only is None or topic in only}
+    for topic, posts in wanted.items():
         if flag := _copies(run, posts, holds[posts]) or _template(run, posts):
             flags[topic].append(flag)
-    for topic, flag in (*_accounts(run, members), *_mixtures(run, members, holds)):
-        flags[topic].append(flag)
+    for topic, flag in (*_accounts(run, wanted), *_mixtures(run, members, holds)):
+        if topic in wanted:
+            flags[topic].append(flag)
     return flags
 
 

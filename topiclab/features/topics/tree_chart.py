@@ -50,7 +50,8 @@ def tree_table(run: Run) -> pd.DataFrame:
     return run.named(pd.DataFrame(table))
 
 
-def tree_figure(run: Run) -> go.Figure:
+def tree_figure(run: Run, narrow: bool = False) -> go.Figure:
+    """A narrow one has no room for the words of the broader topics, which show only when pointed at."""
     level, rows = level_of(run), run.result.n_topics
     end = level * max(level**0.04, 1.05)
     knots, forks = _knots(run, end)
@@ -62,17 +63,20 @@ def tree_figure(run: Run) -> go.Figure:
     most = max(max(knot.posts for knot in shown), 1)
     sizes = [5 + 13 * (knot.posts / most) ** 0.5 for knot in shown]
     colors = [color(knot.number - 1) for knot in shown]
-    figure.add_scatter(**_points(shown), mode="markers", marker={"color": colors, "size": sizes, "opacity": 1})
-    labels = [plain(_fitting(knot, end)) for knot in broader]
+    marker = {"color": colors, "size": sizes, "opacity": 1}
+    figure.add_scatter(**_points(shown), mode="markers", marker=marker, cliponaxis=False)
+    labels = ["" if narrow else plain(_fitting(knot, end)) for knot in broader]
     style = {"marker": {"color": GREY, "size": 7}, "textposition": "top left", "textfont": {"size": 11}}
     figure.add_scatter(**_points(broader), mode="markers+text", text=labels, **style)
-    ticks = [tick for tick in (2, 3, 5, 10, 20, 50, 100, 200, 500) if tick < 0.85 * level] + [level]
+    ticks = [tick for tick in (2, 3, 5, 10, 20, 50, 100, 200, 500) if tick < (0.5 if narrow else 0.85) * level] + [
+        level
+    ]
     span = np.log10([_START, end * end**0.02])
     figure.update_xaxes(type="log", range=span, tickvals=ticks, side="top", title=t("Level"), fixedrange=True)
     names = [plain(_shortened(knot.title)) for knot in shown]
     figure.update_yaxes(side="right", tickvals=[knot.row for knot in shown], ticktext=names, range=[rows - 0.4, -0.8])
     figure.update_yaxes(showgrid=False, zeroline=False, automargin=True, fixedrange=True, tickfont={"size": 13})
-    return figure
+    return figure.update_yaxes(ticklabelstandoff=8)
 
 
 def _order(run: Run) -> list[tuple[int, int]]:

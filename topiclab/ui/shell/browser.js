@@ -58,6 +58,16 @@ if (!window.topiclabScript) {
       if (document.querySelector("[data-test-script-state=running]")) setTimeout(() => this.scrollTo(key), 25);
       else document.querySelector(`.st-key-${key}`)?.scrollIntoView();
     },
+    pressWhenNear(key) {
+      this.nearness?.disconnect();
+      this.nearness = new IntersectionObserver((sightings, observer) => {
+        const button = sightings.find((seen) => seen.isIntersecting)?.target.querySelector("button:enabled");
+        if (!button) return;
+        observer.disconnect();
+        button.click();
+      }, { root: document.querySelector("[data-testid=stMain]"), rootMargin: "300px" });
+      document.querySelectorAll(`.st-key-${key}`).forEach((box) => this.nearness.observe(box));
+    },
     press(key, triesLeft = 400) {
       if (pressed.has(key)) return;
       const control = document.querySelector(`.st-key-${key} :is(a, button):not([disabled])`);

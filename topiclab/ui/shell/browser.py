@@ -36,6 +36,14 @@ def pressed_at_once() -> Iterator[None]:
         _call("press", key)
 
 
+@contextmanager
+def pressed_when_near(key: str, height: int) -> Iterator[None]:
+    """Keeps room for what the block's button will draw, and has the browser press it as that room comes into view."""
+    with st.container(key=key, height=height, border=False, horizontal_alignment="center"):
+        yield
+        _call("pressWhenNear", key, uuid.uuid4().hex)
+
+
 def is_phone() -> bool:
     """For figures, which adapt neither to a narrow window nor to a finger."""
     return "Mobi" in st.context.headers.get("user-agent", "")

@@ -10,6 +10,7 @@ from topiclab.features.topics.tree_themes import theme_counts
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell import inputs
+from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.topics.editing import history_of
 from topiclab.ui.widgets.charts import show_chart
@@ -30,7 +31,7 @@ def show_levels(run: Run) -> None:
         "Fewer topics join the fitted ones, and more divide them, with no new fit. Every page and export follows. "
         "Your names, themes, merges and splits are there when you come back, and hidden posts stay hidden."
     )
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(key="level", horizontal=True, vertical_alignment="center", gap="medium"):
         inputs.slider(t("Level: from a few broad topics to many fine ones"), titles, slot, help=meaning)
         is_open = inputs.toggle(t("Tree and themes"), kept("tree_is_open"))
     if is_open:
@@ -53,4 +54,4 @@ def _propose_themes(run: Run, history: EditHistory) -> None:
 
 def _tree(run: Run) -> None:
     how_to_read = t("Follow a topic to the left to see what it joins at broader levels. Point at a fork for its words.")
-    show_chart(tree_figure(run), "topic_tree", how_to_read, tree_table(run))
+    show_chart(tree_figure(run, narrow=is_phone()), "topic_tree", how_to_read, tree_table(run))

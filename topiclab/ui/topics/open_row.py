@@ -27,7 +27,7 @@ def opener(item: str, row: str) -> bool:
 
 
 def turn_to_row(item: str, row: str, opened: bool = True) -> None:
-    this_tab().on_page.update(open_row=(item, row) if opened else None, drawn_posts=0, row_to_show=row)
+    this_tab().on_page.update(open_row=(item, row) if opened else None, drawn_posts=0, row_to_show=row, rows_wait=False)
 
 
 def bring_row_into_view() -> None:

@@ -19,6 +19,7 @@ from topiclab.charts.style import color
 from topiclab.features.topics.flags import Flag, topic_flags
 from topiclab.features.topics.labels import topic_labels
 from topiclab.features.topics.tables import topic_summary, topic_table
+from topiclab.features.topics.tree import level_of
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
@@ -26,6 +27,7 @@ from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shares.basis import show_basis
 from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.browser import pressed_when_near
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.tab import this_tab
@@ -41,7 +43,8 @@ from topiclab.workflow.edit_history import EditHistory
 from topiclab.workflow.emotions import EMOTION_SCHEME
 
 _STYLE = Path(__file__).with_suffix(".css")
-_TOPICS_A_PAGE = 40
+_TOPICS_A_PAGE, _FIRST_ROWS = 40, 12
+_ROW_HEIGHT = 78
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,11 @@ def show_rows(run: Run) -> None:
     listing = _Listing(run, editing.history_of(run), topic_summary(run), _trends(run, labels))
     head = st.container(key="above-rows", vertical_alignment="bottom", gap="xsmall")
     levels = head.container()
-    with head.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with head.container(key="counts", horizontal=True, vertical_alignment="center", wrap=False):
         _show_counts(run)
         editing.undo_and_redo(run, listing.history)
-    topics = _listed_topics(listing)
+    with st.container():
+        topics, later = _now_and_later(run, _listed_topics(listing))
     body, foot = st.container(key="rows-topics", gap=None), st.container()
     with foot:
         _explain(listing)
@@ -83,6 +87,8 @@ def show_rows(run: Run) -> None:
     with body:
         _show_headings(listing)
         rows = {topic: _show_row(listing, topic, figures[topic]) for topic in topics}
+        if later:
+            _offer_rows(len(later))
     show_without_topic(run, listing.history)
     _show_table(run)
     editing.tell_of_edit()
@@ -127,6 +133,23 @@ def _listed_topics(listing: _Listing) -> list[int]:
         if not len(found):
             st.caption(t("No topic holds that."))
         return found[page_of(len(found), _TOPICS_A_PAGE, "topics")].tolist()
+
+
+def _now_and_later(run: Run, topics: list[int]) -> tuple[list[int], list[int]]:
+    """At a new level, the rows beneath the window wait until they are scrolled to: she may be trying one level after
+    another, and drawing a row's fields takes the browser long."""
+    on_page, level = this_tab().on_page, level_of(run)
+    if on_page.get("level", level) != level:
+        on_page["rows_wait"] = True
+    on_page["level"] = level
+    return (topics[:_FIRST_ROWS], topics[_FIRST_ROWS:]) if on_page.get("rows_wait") else (topics, [])
+
+
+def _offer_rows(count: int) -> None:
+    with pressed_when_near("later-rows", count * _ROW_HEIGHT):
+        st.button(
+            t("Show the other topics"), type="tertiary", on_click=this_tab().on_page.pop, args=["rows_wait", None]
+        )
 
 
 def _show_headings(listing: _Listing) -> None:
@@ -190,7 +213,7 @@ def _show_row(listing: _Listing, topic: int, figures: str) -> _Row:
 
 def _fill_in_flags(listing: _Listing, rows: dict[int, _Row]) -> None:
     run = listing.run
-    flags = _flags(listing.history.item, run.result.labels.tobytes(), "\n".join(listing.table["words"]), run)
+    flags = _flags(listing.history.item, run.result.labels.tobytes(), "\n".join(listing.table["words"]), [*rows], run)
     for topic, row in rows.items():
         for flag in flags[topic]:
             why = literal(t(flag.why))
@@ -259,6 +282,6 @@ def _topic_table(key: str, _run: Run) -> pd.DataFrame:
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
-def _flags(item: str, labels: bytes, words: str, _run: Run) -> list[list[Flag]]:
+def _flags(item: str, labels: bytes, words: str, topics: list[int], _run: Run) -> list[list[Flag]]:
     """By the topics' posts and words, so that typing a name does not work them out again."""
-    return topic_flags(_run)
+    return topic_flags(_run, topics)

@@ -54,7 +54,7 @@ def _show_row(run: Run, history: EditHistory, name: str, title: str, posts: np.n
             editing.offer_to_unhide(hidden, history)
         count = int(posts.sum())
         text = t("{count:,} posts, {share:.1%} of all", count=count, share=count / len(Subset.of(run)))
-        st.text(text, width=200, text_alignment="right")
+        st.text(text, width="content")
         if run.info.has_text and opener(history.item, name):
             with st.container(key="opened", border=True):
                 show_random_posts(run, posts)
