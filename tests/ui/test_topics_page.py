@@ -44,7 +44,7 @@ def show(run=None):
 def cells(app):
     """What the rows' figures say, and show when pointed at."""
     bodies = [body for row in app.get("html") for body in re.split('(?=<[a-z]+ class="topic-cell)', row.proto.body)[1:]]
-    return "\n".join(" ".join([*re.findall('title="(.*?)"', body), re.sub("<.*?>", "", body)]) for body in bodies)
+    return "\n".join(" ".join([*re.findall('title="(.*?)["\n]', body), re.sub("<[^>]*>", "", body)]) for body in bodies)
 
 
 def texts(app):
