@@ -21,7 +21,6 @@ from topiclab.progress import SILENT
 from topiclab.reading import Upload
 from topiclab.reading.kept import keep_uploads
 from topiclab.store.workspace import Workspace
-from topiclab.text.subset import Subset
 from topiclab.workflow import coding
 from topiclab.workflow.compare import compare_task
 from topiclab.workflow.demo import demo_dataset
@@ -89,10 +88,8 @@ def study(tmp_path_factory):
     for model in ("lda", "psolda"):
         run = fit_task(workspace, SILENT, model=model, settings={"topics": 3, "sweeps": 5}, **common)
     create_study(workspace, [workspace.run(run)], StudyDesign())
-    for number in range(2):  # so that there is another to choose
-        scheme = coding.add_scheme(workspace, workspace.dataset(dataset), f"Stance {number}", ["for", "against"])
-        for row in coding.next_posts(workspace, Subset(workspace.dataset(dataset)), scheme, 30):
-            coding.record(workspace, workspace.dataset(dataset), scheme, row, row % 2)
+    for name in ("Stance", "Subject"):  # With checks, they would only show the controls of Emotions again.
+        scheme = coding.add_scheme(workspace, workspace.dataset(dataset), name, ["one", "other"])
     workspace.remember(**{f"check.{dataset}.scheme": scheme.id})
     add_events(workspace, [("2024-03-01", "the storm")])
     shape = {"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 0]]]}
