@@ -28,13 +28,10 @@ def show_page() -> None:
     titles = {item: scheme.name for item, scheme in schemes.items()}
     scheme = schemes[inputs.select(t("Categories"), titles, chosen_scheme("categories"), width=360)]
     result = coded(subset, scheme)
-    if result.labels.is_corrected or len(result.checks) >= FEWEST_CHECKS:
+    answered = result.labels.evidence.examples if result.labels.evidence else 0
+    if result.labels.is_corrected or answered >= FEWEST_CHECKS:
         show_tabs(tabs_of(CodeSubject(result)), "code_tab")
     else:
-        text = t(
-            "Shares are shown from {fewest} checks on. There are {count:,} so far.",
-            fewest=FEWEST_CHECKS,
-            count=len(result.checks),
-        )
-        st.info(text)
+        facts = {"fewest": FEWEST_CHECKS, "count": answered}
+        st.info(t("Shares are shown from {fewest} checks on. There are {count:,} so far.", **facts))
         link_to("check", scheme.id)

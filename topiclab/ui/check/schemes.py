@@ -25,13 +25,13 @@ def new_scheme(posts: Dataset, chosen: Slot) -> None:
     """Once it is made, its id is saved in `chosen`."""
     st.write(t("Each post gets exactly one category, so include one such as “other” for posts that fit no other."))
     key = f"new_scheme.{state.dataset_id()}"
-    slots = kept(f"{key}.name"), kept(f"{key}.categories", []), kept(f"{key}.column")
-    name = inputs.text(t("Name of the set"), slots[0], placeholder=t("Stance on vaccines"), width=360)
-    column = slots[2].value if slots[2].value in label_columns(posts) else None
-    categories = inputs.lines(t("Its categories"), slots[1], _named, width=360, height=160, disabled=bool(column))
+    name_slot, lines_slot, column_slot = kept(f"{key}.name"), kept(f"{key}.categories", []), kept(f"{key}.column")
+    name = inputs.text(t("Name of the set"), name_slot, placeholder=t("Stance on vaccines"), width=360)
+    column = column_slot.value if column_slot.value in label_columns(posts) else None
+    categories = inputs.lines(t("Its categories"), lines_slot, _named, width=360, height=160, disabled=bool(column))
     if columns := label_columns(posts):
         titles: dict[str | None, str] = {None: t("None"), **{name: name for name in columns}}
-        inputs.select(t("Or take them, and their checks, from a column"), titles, slots[2], width=360)
+        inputs.select(t("Or take them, and their checks, from a column"), titles, column_slot, width=360)
     if st.button(t("Begin checking"), type="primary"):
         with show_errors():
             if column:
@@ -41,8 +41,9 @@ def new_scheme(posts: Dataset, chosen: Slot) -> None:
             else:
                 scheme = coding.add_scheme(workspace(), posts, name, categories)
             chosen.save(scheme.id)
-            for slot, empty in zip(slots, ("", list[str](), None), strict=True):
-                slot.save(empty)
+            name_slot.save("")
+            lines_slot.save([])
+            column_slot.save(None)
             st.rerun()
 
 
@@ -51,9 +52,8 @@ def edit_scheme(subset: Subset, scheme: Scheme) -> None:
     st.caption(t("Checks are kept. Posts that you checked earlier are not dealt again for a category that you add."))
     with st.container(key="rows-categories", gap="xsmall", width=360):
         for place, name in enumerate(scheme.categories):
-            slot = Slot(
-                f"category.{scheme.id}.{place}", name, partial(coding.rename_category, own, posts, scheme, place)
-            )
+            rename = partial(coding.rename_category, own, posts, scheme, place)
+            slot = Slot(f"category.{scheme.id}.{place}", name, rename)
             inputs.text(t("Category {number}", number=place + 1), slot, label_visibility="collapsed")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slot = kept(f"new_category.{scheme.id}")
