@@ -129,7 +129,9 @@ def _share_traces(rows: pd.DataFrame, look: Look) -> tuple[list[go.Scatter], flo
     traces = [_band(steady, look), _line(steady, look, "share")]
     if len(few := rows[is_few & (rows["total"] > 0)]):
         traces.append(_line(few, look, "share").update(mode="markers", opacity=0.4, marker_size=5))
-    return traces, float(np.nanmax([steady["share"].max(), rows["high"][~is_few].quantile(0.75), 0.001]))
+    peak = steady["share"].max()
+    band = min(rows["high"][~is_few].quantile(0.75), 2.5 * peak)  # a wide one must not flatten the line either
+    return traces, float(np.nanmax([peak, band, 0.01]))
 
 
 def _width(text: str) -> int:
