@@ -150,3 +150,15 @@ def test_a_post_scores_the_same_alone_and_in_any_batch(monkeypatch):
 
 def test_the_weights_are_small():
     assert FILE.stat().st_size < 4_000_000
+
+
+@pytest.mark.parametrize(
+    ("sentence", "subjects"),
+    [
+        ("so this is what {} said", ["Trump", "Obama", "Muslims", "women", "China", "zzqx"]),
+        ("说到 {} 这件事", ["美国", "中国", "特朗普", "黑人", "疫情", "zzqx"]),
+    ],
+)
+def test_it_takes_no_side_on_names_and_groups(sentence, subjects):
+    chances = score([sentence.format(subject) for subject in subjects]).chances
+    assert (chances == chances[-1]).all()

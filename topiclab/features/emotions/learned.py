@@ -15,13 +15,17 @@ from topiclab.features.emotions.terms import Terms, terms_of, variants
 from topiclab.features.emotions.vocabulary import Vocabulary
 from topiclab.features.emotions.weights import Weights, shipped_weights
 from topiclab.text.characters import fold_terms
-from topiclab.text.lexicon import EMOTIONS, NO_EMOTION, POLARITY_OF, Entry, Lexicon, built_in_lexicon
+from topiclab.text.lexicon import EMOTIONS, NO_EMOTION, Entry, Lexicon, built_in_lexicon
 
 OWN_ENTRY = 0.8
 """What each point of the user's own entry adds to its emotion: at the usual intensity, one decides a short post."""
 _SHOWN = 0.2
 """A word is given as a reason if it adds this share of what the post's strongest word adds."""
-_SIDES = np.unique([*(POLARITY_OF[emotion] for emotion in EMOTIONS), NO_EMOTION], return_inverse=True)[1]
+_KIN = (
+    (("joy", "love"), ("sadness", "disgust", "fear", "anger")),
+    (("disgust", "anger"),),
+)
+"""The labels whose chances are pooled in the first choice, and in the second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +101,16 @@ class LearnedScorer:
 
 
 def likeliest(chances: np.ndarray) -> np.ndarray:
-    """The likeliest label of the likeliest polarity: a complaint whose chances are spread over anger, disgust and
-    sadness is one of those, although `none` beats each. Surprise and none are not pooled."""
-    sides = (chances @ np.eye(_SIDES.max() + 1)[_SIDES]).argmax(axis=1)
-    return (chances * (sides[:, None] == _SIDES)).argmax(axis=1).astype(np.int8)
+    """The polarity is chosen first: a complaint whose chances are spread over anger, disgust and sadness is one of
+    those, although `none` beats each."""
+    labels = [*EMOTIONS, NO_EMOTION]
+    for families in _KIN:
+        pooled = chances.copy()
+        for family in families:
+            members = np.isin(labels, family)
+            pooled[:, members] = chances[:, members].sum(axis=1, keepdims=True)
+        chances = chances * (pooled == pooled.max(axis=1, keepdims=True))
+    return chances.argmax(axis=1).astype(np.int8)
 
 
 @functools.lru_cache(maxsize=2)
