@@ -60,9 +60,10 @@ def over_time(subject: Subject) -> None:
         share_panels(table, looks, counts=counts, columns=1 if is_phone() else None, about=about),
         key,
         t(
-            "A line is the share of the period's posts, and its band the 95% interval. Each panel has its own scale. "
-            "An open dot marks a period that the posts cover only in part. One of very few posts is a faint dot, and "
-            "can lie above the scale. Click a dot to see what is behind it."
+            "A line is the share of the period's posts, and its band the 95% interval. Each panel has its own scale, "
+            "and a band that reaches the top goes on above it. An open dot marks a period that the posts cover only in "
+            "part. One of very few posts is a faint dot, and can lie above the scale. Click a dot to see what is "
+            "behind it."
         ),
         table,
         **clickable(),
