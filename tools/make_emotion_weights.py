@@ -92,7 +92,9 @@ def weightless(texts: pd.Series, spellings: Sequence[str], is_felt: np.ndarray) 
     names |= {word for word, _, kind in chinese_dictionary() if kind in _NAME_KINDS and len(word) > 1}
     listed = {"", *(POSTS / "weightless.txt").read_text("utf-8").split()}
     is_name = np.array([word.removesuffix("'s") in names for word in spellings])
-    return is_name & ~is_felt | [word.removesuffix("'s") in listed or bool(_EPIDEMIC.search(word)) for word in spellings]
+    return is_name & ~is_felt | [
+        word.removesuffix("'s") in listed or bool(_EPIDEMIC.search(word)) for word in spellings
+    ]
 
 
 def vocabulary_of(codes: np.ndarray) -> Vocabulary:
@@ -139,7 +141,9 @@ def right_labels(posts: pd.DataFrame, points: np.ndarray) -> np.ndarray:
     So where it does not bear a label out, the other of the pair is right too."""
     is_right = posts["emotion"].str.get_dummies(" ")[list(LABELS)].to_numpy(bool, copy=True)
     joy, love, disgust, anger = map(LABELS.index, ("joy", "love", "disgust", "anger"))
-    is_right[:, disgust] |= is_right[:, anger] & posts["text"].str.contains(_HAN).to_numpy() & (points[:, anger] <= points[:, disgust])
+    is_right[:, disgust] |= (
+        is_right[:, anger] & posts["text"].str.contains(_HAN).to_numpy() & (points[:, anger] <= points[:, disgust])
+    )
     is_right[:, love] |= is_right[:, joy] & (points[:, love] > points[:, joy])
     is_right[:, joy] |= is_right[:, love] & (points[:, joy] > points[:, love])
     return is_right

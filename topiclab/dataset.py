@@ -19,6 +19,21 @@ from topiclab.language.message import Message
 Found = TypeVar("Found")
 
 NO_TEXT = Message("no text")
+_NOBODY = (
+    "",
+    "[deleted]",
+    "deleted",
+    "anonymous",
+    "unknown",
+    "n/a",
+    "na",
+    "null",
+    "none",
+    "-",
+    "匿名",
+    "匿名用户",
+    "已注销",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +50,7 @@ class Dataset:
     """float32, (rows,): minutes by which that clock is ahead of UTC; NaN where the source names no zone."""
     time_column: str | None = None
     group_column: str | None = None
+    author_column: str | None = None
     skipped: Mapping[str, int] = field(default_factory=dict)
     """Reason → number of rows in the source that are not posts."""
     notes: tuple[str, ...] = ()
@@ -57,6 +73,14 @@ class Dataset:
     def groups(self) -> pd.Series | None:
         return None if self.group_column is None else self.table[self.group_column]
 
+    @cached_property
+    def authors(self) -> np.ndarray:
+        """(rows,): a number from 0 for each post's author; −1 where none is named."""
+        if self.author_column is None:
+            return np.full(len(self), -1)
+        names = self.table[self.author_column].str.strip()
+        return pd.factorize(names.mask(names.str.lower().isin(_NOBODY)))[0]
+
     @property
     def is_dated(self) -> bool:
         return not np.isnat(self.times).all()
@@ -66,12 +90,14 @@ class Dataset:
         """Made from all its content. A workspace saves it under this id."""
         digest = hashlib.sha256(pd.util.hash_pandas_object(self.table, index=False, categorize=False).to_numpy())
         roles = self.name, list(self.table), self.text_column, self.time_column, self.group_column
+        # Choices are stored under the digest, so that of a dataset without authors must stay as it is.
+        digest.update((self.author_column or "").encode())
         digest.update(self.times.tobytes() + self.utc_offsets.tobytes() + repr((roles, self.notes)).encode())
         return digest.hexdigest()[:20]
 
     @cached_property
     def texts_digest(self) -> str:
-        """Of its name and texts alone, so it outlasts choosing another time or group column."""
+        """Of its name and texts alone, so it outlasts choosing other columns for time, group or author."""
         texts = pd.util.hash_pandas_object(self.texts, index=False, categorize=False).to_numpy()
         return hashlib.sha256(texts.tobytes() + self.name.encode()).hexdigest()[:20]
 

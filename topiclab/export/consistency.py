@@ -56,7 +56,8 @@ def _are_counts(counts: Mapping[str, Any]) -> bool:
 
 
 def _check_dataset(dataset: Dataset) -> None:
-    table, roles = dataset.table, {dataset.text_column, *filter(None, (dataset.time_column, dataset.group_column))}
+    table, others = dataset.table, (dataset.time_column, dataset.group_column, dataset.author_column)
+    roles = {dataset.text_column, *filter(None, others)}
     _require(table.columns.is_unique and roles <= set(table.columns), "columns")
     _require(table.index.equals(pd.RangeIndex(len(table))), "rows")
     _require(all(dtype == "str" for dtype in table.dtypes) and not table.isna().any(axis=None), "cells")

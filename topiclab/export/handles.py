@@ -48,7 +48,8 @@ class Handles:
         for column in dataset.table.columns.drop(dataset.text_column):
             cells = dataset.table[column]
             uses.update(_names_in(_without_addresses(cells[cells.str.contains("[@＠]|u/")].tolist())))
-            authors.update(_as_names(cells.tolist() if names_accounts(column) else ()))
+            if column == dataset.author_column or names_accounts(column):
+                authors.update(_as_names(cells.tolist()))
         names = list(uses + authors)
         written, finder = np.zeros(len(names), int), _Finder(names)
         for block in _blocks(texts):

@@ -42,9 +42,10 @@ def names_accounts(heading: str) -> bool:
 def may_name_people(dataset: Dataset, column: str) -> bool:
     """False for ratings, places, languages and other categories, known by the heading or by all the values."""
     values = [value for value in dataset.table[column].unique() if value.strip()]
-    if _is_ordinary(column):
+    is_author = column == dataset.author_column
+    if _is_ordinary(column) and not is_author:
         return 2 * sum(value.startswith(("@", "＠")) for value in values) > len(values)
-    is_plain = _NUMBER.fullmatch if names_accounts(column) else _is_category
+    is_plain = _NUMBER.fullmatch if is_author or names_accounts(column) else _is_category
     return not all(map(is_plain, fold_terms(values, True)))
 
 

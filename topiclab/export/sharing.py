@@ -45,7 +45,7 @@ Mask = Callable[[Sequence[str]], list[str]]
 
 @dataclass(frozen=True, kw_only=True)
 class Sharing(Settings):
-    """With handles masked or the text left out, the only other columns that stay are time, group and those named."""
+    """With handles masked or the text left out, only time, group, numbered authors and the columns named stay."""
 
     mask_handles: bool = param(
         False,
@@ -258,6 +258,8 @@ def _dataset(dataset: Dataset, sharing: Sharing, masks: Masks) -> Dataset:
         columns["time"] = np.where(np.isnat(dataset.times), "", dataset.times.astype(str)).tolist()
     if dataset.group_column not in (None, dataset.text_column):
         columns["group"] = _shown_cells(dataset, str(dataset.group_column), sharing, masks)
+    if dataset.author_column:  # Intervals need to know which posts share an author, and no more.
+        columns["author_number"] = np.where(dataset.authors < 0, "", (dataset.authors + 1).astype(str)).tolist()
     shared = dataclasses.replace(
         dataset,
         name="posts" if sharing.mask_handles else dataset.name,
@@ -266,6 +268,7 @@ def _dataset(dataset: Dataset, sharing: Sharing, masks: Masks) -> Dataset:
         notes=(),
         time_column="time" if "time" in columns else None,
         group_column="group" if "group" in columns else None,
+        author_column="author_number" if dataset.author_column else None,
     )
     placed = dataset.text_column, dataset.time_column, dataset.group_column
     kept = [column for column in sharing.keep_columns if column not in placed]

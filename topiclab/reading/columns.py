@@ -1,4 +1,4 @@
-"""Which columns hold the text, the time and the group, judged by name and by content."""
+"""Which columns hold the text, the time, the group and the author, judged by name and by content."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from topiclab.errors import InputError
 from topiclab.reading import names
 from topiclab.reading.dates import parse_times
-from topiclab.reading.table import TEXT, listed
+from topiclab.reading.table import TEXT, holds, listed
 
 _SAMPLE = 200
 _MOST_GROUPS = 30
@@ -107,5 +107,13 @@ def propose_group(cells: pa.Table, taken: set[str | None]) -> str | None:
             break
         count = len(pc.unique(cells[name]))
         if count > 1 and (count < len(cells) if rank == 0 else count <= min(_MOST_GROUPS, len(cells) / 5)):
+            return name
+    return None
+
+
+def propose_author(cells: pa.Table, taken: set[str | None]) -> str | None:
+    """The best-named column that is filled for most posts."""
+    for rank, name in sorted((names.author_rank(name), name) for name in cells.column_names if name not in taken):
+        if rank < names.UNKNOWN and holds(cells[name], "").mean() < 0.5:
             return name
     return None

@@ -25,6 +25,13 @@ _GROUP = (
     "account category source platform channel subreddit brand outlet party 账号 帳號 类别 類別 分类 平台 品牌",
     "author user username screenname nickname 作者 用户 用戶 用户名 用户昵称 昵称",
 )
+_AUTHOR = (
+    "authorid userid uid senderid fromid posterid accountid secuid authorchannelid 用户id 用戶id 作者id 博主id",
+    "author user username screenname handle sender poster authorname sendername userscreenname authorusername "
+    "authorhandle reviewer commenter from 作者 用户 用戶 用户名 用戶名 博主 发布者 发帖人 发送人 评论人 评论者 楼主",
+    "nickname account accountname displayname authordisplayname 昵称 暱稱 用户昵称 用戶暱稱 博主昵称 作者昵称 账号 帳號",
+)
+_OTHERS_ACCOUNT = re.compile(r"\b(quoted?|retweet\w*|repl\w+|parent|referenced|original|mention\w*|source|to)\b")
 _OTHER = (
     "id url link label likes retweets score rating name location lang language topic word words term emotion polarity "
     "value count weight 编号 編號 序号 链接 标签 点赞数 转发数 评论数 词 词语 词汇 情感 情绪"
@@ -78,7 +85,15 @@ def group_rank(name: str) -> float:
     return _rank(name, _GROUP, None)
 
 
-_USUAL = frozenset(" ".join((*_TEXT, *_TIME, *_GROUP, _OTHER)).split())
+def author_rank(name: str) -> float:
+    """Ids come first, since names can be shared or changed. 'user.id' is read whole, and then by its last part."""
+    if _OTHERS_ACCOUNT.search(_words(name[:100])):
+        return UNKNOWN
+    whole = " ".join(name.split(".")[-2:]).removesuffix("_str")
+    return min(_rank(whole, _AUTHOR, None), _rank(name, _AUTHOR, None))
+
+
+_USUAL = frozenset(" ".join((*_TEXT, *_TIME, *_GROUP, *_AUTHOR, _OTHER)).split()) - {"from"}
 
 
 def is_usual(name: str) -> bool:

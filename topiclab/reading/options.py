@@ -8,7 +8,7 @@ from typing import Literal
 from topiclab.settings import Settings, param
 
 NO_COLUMN = "none"
-"""As `time_column` or `group_column`: use none, even where one could be proposed. So does an empty name."""
+"""As the time, group or author column: use none, even where one could be proposed. So does an empty name."""
 ALL_SHEETS = "all"
 
 
@@ -22,6 +22,9 @@ class ReadOptions(Settings):
     )
     group_column: str | None = param(
         None, "Group column", help="A column to compare groups by, such as the account, or 'none'.", basic=True
+    )
+    author_column: str | None = param(
+        None, "Author column", help="Who wrote each post, or 'none'. Intervals allow for busy authors.", basic=True
     )
     encoding: str | None = param(None, "Encoding", help="The encoding of a text file, such as utf-8, gb18030 or big5.")
     separator: Literal["comma", "tab", "semicolon", "pipe", "none"] | None = param(

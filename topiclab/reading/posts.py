@@ -68,7 +68,9 @@ def read_posts(tables: list[Table], options: ReadOptions, every_row: bool = Fals
     roles = Message("Text: '{text}'; time: {time_name}; group: {group_name}.").format(
         text=text, time_name=time_name, group_name=group_name
     )
-    notes = [roles, *whole.notes, *(note for part in parts for note in part.times.notes + part.times.period_notes)]
+    author = _author(whole, options.author_column, {text, time})
+    by = [Message("Author: '{author}'.").format(author=author)] if author else []
+    notes = [roles, *by, *whole.notes, *(note for part in parts for note in part.times.notes + part.times.period_notes)]
     dataset = Dataset(
         name=_in_short([table.name for table in tables]),
         table=whole.frame(),
@@ -77,6 +79,7 @@ def read_posts(tables: list[Table], options: ReadOptions, every_row: bool = Fals
         utc_offsets=np.concatenate([part.times.utc_offsets for part in parts]),
         time_column=time,
         group_column=group,
+        author_column=author,
         skipped=dict(whole.skipped),
         notes=tuple(dict.fromkeys(notes)),
     )
@@ -152,7 +155,15 @@ def _group(table: Table, wanted: str | None, taken: set[str | None], source: str
     if wanted is None:
         few_files = source is not None and 1 < len(pc.unique(table.cells[source])) <= 12
         return columns.propose_group(table.cells, taken) or (source if few_files else None)
+    return _named(table, wanted, "group")
+
+
+def _author(table: Table, wanted: str | None, taken: set[str | None]) -> str | None:
+    return columns.propose_author(table.cells, taken) if wanted is None else _named(table, wanted, "author")
+
+
+def _named(table: Table, wanted: str, role: str) -> str | None:
     found = columns.find_column(wanted, table.cells.column_names)
     if found is None and wanted.lower() not in ("", NO_COLUMN):
-        raise columns.missing_column(wanted, table.cells.column_names, "group")
+        raise columns.missing_column(wanted, table.cells.column_names, role)
     return found

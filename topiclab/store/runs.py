@@ -44,13 +44,14 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _write_table(pa.Table.from_pandas(dataset.table, preserve_index=False), folder / "dataset.parquet")
     np.savez(folder / "dataset.npz", times=dataset.times, utc_offsets=dataset.utc_offsets)
-    facts = _fields(dataset, _DATASET_FACTS)
+    facts = _fields(dataset, (*_DATASET_FACTS, "author_column"))
     write_json(folder / "dataset.json", {**facts, "skipped": dict(dataset.skipped), "posts": len(dataset)})
 
 
 def load_dataset(folder: Path) -> Dataset:
     saved = dataset_facts(folder)
     facts = {**{name: saved[name] for name in _DATASET_FACTS}, "notes": tuple(saved["notes"])}
+    facts["author_column"] = saved.get("author_column")
     arrays: dict[str, Any] = _read_arrays(folder / "dataset.npz")
     with reading(folder / "dataset.npz"):
         return Dataset(table=read_table(folder / "dataset.parquet"), **facts, **arrays)

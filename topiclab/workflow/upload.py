@@ -16,7 +16,7 @@ from topiclab.store.workspace import Workspace
 
 _KIND = "upload"
 _SPLITTING = "encoding", "separator", "sheet", "header_row"
-COLUMNS = "text_column", "time_column", "group_column"
+COLUMNS = "text_column", "time_column", "group_column", "author_column"
 
 
 @dataclass(frozen=True)

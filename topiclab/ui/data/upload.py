@@ -102,7 +102,7 @@ def _show_reading(last: LastUpload, in_use: Dataset | None) -> None:
         setting_fields(ReadOptions(), last.questions, option)
     if last.columns:
         roles = (setting for setting in ReadOptions.describe() if setting.name in COLUMNS)
-        for place, role in zip(st.columns(3), roles, strict=True):
+        for place, role in zip(st.columns(len(COLUMNS)), roles, strict=True):
             slot = option(role.name)
             with place:
                 _pick_column(role.name, t(role.label), slot, last, dataset)
@@ -128,7 +128,7 @@ def _pick_column(role: str, label: str, slot: Slot, last: LastUpload, dataset: D
     """The box shows the column in use, whoever chose it."""
     used = (slot.value if dataset is None else getattr(dataset, role)) or ""
     none = [""] if role != "text_column" or not used else []
-    made = list(dataset.table) if dataset is not None and role == "group_column" else []
+    made = list(dataset.table) if dataset is not None and role in ("group_column", "author_column") else []
     names = [*none, *last.columns, *made, used]
     inputs.select(label, {name: name or t("(none)") for name in names}, slot._replace(value=used))
 
