@@ -19,21 +19,7 @@ from topiclab.language.message import Message
 Found = TypeVar("Found")
 
 NO_TEXT = Message("no text")
-_NOBODY = (
-    "",
-    "[deleted]",
-    "deleted",
-    "anonymous",
-    "unknown",
-    "n/a",
-    "na",
-    "null",
-    "none",
-    "-",
-    "匿名",
-    "匿名用户",
-    "已注销",
-)
+_NOBODY = "", *"[deleted] deleted anonymous unknown n/a na null none - 匿名 匿名用户 已注销".split()
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,8 @@ _AUTHOR = (
     "authorid userid uid senderid fromid posterid accountid secuid authorchannelid 用户id 用戶id 作者id 博主id",
     "author user username screenname handle sender poster authorname sendername userscreenname authorusername "
     "authorhandle reviewer commenter from 作者 用户 用戶 用户名 用戶名 博主 发布者 发帖人 发送人 评论人 评论者 楼主",
-    "nickname account accountname displayname authordisplayname 昵称 暱稱 用户昵称 用戶暱稱 博主昵称 作者昵称 账号 帳號",
+    "nickname account accountname displayname authordisplayname "
+    "昵称 暱稱 用户昵称 用戶暱稱 博主昵称 作者昵称 账号 帳號",
 )
 _OTHERS_ACCOUNT = re.compile(r"\b(quoted?|retweet\w*|repl\w+|parent|referenced|original|mention\w*|source|to)\b")
 _OTHER = (
