@@ -1,24 +1,28 @@
+import functools
+
 import numpy as np
 import pytest
 
-import topiclab
+from tests import streams
 from topiclab.agreement import agreement
 from topiclab.correction import Evidence
 from topiclab.labels import Labels
 
-POSTS = topiclab.read(["a post"])
+
+@functools.cache
+def posts(count):
+    return streams.labels_of([0] * count).dataset
 
 
 def labels_of(said, chances, sample):
     answers = np.where(np.isin(np.arange(len(said)), sample), said, -1)
     evidence = Evidence(chances.argmax(axis=1), answers, np.asarray(sample), chances)
-    return Labels(
-        POSTS, "kind", list("abcd"[: chances.shape[1]]), np.where(answers >= 0, said, evidence.guesses), evidence
-    )
+    names, labels = list("abcd"[: chances.shape[1]]), np.where(answers >= 0, said, evidence.guesses)
+    return Labels(posts(len(said)), "kind", names, labels, evidence)
 
 
 def bins_of(of_post):
-    return Labels(POSTS, "bin", [str(number) for number in range(of_post.max() + 1)], of_post)
+    return Labels(posts(len(of_post)), "bin", [str(number) for number in range(of_post.max() + 1)], of_post)
 
 
 def scored(said, shares, rng, clearness=1.2):

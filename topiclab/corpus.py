@@ -13,6 +13,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+_FEWEST_COPIED = 3
+"""Words. Many people write the same few unprompted."""
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -79,6 +82,14 @@ class Corpus:
         """The posts that models are fitted and scored on: one for each set of copies."""
         posts = np.flatnonzero(self.is_original)
         return self if len(posts) == len(self) else self.select(posts)
+
+    @cached_property
+    def first_copies(self) -> np.ndarray:
+        """(D,): the first post of each one's set of copies, whatever the preparation did about them."""
+        marks = np.random.default_rng(0).integers(0, 2**63, self.n_words)
+        sums = np.add.reduceat(marks[self.words], self.starts[:-1])[self.originals]
+        _, firsts, sets = np.unique(sums, return_index=True, return_inverse=True)
+        return np.where(self.lengths >= _FEWEST_COPIED, firsts[sets], np.arange(len(self)))
 
     def tokens(self, post: int) -> list[str]:
         return [self.vocabulary[word] for word in self.words[self.starts[post] : self.starts[post + 1]]]

@@ -19,7 +19,7 @@ from topiclab.language.message import Message
 Found = TypeVar("Found")
 
 NO_TEXT = Message("no text")
-_NOBODY = "", *"[deleted] deleted anonymous unknown n/a na null none - 匿名 匿名用户 已注销".split()
+_NOBODY = r"|\[?deleted\]?|anonymous|unknown|n/?a|null|none|-|匿名(?:用户)?|已注销"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Dataset:
         if self.author_column is None:
             return np.full(len(self), -1)
         names = self.table[self.author_column].str.strip()
-        return pd.factorize(names.mask(names.str.lower().isin(_NOBODY)))[0]
+        return pd.factorize(names.mask(names.str.fullmatch(_NOBODY, case=False)))[0]
 
     @property
     def is_dated(self) -> bool:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from topiclab.clusters import Clusters, design_effects
 from topiclab.correction import BORROWED, UNCHECKED, Evidence, estimate
 from topiclab.dataset import Dataset
 from topiclab.ordering import in_order
@@ -30,6 +32,8 @@ class Labels:
     """(rows of the dataset,): a position in `names`, or −1 for a post that is in no category and in no share."""
     evidence: Evidence | None = None
     """For labels that people can check."""
+    originals: np.ndarray | None = None
+    """(rows,): the first row that each is a copy of, or itself. Without it, no post is a copy."""
 
     @classmethod
     def of_groups(cls, dataset: Dataset, most: int | None = None, among: np.ndarray | bool = True) -> Labels:
@@ -48,6 +52,12 @@ class Labels:
     @property
     def is_corrected(self) -> bool:
         return self.evidence is not None and self.evidence.corrects
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters(
+            self.dataset.authors, np.arange(len(self.of_post)) if self.originals is None else self.originals
+        )
 
     def named(self) -> pd.api.extensions.ExtensionArray:
         """The name of each post's category, or ""."""
@@ -69,14 +79,15 @@ class Labels:
     def merged(self, kind: str, names: Sequence[str], merging: np.ndarray) -> Labels:
         """With category k as `names[merging[k]]`. A merged share is the sum of its parts, also when corrected."""
         evidence = self.evidence and replace(self.evidence, merging=merging)
-        return Labels(self.dataset, kind, names, np.append(merging, -1)[self.of_post], evidence)
+        return Labels(self.dataset, kind, names, np.append(merging, -1)[self.of_post], evidence, self.originals)
 
     def shares(self, by: Periods | Labels | None = None) -> pd.DataFrame:
         """A row for each bin of `by` and each category, or for each category among all posts.
 
         The bin's own columns come first, then category, count, total (the bin's posts that have a category), share,
-        and the 95% interval low to high. Labels that people can check add `basis` (unchecked, checked or borrowed) and
-        `checked`, the bin's random checks. Unless the basis is unchecked, the share is corrected.
+        and the 95% interval low to high, which allows for authors and copies. Labels that people can check add `basis`
+        (unchecked, checked or borrowed) and `checked`, the bin's random checks. Unless the basis is unchecked, the
+        share is corrected.
         """
         bins, bin_of_post = (
             (pd.DataFrame(index=[0]), np.zeros_like(self.of_post)) if by is None else (by.table, by.of_post)
@@ -86,15 +97,18 @@ class Labels:
         count = np.bincount(cells, minlength=len(bins) * size)
         total = np.repeat(count.reshape(len(bins), size).sum(axis=1), size)
         share = count / np.where(total > 0, total, np.nan)
-        low, high = wilson_interval(count, total)
+        bin_of_post = np.where(counted, bin_of_post, -1)
+        clusters = self.clusters.for_comparing(bin_of_post) if isinstance(by, Labels) else self.clusters
+        effects = design_effects(clusters, self.of_post, bin_of_post, share.reshape(len(bins), size)).ravel()
+        low, high = wilson_interval(count / effects, total / effects)
         columns = {"count": count, "total": total, "share": share, "low": low, "high": high}
         if self.evidence:
-            columns |= self._by_evidence(self.evidence, np.where(counted, bin_of_post, -1), share, total)
+            columns |= self._by_evidence(self.evidence, bin_of_post, share, total, effects)
         table = bins.iloc[np.repeat(np.arange(len(bins)), size)].reset_index(drop=True)
         return table.assign(category=[*self.names] * len(bins), **columns)
 
     def _by_evidence(
-        self, evidence: Evidence, bin_of_post: np.ndarray, share: np.ndarray, total: np.ndarray
+        self, evidence: Evidence, bin_of_post: np.ndarray, share: np.ndarray, total: np.ndarray, effects: np.ndarray
     ) -> dict[str, Any]:
         size, n_bins = len(self.names), len(total) // len(self.names)
         checked = np.bincount(bin_of_post[evidence.sample] + 1, minlength=n_bins + 1)[1:]
@@ -102,6 +116,7 @@ class Labels:
         exact_as = total if evidence.has_scorer else np.minimum(total, evidence.examples)
         if evidence.corrects:
             share, exact_as, basis = map(np.ravel, estimate(evidence, bin_of_post, n_bins))
+        exact_as = exact_as / (1 + (effects - 1) * exact_as / np.maximum(total, 1))  # The two variances add up.
         low, high = wilson_interval(share * exact_as, exact_as)
         if evidence.corrects:  # Chances give every category a trace, also one that no post has.
             is_seen = np.isin(np.arange(size), evidence.as_labels(evidence.answers[evidence.sample]))

@@ -133,6 +133,13 @@ class Run:
         labels[self.corpus.rows] = self.result.labels
         return labels
 
+    @cached_property
+    def row_originals(self) -> np.ndarray:
+        """For each row of the dataset, the first row that it is a copy of, or itself."""
+        originals, corpus = np.arange(len(self.dataset)), self.fitted.corpus
+        originals[corpus.rows] = corpus.rows[corpus.first_copies]
+        return originals
+
     def row_topics(self) -> pd.DataFrame:
         """`topic` (its number), `topic_share`, `left_out` and the topic's names, for each row of the dataset."""
         topics = self.topics or replay((), self.corpus, self.result.post_topic)

@@ -32,7 +32,7 @@ from topiclab.progress import SILENT, Progress
 from topiclab.store.files import locked
 from topiclab.store.workspace import Workspace, new_id
 from topiclab.text.subset import Subset
-from topiclab.workflow.emotions import emotion_answers, has_own_words
+from topiclab.workflow.emotions import copies_read, emotion_answers, has_own_words
 from topiclab.workflow.judged_emotions import judges_answers
 
 __all__ = ["CANNOT_TELL", "EMOTION_SCHEME", "Agreement", "Checks", "Coded", "Scheme", "agreement"]
@@ -170,7 +170,8 @@ def code_posts(posts: Dataset | Subset, checks: Checks, progress: Progress = SIL
     """Only the first call for a dataset is slow. What a post passes on is read too: it is what the post is about."""
     subset = Subset.of(posts)
     features = partial(post_features, subset.dataset, True, progress)
-    return Coded(subset, checks, teach(subset.dataset, subset.holds, features, KIND, checks))
+    originals = copies_read(subset.dataset, True)
+    return Coded(subset, checks, teach(subset.dataset, subset.holds, features, KIND, checks, originals=originals))
 
 
 def _change(workspace: Workspace, posts: Dataset, scheme: Scheme, change: Callable[[Checks], Checks]) -> Checks:

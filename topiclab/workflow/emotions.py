@@ -21,6 +21,7 @@ from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_te
 from topiclab.labels import Labels
 from topiclab.progress import SILENT, Progress
 from topiclab.store.workspace import Workspace
+from topiclab.text.copies import originals_of
 from topiclab.text.lexicon import POLARITY_OF, Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 
@@ -51,7 +52,11 @@ def find_emotions(
     has_words = subset.holds & _is_filled(texts)
     scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1))
     guesses = np.where(has_words, scores.labels, -1)
-    labels = Labels(subset.dataset, "emotion", LABELS, guesses, Evidence(guesses, np.full(len(guesses), -1)))
+    evidence, originals = (
+        Evidence(guesses, np.full(len(guesses), -1)),
+        copies_read(subset.dataset, reposted_text, texts),
+    )
+    labels = Labels(subset.dataset, "emotion", LABELS, guesses, evidence, originals)
     scored = Emotions(
         subset, lexicon, reposted_text, scores, labels, _polarities(labels), len(subset) - int(has_words.sum())
     )
@@ -66,7 +71,8 @@ def with_checks(
     from_column = column_named(dataset, from_column) if from_column else None
     own, is_coarse = _read(dataset, from_column) if from_column else (None, False)
     counted = has_words if own is None else has_words & (own >= 0)
-    taught = partial(teach, dataset, counted, partial(post_features, dataset, scored.reposted_text, progress))
+    features = partial(post_features, dataset, scored.reposted_text, progress)
+    taught = partial(teach, dataset, counted, features, originals=scored.labels.originals)
 
     start = Start(scored.scores.labels, lambda: scored.scores.chances)
     if own is not None and not is_coarse:
@@ -115,6 +121,12 @@ def choose_column(workspace: Workspace, posts: Dataset, column: str | None) -> N
 @kept_with_dataset
 def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
     return _is_filled(texts_to_read(posts, reposted_text))
+
+
+@kept_with_dataset
+def copies_read(posts: Dataset, reposted_text: bool, texts: pa.Array | None = None) -> np.ndarray:
+    """Each row's original, by what is read of it. `texts` saves time if `texts_to_read` was already called."""
+    return originals_of(texts_to_read(posts, reposted_text) if texts is None else texts)
 
 
 def _polarities(emotions: Labels) -> Labels:

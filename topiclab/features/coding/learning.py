@@ -35,6 +35,7 @@ def teach(
     kind: str,
     checks: Checks,
     start: Start | None = None,
+    originals: np.ndarray | None = None,
 ) -> Labels:
     """A label for each post of the mask: people's where they gave one."""
     names, settled = checks.scheme.categories, checks.settled(len(dataset))
@@ -64,7 +65,7 @@ def teach(
         cannot_tell=cannot_tell,
         notes=tuple(notes),
     )
-    return Labels(dataset, kind, names, np.where(answers >= 0, answers, guesses), evidence)
+    return Labels(dataset, kind, names, np.where(answers >= 0, answers, guesses), evidence, originals)
 
 
 def _chances(

@@ -8,12 +8,12 @@ import numpy as np
 
 from topiclab.charts.style import Look, Looks, color
 from topiclab.labels import Labels
-from topiclab.result import NO_TOPIC, RANKED_WORDS, leading_words, marking_weights
+from topiclab.result import RANKED_WORDS, leading_words, marking_weights
 from topiclab.run import Run
 
 
 def topic_labels(run: Run) -> Labels:
-    return Labels(run.dataset, "topic", run.topic_names, run.row_labels)
+    return Labels(run.dataset, "topic", run.topic_names, run.row_labels, originals=run.row_originals)
 
 
 def topic_looks(run: Run, topics: Iterable[int]) -> Looks:
@@ -29,7 +29,7 @@ def theme_labels(run: Run, rest: str) -> Labels:
     of_topic = [theme or rest for theme in run.themes]
     sizes = {name: run.result.sizes[np.array(of_topic) == name].sum() for name in of_topic}
     names = sorted(sizes, key=lambda name: (name == rest, -sizes[name]))
-    return Labels(run.dataset, "theme", names, np.array([*map(names.index, of_topic), NO_TOPIC])[run.row_labels])
+    return topic_labels(run).merged("theme", names, np.array([*map(names.index, of_topic)], int))
 
 
 def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dict[str, float]]:
