@@ -70,7 +70,7 @@ def test_with_all_posts_checked_the_shares_are_peoples():
     rng = np.random.default_rng(0)
     said, by = rng.integers(3, size=25), bins_of(np.arange(25) % 4)
     found = labels_of(said, rng.dirichlet([1, 1, 1], 25), np.arange(25)).shares(by)
-    expected = Labels(POSTS, "kind", list("abc"), said).shares(by)
+    expected = Labels(posts(len(said)), "kind", list("abc"), said).shares(by)
     assert set(found["basis"]) == {"checked"}
     assert found[["share", "low", "high"]].to_numpy() == pytest.approx(expected[["share", "low", "high"]].to_numpy())
 
