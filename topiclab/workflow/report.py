@@ -13,7 +13,6 @@ from topiclab.export.posts import posts_table
 from topiclab.export.report import report_html
 from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_glossary, with_note
 from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
-from topiclab.features.emotions.result import Emotions
 from topiclab.language.prose import counted
 from topiclab.periods import suitable_period
 from topiclab.run import Run
@@ -21,9 +20,8 @@ from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
-from topiclab.workflow.coding import EMOTION_SCHEME, Coded, code_posts
 from topiclab.workflow.edits import edited_run
-from topiclab.workflow.emotions import find_emotions
+from topiclab.workflow.labelled import codes_of, emotions_of
 from topiclab.workflow.surroundings import all_judged, coding_of, missing_lexicon
 
 REPORT_SHARING = Sharing(mask_handles=True)
@@ -45,8 +43,8 @@ def labelled_table(
         posts = dataclasses.replace(run.dataset, table=run.dataset.table.iloc[:rows])
         outside = {reason: places[places < len(posts)] for reason, places in subset.left_out.items()}
         subset = Subset(posts, subset.preparation, outside)
-    emotions = _emotions(subset, run, lexicon, reposted_text, coding)
-    codes = [dataclasses.replace(own.labels, kind=f"code_{own.checks.scheme.name}") for own in _codes(subset, coding)]
+    emotions = emotions_of(subset, run, lexicon, reposted_text, coding)
+    codes = [dataclasses.replace(own.labels, kind=f"code_{own.checks.scheme.name}") for own in codes_of(subset, coding)]
     return posts_table(run, [emotions.labels, emotions.polarities, *codes], rows)
 
 
@@ -71,7 +69,7 @@ def make_report(
     lexicon = (lexicon or came.lexicon.edited()) if run.info.has_text else built_in_lexicon()
     masks = Masks.of(run, sharing, [entry.word for entry in lexicon.entries])
     coding = reduced_coding(coding or coding_of(run, workspace), run.dataset, sharing, masks)
-    emotions = _emotions(subset, run, lexicon, reposted_text, coding) if run.info.has_text else None
+    emotions = emotions_of(subset, run, lexicon, reposted_text, coding) if run.info.has_text else None
     fitted, edits = reduced(run, sharing, masks)
     if came.lexicon.is_only_named and not came.lexicon.fits(lexicon):
         fitted = with_note(fitted, missing_lexicon(came.lexicon))
@@ -79,7 +77,7 @@ def make_report(
     subject = counted(len(subset), "post") if shared.info.is_masked else shared.info.dataset
     title = came.choices.get(REPORT_TITLE) if title is None else title
     title = masks.own([title])[0] if title else f"The topics of {subject}"
-    codes = _codes(subset, coding)
+    codes = codes_of(subset, coding)
     page = report_html(shared, periods, emotions, codes, all_judged(run, workspace), title, masks.words).encode()
     return page + _seal(page)
 
@@ -95,21 +93,6 @@ def check_report_file(path: Path) -> None:
         raise InputError(
             "'{path}' exists, and is not a report as topiclab wrote it. Give --out a new file name."
         ).format(path=path)
-
-
-def _emotions(posts: Subset, run: Run, lexicon: Lexicon | None, reposted_text: bool | None, coding: Coding) -> Emotions:
-    if lexicon is None or reposted_text is None:
-        came = Surroundings.of(run)
-        lexicon = lexicon or came.lexicon.edited()
-        reposted_text = came.reposted_text if reposted_text is None else reposted_text
-    checks = coding.checks_in(EMOTION_SCHEME)
-    return find_emotions(posts, lexicon, reposted_text=reposted_text, checks=checks, from_column=coding.from_column)
-
-
-def _codes(posts: Subset, coding: Coding) -> list[Coded]:
-    """In each of the user's own schemes that has an answer."""
-    coded = (code_posts(posts, checks) for checks in coding.checks if checks.scheme != EMOTION_SCHEME)
-    return [own for own in coded if (own.labels.of_post >= 0).any()]
 
 
 def _seal(page: bytes) -> bytes:
