@@ -4,8 +4,8 @@ import pytest
 
 from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
-from topiclab.features.trends.words import words_of_posts
 from topiclab.periods import PERIODS, split_periods
+from topiclab.text.distinctive import words_of_posts
 
 TIMES = np.array(["2024-03-31T23:59", "NaT", "2023-12-15", "2024-01-01", "2024-03-01"], "datetime64[s]")
 

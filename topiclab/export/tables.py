@@ -49,11 +49,13 @@ def with_days(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_folder(files: Mapping[str, Any], folder: Path) -> None:
-    """Tables as CSV and anything else as JSON, in place of our earlier output there."""
+    """Tables as CSV, text as it is and anything else as JSON, in place of our earlier output there."""
     with output_folder(folder) as staging:
         for name, content in files.items():
             if isinstance(content, pd.DataFrame):
                 write_csv(with_days(content), staging / name)
+            elif isinstance(content, str):
+                (staging / name).write_text(content, "utf-8")
             else:
                 write_json(staging / name, content)
 

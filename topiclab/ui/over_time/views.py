@@ -14,9 +14,9 @@ from topiclab.charts import shares as charts
 from topiclab.charts.style import GREY, Look, Looks, color
 from topiclab.corpus import Corpus
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels, topic_looks
-from topiclab.features.trends.words import words_of_posts
 from topiclab.language.translate import t
 from topiclab.run import Run
+from topiclab.text.distinctive import words_of_posts
 from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.coverage import show_coverage
