@@ -15,6 +15,7 @@ _MARKS = ",，、;；"
 _QUOTED = r'["“]\s*([^"“”\s][^"“”]*)["”]'
 _DIVIDER = re.compile(rf"[{_MARKS}]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")
 _UNITS = {
+    r"h|hrs?|hours?|hourly|小[时時]": (1, "hour"),
     r"d|days?|daily|[天日]": (1, "day"),
     r"w|wks?|weeks?|weekly|[周週]|星期|礼拜": (1, "week"),
     r"m|mo|months?|monthly|月": (1, "month"),
@@ -58,7 +59,7 @@ def days(text: str) -> np.ndarray | None:
 
 
 def length(text: str) -> tuple[int, str] | None:
-    """So many of day, week or month, from "2 weeks", "10天" or "每季度". 2020年 is a date."""
+    """So many of hour, day, week or month, from "2 weeks", "10天" or "每季度". 2020年 is a date."""
     for names, (size, unit) in _UNITS.items():
         pattern = rf"(?:every|each|[每按])?\s*([1-9]\d{{0,4}}|{'|'.join(_COUNTS)})[ -]?\s*[个個]?(?:{names})"
         if (found := re.fullmatch(pattern, plain(text).lower())) and _span(text) is None:

@@ -23,8 +23,8 @@ from topiclab.charts.style import (
 )
 from topiclab.correction import BORROWED, CHECKED, UNCHECKED
 from topiclab.language.translate import t
+from topiclab.periods import period_stops
 
-_DAY = pd.Timedelta(days=1)
 _MOST_MARKERS = 80
 _MOST_TICKS = 14
 FEWEST_POSTS = 10
@@ -35,7 +35,7 @@ _TITLE_WIDTH = 48
 
 
 def period_middles(periods: pd.DataFrame) -> pd.Series:
-    return periods["start"] + (periods["end"] + _DAY - periods["start"]) / 2
+    return periods["start"] + (period_stops(periods) - periods["start"]) / 2
 
 
 def value_title(table: pd.DataFrame, counts: bool = False) -> str:
@@ -178,7 +178,7 @@ def _add_post_counts(figure: go.Figure, periods: pd.DataFrame, **axes: str) -> N
     figure.add_bar(
         x=period_middles(periods),
         y=periods["posts"],
-        width=(periods["end"] + _DAY - periods["start"]).dt.total_seconds() * 900,
+        width=(period_stops(periods) - periods["start"]).dt.total_seconds() * 900,
         marker={"color": GREY, "pattern_shape": np.where(periods["partial"], "/", "")},
         customdata=np.where(periods["partial"], periods["period"] + t(" (partial)"), periods["period"]),
         hovertemplate="%{customdata}: %{y:,}<extra></extra>",

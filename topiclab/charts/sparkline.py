@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.charts.shares import FEWEST_POSTS, period_middles
+from topiclab.periods import period_stops
 
 _WIDTH, _HEIGHT, _MARGIN = 120, 30, 2
 
@@ -22,7 +23,7 @@ def sparklines(shares: pd.DataFrame, inks: Mapping[str, str]) -> dict[str, str]:
     periods = shares.drop_duplicates("start")
     days = period_middles(periods).to_numpy("datetime64[s]").astype(float)
     x = _MARGIN + (_WIDTH - 2 * _MARGIN) * (days - days[0]) / max(days[-1] - days[0], 1)
-    follows = periods["start"].to_numpy()[1:] - periods["end"].to_numpy()[:-1] == np.timedelta64(1, "D")
+    follows = periods["start"].to_numpy()[1:] == period_stops(periods).to_numpy()[:-1]
     pieces = np.split(np.arange(len(periods)), np.flatnonzero(~follows) + 1)
     values, rows = shares[["share", "low", "high"]].to_numpy(), shares.groupby("category").indices
     return {category: _sparkline(x, values[rows[category]], pieces, ink) for category, ink in inks.items()}

@@ -66,5 +66,5 @@ def notes_on_subset(subset: Subset) -> Iterator[str]:
         yield f"Outside the subset, and in no file: {account(tally(subset.left_out))}."
     if not subset.is_dated:
         yield "The posts have no dates, so the tables by period have one period, for all of them."
-    elif subset.undated:
-        yield f"{subset.undated:,} posts have no date. They are in the totals, and in no period."
+    else:
+        yield from subset.notes_on_dates

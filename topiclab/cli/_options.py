@@ -55,8 +55,8 @@ def period(command: Command) -> Command:
         return period
 
     help = (
-        "day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on which "
-        "new periods begin."
+        "hour, day, week, month (the default), two-months, quarter, year, a length such as '10 days', or the days on "
+        "which new periods begin."
     )
     return click.option("--period", default="month", callback=accept, help=help)(command)
 

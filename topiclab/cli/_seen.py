@@ -25,7 +25,7 @@ from topiclab.workflow.emotions import emotion_answers
 from topiclab.workflow.surroundings import coding_of, missing_lexicon
 
 period = click.option(
-    "--period", help="day, week, month, quarter, year or a length such as '10 days'. By default, by the span."
+    "--period", help="hour, day, week, month, quarter, year or a length such as '10 days'. By default, by the span."
 )
 
 

@@ -62,6 +62,6 @@ def command(
 
     for row in summaries:
         click.echo(f"{row['period']} {row['posts']:9,} posts {row['topics'] or 0:4} topics  {row['note']}".rstrip())
-    if undated := Subset.chosen(dataset, preparation).undated:
-        click.echo(f"{undated:,} posts have no date, and are in no period.", err=True)
+    for note in Subset.chosen(dataset, preparation).notes_on_dates:
+        click.echo(note, err=True)
     click.echo(f"Wrote {sum(bool(row['folder']) for row in summaries):,} runs to {out}", err=True)

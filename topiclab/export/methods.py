@@ -11,6 +11,7 @@ from topiclab.grouping import Grouping
 from topiclab.language.prose import counted, listed
 from topiclab.models import model_of
 from topiclab.models.methods import C_TF_IDF, MARKING
+from topiclab.periods import stray_dates
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.chinese import HAS_HAN
@@ -30,10 +31,12 @@ def date_span(times: np.ndarray) -> str:
 
 
 def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
-    dataset = run.dataset
+    dataset, stray = run.dataset, stray_dates(run.dataset.times)
     yield f"The data were {counted(len(dataset), 'post')}" + (
-        f", dated {date_span(dataset.times)}." if dataset.is_dated else "."
+        f", dated {date_span(dataset.times[~stray])}." if dataset.is_dated else "."
     )
+    if stray.any():
+        yield f"That leaves out the dates of {counted(int(stray.sum()), 'post')}, which lie far from all the others."
     if skipped := sum(dataset.skipped.values()):
         yield f"Rows of the source that held no post ({skipped:,}) are not counted."
     if chosen := conditions(preparation):

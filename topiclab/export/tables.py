@@ -44,8 +44,10 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 
 def with_days(table: pd.DataFrame) -> pd.DataFrame:
-    """Its dates as text, without a time of day."""
-    return table.assign(**{name: table[name].dt.strftime("%Y-%m-%d") for name in table.select_dtypes("datetime")})
+    """Its dates as text, with a time of day only if one of them has one."""
+    dates = {name: table[name] for name in table.select_dtypes("datetime")}
+    form = "%Y-%m-%d %H:%M:%S" if any((own > own.dt.normalize()).any() for own in dates.values()) else "%Y-%m-%d"
+    return table.assign(**{name: own.dt.strftime(form) for name, own in dates.items()})
 
 
 def write_folder(files: Mapping[str, Any], folder: Path) -> None:

@@ -19,7 +19,7 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.labels import Labels
 from topiclab.language.message import Message, joined
-from topiclab.periods import Periods, split_periods
+from topiclab.periods import Periods, split_periods, stray_dates
 from topiclab.run import Run
 from topiclab.text import reasons
 from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS, Preparation
@@ -71,9 +71,17 @@ class Subset:
         return holds
 
     @cached_property
+    def _stray(self) -> np.ndarray:
+        """Of all rows. Those on a side that the user has chosen a date for are wanted."""
+        times, (start, stop) = self.dataset.times, _chosen_days(self.preparation)
+        if not (stray := stray_dates(times)).any():
+            return stray
+        return stray & np.where(times < np.nanmin(times[~stray]), np.isnat(start), np.isnat(stop))
+
+    @cached_property
     def times(self) -> np.ndarray:
-        """NaT for the posts outside."""
-        return np.where(self.holds, self.dataset.times, np.datetime64("NaT", "s"))
+        """NaT for the posts outside, and for stray dates."""
+        return np.where(self.holds & ~self._stray, self.dataset.times, np.datetime64("NaT", "s"))
 
     @property
     def undated(self) -> int:
@@ -81,7 +89,20 @@ class Subset:
 
     @property
     def is_dated(self) -> bool:
-        return self.undated < len(self)
+        return not np.isnat(self.times).all()
+
+    @property
+    def notes_on_dates(self) -> list[Message]:
+        """Which of its posts are in no period."""
+        notes = [Message("{count:,} posts have no date, and are in no period.").format(count=self.undated)]
+        if not len(stray := self.dataset.times[self.holds & self._stray]):
+            return notes if self.undated else []
+        days = np.unique(stray.astype("datetime64[D]")).astype(str)
+        named = Message(
+            "Posts dated far from all the others are in no period: {count:,} ({days}). To include them, set 'From "
+            "date' or 'To date'."
+        ).format(count=len(stray), days=", ".join(days if len(days) < 5 else [*days[:2], "…", days[-1]]))
+        return [*notes, named] if self.undated else [named]
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -92,6 +113,7 @@ class Subset:
             "subset": {name: getattr(self.preparation, name) for name in SUBSET_SETTINGS},
             "posts_outside_subset": reasons.tally(self.left_out),
             "posts_without_date": self.undated,
+            "posts_with_stray_date": int((self.holds & self._stray).sum()),
             "rows_skipped": dict(self.dataset.skipped),
         }
 
@@ -101,7 +123,7 @@ class Subset:
     def periods(self, period: str) -> Periods:
         """The chosen dates can leave a period partial. A keyword that first occurs late in one does not."""
         days, (start, stop) = self.dataset.times.astype("datetime64[D]"), _chosen_days(self.preparation)
-        known = days[~np.isnat(days)]
+        known = days[~np.isnat(days) & ~self._stray]
         # fmax and fmin pass over NaT.
         covered = (np.fmax(known.min(), start), np.fmin(known.max(), stop - 1)) if len(known) else None
         return split_periods(self.times, period, covered)

@@ -18,6 +18,7 @@ from topiclab.errors import InputError
 from topiclab.limits import in_force
 from topiclab.models import make_model
 from topiclab.models.base import Model
+from topiclab.periods import require_days
 from topiclab.settings import Setting
 from topiclab.text import Preparation
 from topiclab.text.subset import Subset
@@ -60,7 +61,7 @@ class Period(NamedTuple):
 
 def each_period(subset: Subset, period: str) -> list[Period]:
     """Those that have posts of the subset, each from its first post's day to its last's."""
-    periods = subset.periods(period)
+    periods = subset.periods(require_days(period))
     spans = pd.Series(subset.times).groupby(periods.of_post).agg(["min", "max"])
     return [
         Period(row.period, bool(row.partial), int(row.posts), str(row.min.date()), str(row.max.date()))

@@ -18,6 +18,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
@@ -81,7 +82,8 @@ class Store:
 
     def add_plan(self, dataset: Dataset, plan: Mapping[str, Any]) -> None:
         runs.save_dataset(dataset, self.folder)
-        undated = _subset(dataset, plan).undated if "period" in plan["fits"][0] else 0
+        subset = _subset(dataset, plan)
+        undated = int(np.isnat(subset.times[subset.holds]).sum()) if "period" in plan["fits"][0] else 0
         facts = {"dataset": dataset.name, "created": datetime.now().astimezone().isoformat(), "undated": undated}
         write_json(self.folder / PLAN, {**plan, **facts})
 

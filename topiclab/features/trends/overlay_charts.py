@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 
 from topiclab.charts.style import LEGEND_ABOVE, plain
 from topiclab.features.trends.overlays import Series
+from topiclab.periods import period_stops
 
 Span = tuple[pd.Timestamp, pd.Timestamp]
 
@@ -23,9 +24,8 @@ _LABEL_ROWS, _ROW_HEIGHT = 4, 19
 def time_span(figure: go.Figure, data: pd.DataFrame | None = None) -> Span | None:
     """From the start of the figure's first day to the end of its last; by `data`'s start and end, if it has them."""
     if data is not None and {"start", "end"} <= set(data.columns):
-        times = pd.concat([data["start"], data["end"]])
-    else:
-        times = pd.Series(pd.to_datetime([x for trace in figure.data if trace.x is not None for x in trace.x]))
+        return (data["start"].min(), period_stops(data).max()) if data["start"].notna().any() else None
+    times = pd.Series(pd.to_datetime([x for trace in figure.data if trace.x is not None for x in trace.x]))
     return (times.min().normalize(), times.max().normalize() + _DAY) if times.notna().any() else None
 
 

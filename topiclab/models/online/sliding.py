@@ -9,7 +9,7 @@ import pandas as pd
 
 from topiclab.errors import InputError
 from topiclab.language.message import Message
-from topiclab.periods import split_periods
+from topiclab.periods import require_days, split_periods, stray_dates
 
 MAX_WINDOWS = 2000
 LEAST_POSTS_PER_TOPIC = 3
@@ -36,7 +36,7 @@ class Windows:
 
 def slide_windows(times: np.ndarray, slice_length: str | None, slices: int, topics: int) -> Windows:
     """Windows of `slices` slices, each one slice after the last. `slice_length` is a period, or None to choose one."""
-    dated = times[~np.isnat(times)]
+    dated = times[~np.isnat(times) & ~stray_dates(times)]
     if not len(dated):
         raise InputError(
             "This model follows topics through time, and none of the posts has a date. Choose the time column on the "
@@ -49,7 +49,7 @@ def slide_windows(times: np.ndarray, slice_length: str | None, slices: int, topi
             "date and words in all. Lower 'Number of topics' (--topics), or load more posts."
         ).format(least=least, topics=topics, dated=len(dated))
     slice_length = slice_length or suitable_slice(dated, topics)
-    periods = split_periods(dated, slice_length).table
+    periods = split_periods(dated, require_days(slice_length)).table
     slices = min(slices, len(periods))
     running = np.concatenate([[0], periods["posts"].cumsum()])
     last = periods.iloc[slices - 1 :]

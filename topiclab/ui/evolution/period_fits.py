@@ -72,7 +72,7 @@ def _form() -> None:
         return
     subset = show_coverage(state.subset())
     key = f"periods.{state.dataset_id()}"
-    period = pick_period(subset.times, f"{key}.period")
+    period = pick_period(subset.times, f"{key}.period", hours=False)
     left, right = st.columns(2)
     with left:
         name = pick_model(registry(), kept(f"{key}.model"))

@@ -11,12 +11,14 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.language.translate import t
 from topiclab.models import registry
-from topiclab.periods import PERIODS, Periods, suitable_period
+from topiclab.periods import PERIODS, Periods, has_clock, suitable_period
 from topiclab.run import Run
 from topiclab.text.subset import Subset
 from topiclab.ui.shell import inputs
 from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.plain import show_errors
+
+_HOURS_UP_TO = np.timedelta64(60, "D")
 
 
 def show_tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
@@ -68,11 +70,13 @@ def pick_known_categories(dataset: Dataset, slot: Slot) -> str | None:
     return inputs.select(t("Column of known categories"), columns, slot, help=why)
 
 
-def pick_period(times: np.ndarray, key: str) -> str:
+def pick_period(times: np.ndarray, key: str, hours: bool = True) -> str:
     """A control for the kind of period, whose answer `split_periods` takes."""
-    names = [t("Day"), t("Week"), t("Month"), t("Two months"), t("Quarter"), t("Year"), t("Custom")]
+    names = [t("Hour"), t("Day"), t("Week"), t("Month"), t("Two months"), t("Quarter"), t("Year"), t("Custom")]
     titles = dict(zip((*map(str.__str__, PERIODS), "custom"), names, strict=True))
-    period = inputs.buttons(t("Period"), titles, kept(key, suitable_period(times)))
+    if not (hours and has_clock(times) and np.nanmax(times) - np.nanmin(times) < _HOURS_UP_TO):
+        del titles["hour"]
+    period = inputs.buttons(t("Period"), titles, kept(key, suitable_period(times, "hour" in titles)))
     if period != "custom":
         return period
     label = t("A length such as 10 days, or the days on which new periods begin, such as 2020-01-23, 2020-04-08")
@@ -94,6 +98,6 @@ def chosen_periods(subset: Subset, key: str) -> Periods:
 
 def pick_periods(subset: Subset, key: str) -> Periods:
     periods = subset.periods(pick_period(subset.times, key))
-    if subset.undated:
-        st.caption(t("{count:,} posts have no date, and are in no period.", count=subset.undated))
+    for note in subset.notes_on_dates:
+        st.caption(t(note))
     return periods

@@ -1,0 +1,99 @@
+"""Holding constant who posts. An account that joins changes the pooled shares, though nobody changed the subject."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from topiclab.dataset import Dataset
+from topiclab.errors import InputError
+from topiclab.result import sum_by_label
+
+POOLED, AUTHORS, GROUPS = "pooled", "authors", "groups"
+_LEAST_KEPT = {AUTHORS: 0.4, GROUPS: 0.2}
+"""Of the posts' say about time. With less, too few post in more than one period."""
+_MOST_PERIODS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Mix:
+    """How many posts each stratum has in each of P periods, none of them empty."""
+
+    within: str
+    strata: np.ndarray
+    """(rows of the dataset,): each post's author or group, from 0."""
+    posts: sparse.csr_array
+    """(strata, P)."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, periods: np.ndarray, within: str = POOLED) -> Mix:
+        """`periods` has each post's, or −1."""
+        strata = np.zeros(len(dataset), int)
+        if within != POOLED:
+            strata = dataset.authors + 1 if within == AUTHORS else pd.factorize(dataset.groups)[0]
+        counted = periods >= 0
+        return cls(within, strata, sparse.csr_array((np.ones(counted.sum()), (strata[counted], periods[counted]))))
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        return self.posts.sum(axis=0)
+
+    @cached_property
+    def spread(self) -> sparse.csr_array:
+        """(strata, P): the part of each stratum's posts that is in each period."""
+        return sparse.diags_array(1 / np.maximum(self.posts.sum(axis=1), 1)) @ self.posts
+
+    @property
+    def say(self) -> float:
+        """The posts that can be held against others of their stratum in another period."""
+        return float(self.totals.sum() - self.posts.multiply(self.spread).sum())
+
+    def weights(self, shape: np.ndarray) -> np.ndarray:
+        """(P,): the slope on `shape` within strata, over all posts, is the sum of the periods' levels times these."""
+        weights = self.totals * shape - self.posts.T @ (self.spread @ shape)
+        return weights / max(weights @ shape, 1e-9)
+
+    def centred(self, values: np.ndarray) -> np.ndarray:
+        """(P, columns), less their mean over each stretch of periods that strata link."""
+        sizes = np.bincount(self._stretches, self.totals)[:, None]
+        return values - (sum_by_label(values * self.totals[:, None], self._stretches) / sizes)[self._stretches]
+
+    def levels(self, surplus: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The centred b of y = a[stratum] + b[period] by least squares, and its variance as a part of one post's.
+
+        `surplus` (P, categories) is each period's sum of y less its strata's means.
+        """
+        if self.within == POOLED:
+            return surplus / self.totals[:, None], 1 / self.totals
+        if len(self.totals) > _MOST_PERIODS:
+            raise InputError(
+                "{periods:,} periods have posts, and the limit is {limit}. Choose a longer period."
+            ).format(periods=len(self.totals), limit=_MOST_PERIODS)
+        sizes = np.bincount(self._stretches, self.totals)[self._stretches]
+        centring = np.outer(self.totals, self.totals / sizes) * (self._stretches[:, None] == self._stretches)
+        inverse = np.linalg.inv(np.diag(self.totals) - self._links.toarray() + centring)
+        return inverse @ surplus, inverse.diagonal()
+
+    @cached_property
+    def _links(self) -> sparse.csr_array:
+        return self.posts.T @ self.spread
+
+    @cached_property
+    def _stretches(self) -> np.ndarray:
+        return connected_components(self._links, directed=False)[1]
+
+
+def what_to_hold(dataset: Dataset, periods: np.ndarray) -> str:
+    """Authors, else groups, if enough of them post in more than one period."""
+    pooled = Mix.of(dataset, periods).say
+    for within, column in ((AUTHORS, dataset.author_column), (GROUPS, dataset.group_column)):
+        if column and column != dataset.text_column:
+            mix = Mix.of(dataset, periods, within)
+            if np.count_nonzero(mix.posts.sum(axis=1)) > 1 and mix.say > _LEAST_KEPT[within] * pooled:
+                return within
+    return POOLED
