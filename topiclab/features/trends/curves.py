@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from topiclab.clusters import Cells
-from topiclab.features.trends.mix import Mix
+from topiclab.clusters import Cells, Clusters
+from topiclab.features.trends.mix import GROUPS, Mix
 from topiclab.labels import Labels
 from topiclab.periods import Periods, period_stops
 from topiclab.regression import Estimates, Regression
@@ -123,8 +123,11 @@ class Curves:
 
     @cached_property
     def _cells(self) -> Cells:
-        everywhere = np.minimum(self._period, 0)
-        return Cells(self.labels.clusters, everywhere, 1, self._period, self.mix.strata, self.labels.of_post)
+        """A change within groups must hold across them, as one within authors must, and not be one group's own."""
+        clusters, everywhere = self.labels.clusters, np.minimum(self._period, 0)
+        if self.mix.within == GROUPS and not clusters.has_authors:
+            clusters = Clusters(self.mix.strata, clusters.originals)
+        return Cells(clusters, everywhere, 1, self._period, self.mix.strata, self.labels.of_post)
 
 
 def swing_of(residuals: np.ndarray, sampling: np.ndarray, fitted: int = 2) -> np.ndarray:

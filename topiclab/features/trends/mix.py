@@ -53,6 +53,11 @@ class Mix:
         """The posts that can be held against others of their stratum in another period."""
         return float(self.totals.sum() - self.posts.multiply(self.spread).sum())
 
+    @property
+    def is_linked(self) -> np.ndarray:
+        """(P,): whether anyone who posts in the period posts in another too."""
+        return np.bincount(self._stretches)[self._stretches] > 1
+
     def weights(self, shape: np.ndarray) -> np.ndarray:
         """(P,): the slope on `shape` within strata, over all posts, is the sum of the periods' levels times these."""
         weights = self.totals * shape - self.posts.T @ (self.spread @ shape)
