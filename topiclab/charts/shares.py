@@ -29,7 +29,8 @@ _MOST_MARKERS = 80
 _MOST_TICKS = 14
 FEWEST_POSTS = 10
 """A period with fewer is in no small line: one stray post would be a share of 100%, and flatten the rest."""
-_PANEL, _ABOVE_PANEL, _BETWEEN_COLUMNS = 96, 34, 0.12  # pixels, pixels, and a share of the width
+_PANEL, _ABOVE_PANEL, _REMARK = 96, 34, 20  # pixels
+_BETWEEN_COLUMNS = 0.12
 _TITLE_WIDTH = 48
 """Of a panel as wide as a narrow figure, in Latin letters."""
 
@@ -65,22 +66,28 @@ def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False,
         rows = table[table["category"] == category]
         if intervals and not counts:
             figure.add_trace(_band(rows, look))
-        figure.add_trace(_line(rows, look, "count" if counts else "share"))
+        figure.add_traces([_line(rows, look, "count" if counts else "share"), *(() if counts else _pooled(rows, look))])
     _add_post_counts(figure, table.drop_duplicates("period"), yaxis="y2")
     return figure
 
 
 def share_panels(
-    table: pd.DataFrame, looks: Looks, *, counts: bool = False, columns: int | None = None, about: str = ""
+    table: pd.DataFrame,
+    looks: Looks,
+    *,
+    counts: bool = False,
+    columns: int | None = None,
+    about: str = "",
+    remarks: Mapping[str, str] | None = None,
 ) -> go.Figure:
     """A small panel for each category, on a scale of its own from 0, and a last one of post counts.
 
-    `about` names the posts, if they are one topic's, say. A column of panels has one time axis.
-    `layout.meta.panels` names each category's two axes, for what is laid over it.
+    `about` names the posts, if they are one topic's, say, and `remarks` stand under the categories' titles.
+    A column of panels has one time axis. `layout.meta.panels` names each category's two, for what is laid over it.
     """
     titles = [*(look.title for look in looks.values()), t("Posts")]
     columns = columns or (2 if len(titles) > 4 and max(map(_width, titles)) <= _TITLE_WIDTH / 3 else 1)
-    figure, axes = _empty_panels(titles, columns)
+    figure, axes = _empty_panels(titles, columns, [remarks[name] for name in looks] if remarks else [])
     for (category, look), own in zip(looks.items(), axes, strict=False):
         rows = table[table["category"] == category]
         axis = figure.layout[own["yaxis"].replace("y", "yaxis")]
@@ -96,10 +103,12 @@ def share_panels(
     return figure.update_layout(title=title, margin_t=62 if about else 44, meta={"panels": axes[:-1]})
 
 
-def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[dict[str, str]]]:
+def _empty_panels(
+    titles: Sequence[str], columns: int, remarks: Sequence[str]
+) -> tuple[go.Figure, list[dict[str, str]]]:
     """The figure, and the axes of each panel. They fill one column after another."""
     rows = -(-len(titles) // columns)
-    height, width = rows * (_PANEL + _ABOVE_PANEL), (1 + _BETWEEN_COLUMNS) / columns
+    height, width = rows * (_PANEL + _ABOVE_PANEL + _REMARK * bool(remarks)), (1 + _BETWEEN_COLUMNS) / columns
     layout: dict[str, Any] = {"annotations": [], "legend": {**LEGEND_ABOVE, "y": 1.0}}
     axes = []
     for place, title in enumerate(titles):
@@ -117,7 +126,9 @@ def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[
         layout[f"yaxis{y}"] = {"domain": domain, "anchor": f"x{x}", "rangemode": "tozero", "nticks": 4}
         corner = {"x": 0, "y": 1, "xref": f"x{x} domain", "yref": f"y{y} domain", "xanchor": "left"}
         text = {"text": f"<b>{plain(_shortened(title))}</b>", "hovertext": plain(title), "showarrow": False}
-        layout["annotations"].append({**corner, **text, "yanchor": "bottom"})
+        if place < len(remarks):
+            text["text"] = f"{text['text']}<br>{plain(remarks[place])}"
+        layout["annotations"].append({**corner, **text, "yanchor": "bottom", "align": "left"})
         axes.append({"xaxis": f"x{x}", "yaxis": f"y{y}"})
     return new_figure(height + 74, **layout), axes
 
@@ -125,11 +136,12 @@ def _empty_panels(titles: Sequence[str], columns: int) -> tuple[go.Figure, list[
 def _share_traces(rows: pd.DataFrame, look: Look) -> tuple[list[go.Scatter], float]:
     """With the top of a scale that holds the line and most of its band. Periods of few posts are faint dots."""
     is_few = (rows["total"] < FEWEST_POSTS) & ((rows["total"] >= FEWEST_POSTS).sum() > 1)
-    steady = rows.assign(share=rows["share"].mask(is_few))
-    traces = [_band(steady, look), _line(steady, look, "share")]
+    lines = rows.columns.intersection(["share", "pooled_share"])
+    steady = rows.assign(**rows[lines].mask(is_few))
+    traces = [_band(steady, look), _line(steady, look, "share"), *_pooled(steady, look)]
     if len(few := rows[is_few & (rows["total"] > 0)]):
         traces.append(_line(few, look, "share").update(mode="markers", opacity=0.4, marker_size=5))
-    peak = steady["share"].max()
+    peak = steady[lines].max(axis=None)
     band = min(rows["high"][~is_few].quantile(0.75), 2.5 * peak)  # a wide one must not flatten the line either
     return traces, float(np.nanmax([peak, band, 0.01]))
 
@@ -160,6 +172,22 @@ def _line(rows: pd.DataFrame, look: Look, value: str) -> go.Scatter:
         },
         **points(rows, look.title, "period"),
     )
+
+
+def _pooled(rows: pd.DataFrame, look: Look) -> list[go.Scatter]:
+    """Beside shares that hold the mix constant, a dotted line of all posts as they came."""
+    if "pooled_share" not in rows:
+        return []
+    line, marks = {"color": look.color, "width": 1.3, "dash": "dot"}, {"mode": "lines", "hoverinfo": "skip"}
+    shown = {"legendgroup": plain(look.title), "showlegend": False}
+    return [go.Scatter(x=period_middles(rows), y=rows["pooled_share"], line=line, **marks, **shown)]
+
+
+def pooled_note(table: pd.DataFrame) -> str:
+    """For a caption."""
+    if "pooled_share" not in table:
+        return ""
+    return t("A solid line holds constant who posts, and counts a flood of copies once. A dotted one pools all posts.")
 
 
 def posts_over_time(periods: pd.DataFrame) -> go.Figure:
@@ -312,6 +340,10 @@ def _hover(row: Mapping[str, Any], *headings: str) -> str:
 def _said_of(row: Mapping[str, Any]) -> list[str]:
     if not row["total"]:
         return [t("No posts")]
+    if "pooled_share" in row:
+        pooled = t("Pooled: {pooled_share:.1%} of {total:,} posts", **row)
+        basis = [basis_of(row)] if "basis" in row else []
+        return [t("{share:.1%} ({low:.1%} to {high:.1%})", **row), pooled, *basis]
     if "basis" not in row:
         return [t("{count:,} of {total:,} posts: {share:.1%} ({low:.1%} to {high:.1%})", **row)]
     # A corrected share is not count / total.

@@ -15,7 +15,7 @@ _WIDTH, _HEIGHT, _MARGIN = 120, 30, 2
 
 def drawn_periods(shares: pd.DataFrame) -> pd.DataFrame:
     """The rows of `Labels.shares` by period that a small line shows."""
-    return shares[shares["total"] >= FEWEST_POSTS]
+    return shares[(shares["total"] >= FEWEST_POSTS) & shares["share"].notna()]
 
 
 def sparklines(shares: pd.DataFrame, inks: Mapping[str, str]) -> dict[str, str]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from topiclab.agreement import basis_note, checks_methods
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import share_panels, total_bars
+from topiclab.charts.shares import pooled_note, share_panels, total_bars
 from topiclab.charts.style import Look, color
+from topiclab.curves.held import Held
 from topiclab.features.coding.result import Coded
 from topiclab.labels import Labels
 from topiclab.periods import Periods
@@ -22,8 +23,9 @@ def codes_section(coded: Coded, number: int, topics: Labels, periods: Periods | 
     caption = f"Each category's share of all posts, with 95% intervals. {basis_note(totals)}"
     exhibits = [Exhibit(name, total_bars(totals, looks), totals, caption)]
     if periods is not None:
-        table = labels.shares(periods)
+        table = Held(labels, periods).shares()
         caption = f"Shares of each period's posts, with 95% intervals, each on its own scale. {basis_note(table)}"
+        caption += f" {pooled_note(table)}"
         exhibits.append(Exhibit(f"{name}_trends", share_panels(table, shown), table, caption))
     by_topic = labels.shares(topics)
     shares = by_topic["share"].to_numpy().reshape(-1, len(labels.names))[:, largest]

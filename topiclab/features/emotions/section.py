@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+import pandas as pd
+
 from topiclab.agreement import basis_note, checks_methods
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import share_panels, total_bars
+from topiclab.charts.shares import pooled_note, share_panels, total_bars
+from topiclab.curves.held import Held
 from topiclab.features.emotions.charts import COLORS, looks
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.scoring import scorer_methods
@@ -29,12 +32,11 @@ def emotions_section(
         caption = f"Each {own.kind}'s share of all posts, with 95% intervals. {basis_note(totals)}"
         exhibits.append(Exhibit(name, total_bars(totals, looks(own.names)), totals, caption))
         if periods is not None:
-            table, drawn = (
-                (emotions.shares_by(periods), EMOTIONS) if own is labels else (own.shares(periods), own.names)
-            )
+            kinds, drawn = ((own, emotions.polarities), EMOTIONS) if own is labels else ((own,), own.names)
+            table = pd.concat(Held(kind, periods).shares() for kind in kinds)
             caption = (
                 f"Each {own.kind}'s share of each period's posts, with 95% intervals. Each panel has its own scale. "
-                + basis_note(table[table["category"].isin(drawn)])
+                f"{basis_note(table[table['category'].isin(drawn)])} {pooled_note(table)}"
             )
             exhibits.append(Exhibit(f"{own.kind}_trends", share_panels(table, looks(drawn)), table, caption))
     by_topic = labels.shares(topics)

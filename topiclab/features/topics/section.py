@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import shares_over_time
+from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.charts.style import Look, color
+from topiclab.curves.held import Held
 from topiclab.features.topics.flags import topic_flags
 from topiclab.features.topics.intertopic import MAX_MAP_TOPICS, map_figure, map_table
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels
@@ -45,9 +46,9 @@ def themes_section(run: Run, periods: Periods | None) -> Section | None:
         ]
         card["words"] = words[place] if place < MOST_CARDS else None
     if periods is not None:
-        table = themes.shares(periods)
+        table = Held(themes, periods).shares()
         looks = {name: Look(name, color(place)) for place, name in enumerate(themes.names[:_THEME_LINES])}
-        caption = "The largest themes' shares of each period's posts, with 95% intervals."
+        caption = f"The largest themes' shares of each period's posts, with 95% intervals. {pooled_note(table)}"
         exhibits.append(Exhibit("themes", shares_over_time(table, looks), table, caption))
     return Section("themes", "Themes", exhibits, "features/topics/themes.html", {"themes": cards})
 
@@ -66,7 +67,7 @@ def map_section(run: Run) -> Section | None:
 
 
 def details_section(run: Run, table: pd.DataFrame, periods: Periods | None) -> Section:
-    trends = None if periods is None else topic_labels(run).shares(periods)
+    trends = None if periods is None else Held(topic_labels(run), periods).shares()
 
     def card(topic: int) -> dict[str, Any]:
         texts = run.dataset.texts.iloc[typical_rows(run, topic)[:_QUOTES]] if run.info.has_text else []

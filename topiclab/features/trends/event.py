@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from topiclab.curves.held import Held
+from topiclab.curves.levels import Curves
 from topiclab.errors import InputError
-from topiclab.features.trends.curves import Curves
-from topiclab.features.trends.held import Held
 from topiclab.features.trends.verdicts import ALPHA
 from topiclab.labels import Labels
 from topiclab.language.message import Message

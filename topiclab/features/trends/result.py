@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 from topiclab.corpus import Corpus
+from topiclab.curves.held import Held
+from topiclab.curves.levels import Curves, filled_periods
+from topiclab.curves.mix import POOLED
 from topiclab.errors import InputError
 from topiclab.features.trends.breaks import find_breaks
-from topiclab.features.trends.curves import Curves, filled_periods
-from topiclab.features.trends.held import Held
-from topiclab.features.trends.mix import POOLED
 from topiclab.features.trends.verdicts import FELL, FEWEST_PERIODS, LINE, PEAK, PEAKED, ROSE, STEP, UNCLEAR, judge
 from topiclab.labels import Labels
 from topiclab.language.message import Message

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtr
 
-from topiclab.features.trends.curves import FEWEST_POSTS, Curves, swing_of
+from topiclab.curves.levels import FEWEST_POSTS, Curves, swing_of
 from topiclab.language.message import Message
 from topiclab.regression import Estimates, adjusted
 
@@ -33,7 +33,7 @@ class Finding(NamedTuple):
     before: float
     """The share that the size is counted from."""
     is_passing: bool = False
-    """A peak after and before which the share is as usual."""
+    """A peak that is far above both ends."""
 
 
 def judge(curves: Curves) -> pd.DataFrame:
@@ -102,13 +102,13 @@ def _peak(curves: Curves, category: int) -> Finding | None:
     if not is_candidate.any():
         return None
     top = int(np.argmax(share * is_candidate))
-    stretch = np.cumsum(share <= middle + (share[top] - middle) / 10)
-    is_raised = (stretch == stretch[top]) & (share > middle + (share[top] - middle) / 10)
-    if is_raised.sum() > len(curves) / 3:
-        return None
-
     floor = curves.usual[category] / 5
     logs, sampling = np.log(share + floor), variance / (np.maximum(share, middle) + floor) ** 2
+    is_raised = logs > max(np.quantile(logs, 2 / 3, method="lower"), (7 * np.median(logs) + logs[top]) / 8)
+    stretches = np.cumsum(~is_raised)
+    if not (is_raised := is_raised & (stretches == stretches[top]))[top]:
+        return None
+
     others, their_sampling = logs[~is_raised], sampling[~is_raised]
     usual_swing = curves.swing[category] / (curves.usual[category] + floor) ** 2
     swing = max(swing_of(others - np.median(others), their_sampling, fitted=1), usual_swing)
@@ -124,4 +124,4 @@ def _peak(curves: Curves, category: int) -> Finding | None:
         share[top] - before, variance[top] + totals**2 @ (variance + swing * (before + floor) ** 2), freedom
     )
     p = _TRIES[PEAK] * len(curves) * max(against_periods, against_chance)
-    return Finding(PEAK, p, size, top, before, not is_raised[curves.ends].any())
+    return Finding(PEAK, p, size, top, before, share[curves.ends].max() < before + size.value / 3)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from topiclab.charts.style import Looks
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.ui.shares.subject import Subject
 from topiclab.ui.shell import inputs, state
-from topiclab.ui.shell.browser import is_phone
+from topiclab.ui.shell.browser import is_phone, scroll_to
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.widgets.controls import page_of
@@ -30,24 +32,40 @@ def show_behind(
     subject: Subject, labels: Labels, event: Any, key: str, by: Periods | Labels | None = None, heading: str = ""
 ) -> None:
     """`event` is the answer of a chart whose posts are divided `by` periods, topics or groups, called `heading`."""
-    st.subheader(t("What is behind it"))
     key = f"{key}.{state.dataset_id()}.behind"
+    category, posts = pick_cell(labels, subject.looks(labels.names), event, key, (t(subject.heading), heading), by)
+    with subject.room_for_posts(posts, category, key):
+        _show_posts(subject, labels, posts, key)
+
+
+def pick_cell(
+    labels: Labels,
+    looks: Looks,
+    event: Any,
+    key: str,
+    headings: tuple[str, str],
+    by: Periods | Labels | None,
+    at_first: Mapping[str, str] = {},
+) -> tuple[str, np.ndarray]:
+    """The category that was clicked or chosen, and a mask of its posts in that bin; by default in `at_first`'s."""
+    with st.container(key="behind"):
+        st.subheader(t("What is behind it"))
     clicked = event.selection.points if clickable() else ()
     click = next((point["customdata"][:2] for point in clicked if _names_a_cell(point)), None)
     if click and click != st.session_state.get(key):
         kept(f"{key}.place").save(click[0])
         kept(f"{key}.category").save(click[1])
+        scroll_to("behind")
     st.session_state[key] = click
     with st.container(horizontal=True):
-        names = {name: look.title for name, look in subject.looks(labels.names).items()}
-        category = inputs.select(t(subject.heading), names, kept(f"{key}.category"), width=220)
+        names = {name: look.title for name, look in looks.items()}
+        category = inputs.select(headings[0], names, kept(f"{key}.category"), width=300)
         posts = labels.posts_in([category])
         if by is not None:
-            places: dict[str | None, str] = {None: t("All"), **{name: name for name in by.names}}
-            place = inputs.select(heading, places, kept(f"{key}.place"), width=360)
-            posts &= by.of_post >= 0 if place is None else by.of_post == by.names.index(place)
-    with subject.room_for_posts(posts, category, key):
-        _show_posts(subject, labels, posts, key)
+            places = {"": t("All"), **{name: name for name in by.names}}
+            place = inputs.select(headings[1], places, kept(f"{key}.place", at_first.get(category, "")), width=300)
+            posts &= by.of_post == by.names.index(place) if place else by.of_post >= 0
+    return category, posts
 
 
 def download_posts(subject: Subject, posts: np.ndarray, label: str, key: str) -> None:

@@ -8,9 +8,10 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.charts.shares import differences, share_panels, shares_by_group, stacked_shares, total_bars
+from topiclab.charts.shares import differences, pooled_note, share_panels, shares_by_group, stacked_shares, total_bars
 from topiclab.charts.style import Looks
 from topiclab.correction import BORROWED
+from topiclab.curves.held import Held
 from topiclab.errors import InputError
 from topiclab.features.topics.labels import topic_labels
 from topiclab.labels import Labels
@@ -50,7 +51,7 @@ def over_time(subject: Subject) -> None:
     if part:
         by, about = part
         periods = periods.among(by.posts_in([about]))
-    table = labels.shares(periods).assign(**{by.kind: about} if part else {})
+    table = Held(labels, periods).shares().assign(**{by.kind: about} if part else {})
     show_basis(subject.scheme, labels, table, counts)
     looks = subject.looks([name for name in labels.names if name not in subject.unpanelled])
     if len(looks) > _MOST_PANELS:
@@ -64,7 +65,8 @@ def over_time(subject: Subject) -> None:
             "and a band that reaches the top goes on above it. An open dot marks a period that the posts cover only in "
             "part. One of very few posts is a faint dot, and can lie above the scale. Click a dot to see what is "
             "behind it."
-        ),
+        )
+        + f" {'' if counts else pooled_note(table)}",
         table,
         **clickable(),
     )

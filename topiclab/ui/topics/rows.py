@@ -16,6 +16,7 @@ from streamlit.delta_generator import DeltaGenerator
 from topiclab.charts.shares import FEWEST_POSTS
 from topiclab.charts.sparkline import drawn_periods
 from topiclab.charts.style import color
+from topiclab.curves.held import Held
 from topiclab.features.topics.flags import Flag, topic_flags
 from topiclab.features.topics.labels import topic_labels
 from topiclab.features.topics.tables import topic_summary, topic_table
@@ -107,7 +108,7 @@ def _trends(run: Run, labels: Labels) -> pd.DataFrame | None:
     """By the period that is chosen under Over time. None if there is no line to draw."""
     if not (subset := Subset.of(run)).is_dated:
         return None
-    shares = drawn_periods(labels.shares(chosen_periods(subset, f"trend_period.{state.run_id()}")))
+    shares = drawn_periods(Held(labels, chosen_periods(subset, f"trend_period.{state.run_id()}")).shares())
     return shares if len(shares) > len(labels.names) else None
 
 
@@ -227,7 +228,8 @@ def _explain(listing: _Listing) -> None:
     if (trends := listing.trends) is not None:
         line = t(
             "A line is the topic's share of each period from {first} to {last}, on a scale of its own from 0, and its "
-            "band the 95% interval. Periods with under {least} posts are gaps. Choose the period under Over time.",
+            "band the 95% interval. Periods with under {least} posts are gaps. It is the curve of Over time, where the "
+            "period is chosen.",
             first=trends["start"].iloc[0].date(),
             last=trends["end"].iloc[-1].date(),
             least=FEWEST_POSTS,

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from topiclab.clusters import Cells, Clusters
-from topiclab.features.trends.mix import GROUPS, Mix
+from topiclab.curves.mix import GROUPS, Mix
 from topiclab.labels import Labels
 from topiclab.periods import Periods, period_stops
 from topiclab.regression import Estimates, Regression

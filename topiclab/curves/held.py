@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from topiclab.features.trends.curves import Curves, filled_periods
-from topiclab.features.trends.mix import AUTHORS, GROUPS, POOLED, what_to_hold
+from topiclab.curves.levels import Curves, filled_periods
+from topiclab.curves.mix import AUTHORS, GROUPS, POOLED, what_to_hold
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.periods import Periods
@@ -66,6 +66,13 @@ class Held:
         has_mix = self.is_wanted and len(self.periods) > 1 and (dataset.author_column or dataset.group_column)
         floods = Message("A flood of copies counts once in its period, which leaves out {count:,} posts.")
         return [*[_WITHIN[self.within]] * bool(has_mix), *[floods.format(count=copies)] * bool(copies)]
+
+    @property
+    def methods(self) -> list[str]:
+        """For a paper."""
+        within = f"Curves hold the mix of {self.within} constant, by a linear model with effects of both {self.within} and periods."
+        floods = f"A post that was copied {FLOOD_COPIES} times or more, to {FLOOD_SHARE:.0%} of a period's posts, counts once there."
+        return [within] * (self.within != POOLED) + [floods] * bool(self.flood_copies.any())
 
     def shares(self) -> pd.DataFrame:
         """As `Labels.shares`. Where the two differ, its share and interval are pooled_share, pooled_low and

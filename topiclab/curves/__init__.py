@@ -1,0 +1,1 @@
+"""Shares over time with the mix of authors or groups held constant."""
