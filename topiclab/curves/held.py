@@ -70,8 +70,8 @@ class Held:
     @property
     def methods(self) -> list[str]:
         """For a paper."""
-        within = f"Curves hold the mix of {self.within} constant, by a linear model with effects of both {self.within} and periods."
-        floods = f"A post that was copied {FLOOD_COPIES} times or more, to {FLOOD_SHARE:.0%} of a period's posts, counts once there."
+        within = f"Curves hold the mix of {self.within} constant, by fixed effects of {self.within} and periods."
+        floods = f"A post whose copies are {FLOOD_SHARE:.0%} of a period, and {FLOOD_COPIES} or more, counts once."
         return [within] * (self.within != POOLED) + [floods] * bool(self.flood_copies.any())
 
     def shares(self) -> pd.DataFrame:
