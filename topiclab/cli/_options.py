@@ -20,6 +20,7 @@ from topiclab.progress import Progress
 from topiclab.reading import ReadOptions, read_files, read_lines
 from topiclab.settings import Setting, Settings
 from topiclab.store.output import check_output_folder
+from topiclab.text.languages import language_notes
 from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS
 
 Command = Callable[..., Any]
@@ -125,7 +126,7 @@ def _parse(setting: Setting, text: str | bool) -> Any:
 def read_posts(files: Iterable[Path], reading: ReadOptions, every_row: bool = False) -> Dataset:
     """Read, and say on standard error what was chosen and left out."""
     dataset = read_files(list(files), reading, every_row)
-    for note in dataset.notes:
+    for note in (*dataset.notes, *language_notes(dataset.texts)):
         click.echo(note, err=True)
     return dataset
 

@@ -25,6 +25,7 @@ from topiclab.scores.evaluator import perplexity, split_held_out
 from topiclab.scores.scoring import Scoring, usual_scores
 from topiclab.stopwatch import timed
 from topiclab.text import Preparation
+from topiclab.text.languages import language_notes
 from topiclab.version import __version__
 
 _LIBRARIES = (
@@ -64,7 +65,7 @@ def fit_prepared(
         scores=scores,
         seconds=seconds,
         versions=_versions(),
-        notes=result.notes,
+        notes=(*result.notes, *language_notes(corpus.texts)),
     )
     return Run(info, dataset, corpus, result)
 

@@ -17,7 +17,8 @@ def from_format_1(info: dict[str, Any]) -> dict[str, Any]:
 
 def with_every_setting(preparation: dict[str, Any]) -> dict[str, Any]:
     """A saved preparation. Steps that were added since it was saved were not taken, whatever their default is now."""
-    return {"keep_names": False, "word_forms": False, "floods": False, **preparation}
+    added = "keep_names", "word_forms", "floods", "regional_characters", "long_emoticons"
+    return dict.fromkeys(added, False) | preparation
 
 
 def with_every_model_setting(settings: dict[str, Any]) -> dict[str, Any]:

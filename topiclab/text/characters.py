@@ -47,10 +47,10 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
-def fold(text: str, simplified: bool) -> np.ndarray:
+def fold(text: str, simplified: bool, taiwan: bool = True) -> np.ndarray:
     """The code points of the text in lower case and ordinary width, and in simplified Chinese if asked."""
     if simplified and HAS_HAN.search(text):
-        text = to_simplified(text)
+        text = to_simplified(text, taiwan)
     return _tables()[0].take(code_points(text))
 
 
@@ -58,7 +58,7 @@ def kinds_of(codes: np.ndarray) -> np.ndarray:
     return _tables()[1].take(codes)
 
 
-def fold_terms(terms: Sequence[str], simplified: bool) -> list[str]:
+def fold_terms(terms: Sequence[str], simplified: bool, taiwan: bool = True) -> list[str]:
     """Terms that the user typed, spelt as they would be in a post."""
     lines = "".join(re.sub(r"[\s\x00-\x1f\ufeff]+", " ", unquoted(term)).strip() + "\n" for term in terms)
-    return fold(lines, simplified).tobytes().decode("utf-32-le").split("\n")[:-1]
+    return fold(lines, simplified, taiwan).tobytes().decode("utf-32-le").split("\n")[:-1]

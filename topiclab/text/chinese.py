@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from typing import Any
 
 HAS_HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323ff]")
+# Taiwan writes 著 for 着 too. It stays in words on writing and fame, such as 原著, 显著 and 著名.
+_PARTICLE_ZHE = re.compile("著(?<![显卓昭土原名巨专论编译合拙遗撰所]著)(?![名作称述者])")
 
 
 def segment(text: str, segmenter: str) -> list[str]:
@@ -46,8 +48,10 @@ def has_a_name(text: str) -> bool:
     return any(tag.startswith("nr") for _, tag in rjieba.tag(text))
 
 
-def to_simplified(text: str) -> str:
-    return _converter().convert(text)
+def to_simplified(text: str, taiwan: bool = True) -> str:
+    """OpenCC's own table for Taiwan would spoil text that is simplified already (什么 to 什幺, 显著 to 显着)."""
+    text = _converter().convert(text)
+    return _PARTICLE_ZHE.sub("着", text).replace("妳", "你").replace("牠", "它") if taiwan else text
 
 
 @functools.cache

@@ -16,7 +16,6 @@ from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.text import phrases, reasons
-from topiclab.text.characters import fold_terms
 from topiclab.text.cleaning import clean, own_comment
 from topiclab.text.duplicates import exact_originals, near_originals
 from topiclab.text.floods import flood_copies, with_short_floods
@@ -153,7 +152,7 @@ def _learn_phrases(tokens: Tokens, is_original: np.ndarray, rules: WordRules) ->
     sample = distinct.select(np.arange(len(distinct)) % step == 0)
     support = preparation.phrase_support or max(5, len(distinct) // 2000)
     found = phrases.mine(sample, rules.joinable(tokens.words), max(2, support // step), preparation.phrase_confidence)
-    found, pruned = phrases.prune(distinct, found, set(fold_terms(preparation.struck_phrases, preparation.simplified)))
+    found, pruned = phrases.prune(distinct, found, set(preparation.folded(preparation.struck_phrases)))
     table = [
         {"phrase": phrase.text, "parts": list(phrase.parts), "confidence": round(phrase.confidence, 3)}
         for phrase in found

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from topiclab.settings import Settings, param
+from topiclab.text.characters import fold_terms
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,8 +67,16 @@ class Preparation(Settings):
         help="Join more than word forms: vaccinate and vaccination, but also organ and organic.",
     )
     simplified: bool = param(True, "Traditional to simplified", help="Count 醫院 and 医院 as one word.")
+    regional_characters: bool = param(
+        True,
+        "Taiwan's and Japan's characters",
+        help="In simplifying, make 著 and 妳 着 and 你, and leave Japanese alone.",
+    )
     numbers: bool = param(False, "Keep numbers", help="Keep 2020, 3.5 and 三百. Names such as 5G and N95 always stay.")
     emoticons: bool = param(False, "Keep bracket emoticons", help="Keep [捂脸] and the like, each as one word.")
+    long_emoticons: bool = param(
+        True, "Long bracket emoticons", help="Take [tv_doge] and other names with an underscore for emoticons too."
+    )
     hashtags: Literal["words", "whole", "drop"] = param(
         "words",
         "Hashtags",
@@ -124,6 +134,9 @@ class Preparation(Settings):
         "Several values of one column are alternatives.",
         entry=".[=<>]",
     )
+
+    def folded(self, terms: Sequence[str]) -> list[str]:
+        return fold_terms(terms, self.simplified, self.regional_characters)
 
 
 DEFAULTS = Preparation()

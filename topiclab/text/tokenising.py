@@ -17,8 +17,9 @@ from topiclab.kernels.threads import in_threads, thread_count
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.text import chinese
-from topiclab.text.characters import code_points, fold, fold_terms
+from topiclab.text.characters import code_points, fold
 from topiclab.text.cleaning import HAN
+from topiclab.text.languages import are_japanese
 from topiclab.text.names import CAPITAL_NAMES, restore_capitals
 from topiclab.text.preparation import Preparation
 from topiclab.text.scanning import POST_END, UNIT, UNIT_END, scan
@@ -31,6 +32,12 @@ BATCH_BYTES = 1 << 21
 _EMOTICON = (
     rf"\[(?:[a-zA-Z]{{0,4}}[{HAN}]{{1,6}}[a-zA-Z]{{0,3}}"
     r"|(?i:doge|good|ok|no|haha|smile|grin|facepalm|sob|cry|lol|rose|heart|thumbsup|chuckle|joyful|shy|angry))\]"
+)
+# Bilibili's [pack_name] and Weibo's [哆啦A梦吃惊], but not the index of rows[first_row].
+_IN_NAME = r"[^\[\]_\n]"
+_LONG_EMOTICON = (
+    rf"\[(?:(?:tv|{_IN_NAME}{{0,20}}[{HAN}]{_IN_NAME}{{0,20}})_[^\[\]\n]{{1,24}}"
+    rf"|\w{{1,30}}_{_IN_NAME}{{0,10}}[{HAN}]{_IN_NAME}{{0,10}}|[{HAN}]{{1,4}}[A-Za-z][{HAN}]{{1,4}})\]|\B\[\w+_\w+\]"
 )
 # \B: the # of C# opens nothing.
 _IN_TAG, _TAG_EDGE = r"[^#＃\n]", r"[^#＃\s]"
@@ -50,7 +57,7 @@ _WHOLE_WITH_AMPERSAND = re.compile(r"\w{1,2}&\w{1,2}")
 
 def dictionary_terms(preparation: Preparation) -> list[str]:
     """The user's terms, folded. Lines of a jieba dictionary lose their frequency and tag."""
-    terms = fold_terms(preparation.dictionary, preparation.simplified)
+    terms = preparation.folded(preparation.dictionary)
     return sorted({entry[1] if (entry := _JIEBA_ENTRY.fullmatch(term)) else term for term in terms if term})
 
 
@@ -71,6 +78,8 @@ class Tokeniser:
     simplified: bool
     segmenter: str
     capital_names: tuple[str, ...]
+    regional_characters: bool
+    long_emoticons: bool
 
     @classmethod
     def of(cls, preparation: Preparation) -> Tokeniser:
@@ -80,7 +89,10 @@ class Tokeniser:
         # The user's terms match in any case, so a name that is part of one must be folded too.
         taken = set(re.findall("[A-Z]+", " ".join(dictionary).upper()))
         names = tuple(name for name in CAPITAL_NAMES if preparation.keep_names and name not in taken)
-        return cls(terms, chinese_terms, preparation.hashtags, preparation.simplified, preparation.segmenter, names)
+        p = preparation
+        return cls(
+            terms, chinese_terms, p.hashtags, p.simplified, p.segmenter, names, p.regional_characters, p.long_emoticons
+        )
 
     def __call__(self, texts: pa.Array, progress: Progress = SILENT) -> Tokens:
         has_chinese = pc.any(pc.match_substring_regex(texts, f"[{HAN}]")).as_py()
@@ -102,7 +114,7 @@ class Tokeniser:
     def _tokenise(self, texts: pa.Array, terms: Sequence[Sequence[int]]) -> Tokens:
         text = POST_END.join([*self._mark_units(texts).to_pylist(), ""])
         if self.simplified and chinese.HAS_HAN.search(text):
-            text = chinese.to_simplified(text)
+            text = self._simplified(text, texts)
         codes = fold(text, simplified=False)
         restore_capitals(text, codes, self.capital_names)
         pieces, piece_gaps, piece_starts = scan(codes, terms)
@@ -115,8 +127,16 @@ class Tokeniser:
         gaps[token_starts[:-1]] = piece_gaps
         return Tokens(words, numbers[ranges(firsts[piece_ids], sizes)], token_starts[piece_starts], gaps)
 
+    def _simplified(self, text: str, texts: pa.Array) -> str:
+        """`text` is the texts in one. Japanese ones keep their characters."""
+        simplified = chinese.to_simplified(text, self.regional_characters)
+        if not self.regional_characters or not (kept := are_japanese(texts)).any():
+            return simplified
+        pairs = zip(simplified.split(POST_END), text.split(POST_END), [*kept.tolist(), False], strict=True)
+        return POST_END.join(old if is_kept else new for new, old, is_kept in pairs)
+
     def _mark_units(self, texts: pa.Array) -> pa.Array:
-        units = [_EMOTICON, _TRANSPORT_LINE]
+        units = [_EMOTICON, _TRANSPORT_LINE, *[_LONG_EMOTICON] * self.long_emoticons]
         if self.hashtags == "whole":
             units.append(_HASHTAG)
         elif self.hashtags == "drop":

@@ -52,13 +52,13 @@ class WordRules:
         groups = [_synonym_group(entry) for entry in preparation.synonyms if entry.strip()]
         stop_words = [word for word in preparation.stop_words if word.strip()]
         parts = self.parts([*stop_words, *(term for group in groups for term in group)])
-        struck = set(fold_terms(preparation.struck_phrases, preparation.simplified))
+        struck = set(preparation.folded(preparation.struck_phrases))
         names = [name for name in listed_names() if preparation.keep_names and spell(name) not in struck]
         self.compounds: list[Parts] = sorted({*names, *(cut for cut in parts.values() if len(cut) > 1)})
         """Names, stop words and synonyms that the segmenter cuts up, and which must be joined to be recognised."""
         spellings = {
             term: {folded, self._cased(folded), spell(cut or (folded,))}
-            for (term, cut), folded in zip(parts.items(), fold_terms(list(parts), preparation.simplified), strict=True)
+            for (term, cut), folded in zip(parts.items(), preparation.folded(list(parts)), strict=True)
         }
         # As a synonym, WHO means the name alone. Its lower case would bring in every "who".
         spellings |= {term: {term} for group in groups for term in group if term in self.tokeniser.capital_names}
@@ -72,7 +72,8 @@ class WordRules:
             head = self.spelt(group[:1])[0]
             self._merge(keys, self._stems([head])[0], head)
         self.shown = {name: name for name in self.tokeniser.capital_names} | self.shown  # US, even if U.S. is commoner
-        self._stopped = set(self._keys(sorted(set().union(*(spellings[word] for word in stop_words)))))
+        as_in_japanese = fold_terms(stop_words, False) if preparation.regional_characters else ()
+        self._stopped = set(self._keys(sorted(set(as_in_japanese).union(*(spellings[word] for word in stop_words)))))
 
     def keys(self, words: pa.Array) -> pa.Array:
         """Words that count as one have the same key."""
@@ -94,7 +95,7 @@ class WordRules:
         preparation = self.preparation
         empty = pc.utf8_length(words).to_numpy() > _LONGEST_WORD
         if preparation.built_in_stop_words:
-            spelt = words if preparation.simplified else _simplified(words)
+            spelt = words if preparation.simplified else self._simplified(words)
             empty |= _among(spelt, listed(STOP_WORDS)) | _match(spelt, _NOISE)
         if not preparation.numbers:
             empty |= _is_number(words)
@@ -117,11 +118,11 @@ class WordRules:
         if preparation.one_character_words != "all":
             kept[is_short] = False
         if preparation.one_character_words == "nouns":
-            lone = _simplified(words.filter(is_short & is_chinese))
-            kept[is_short & is_chinese] = (np.array(_tags(lone), str) == "n") & ~_among(lone, listed(FRAGMENTS))
+            lone = self._simplified(words.filter(is_short & is_chinese))
+            kept[is_short & is_chinese] = (np.array(self._tags(lone), str) == "n") & ~_among(lone, listed(FRAGMENTS))
         if preparation.parts_of_speech != "all":
             wanted = _TAGS[preparation.parts_of_speech]
-            kept[is_chinese] &= np.array([tag.startswith(wanted) for tag in _tags(words.filter(is_chinese))], bool)
+            kept[is_chinese] &= np.array([tag.startswith(wanted) for tag in self._tags(words.filter(is_chinese))], bool)
         return kept | _among(words, self.protected)
 
     def parts(self, terms: Sequence[str]) -> dict[str, Parts]:
@@ -132,8 +133,15 @@ class WordRules:
 
     def spelt(self, terms: Sequence[str]) -> list[str]:
         """Terms that the user typed, as they would be among a post's words."""
-        folded = fold_terms(terms, self.preparation.simplified)
+        folded = self.preparation.folded(terms)
         return [term if term in self.tokeniser.capital_names else own for term, own in zip(terms, folded, strict=True)]
+
+    def _simplified(self, words: pa.Array) -> pa.Array:
+        return pa.array(fold_terms(words.to_pylist(), True, self.preparation.regional_characters), pa.string())
+
+    def _tags(self, words: pa.Array) -> list[str]:
+        # The segmenter's dictionary is in simplified Chinese.
+        return chinese.tags(self._simplified(words).to_pylist())
 
     def _cased(self, word: str) -> str:
         return word.upper() if word.upper() in self.tokeniser.capital_names else word
@@ -195,12 +203,3 @@ def _match(words: pa.Array, pattern: str) -> np.ndarray:
 
 def _is_number(words: pa.Array) -> np.ndarray:
     return _match(words, _NUMBER) & ~_among(words, _NAMES_LIKE_NUMBERS)
-
-
-def _simplified(words: pa.Array) -> pa.Array:
-    return pa.array(fold_terms(words.to_pylist(), True), pa.string())
-
-
-def _tags(words: pa.Array) -> list[str]:
-    # The segmenter's dictionary is in simplified Chinese.
-    return chinese.tags(_simplified(words).to_pylist())
