@@ -1,22 +1,16 @@
 import csv
-import io
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.reading.exports import written
 from topiclab.errors import InputError
 from topiclab.reading import ReadOptions, Upload, decoding, read_lines, read_pasted, read_table
 
 ENGLISH = ["The café’s soup was cold, again", 'She said "wait" and left', "It’s raining; no plans | no bus"]
 SIMPLIFIED = ["今天的公交车又晚点了，等了半个小时", "周末去公园看花，人比花还多", "新买的耳机音质不错，就是有点夹头"]
 TRADITIONAL = ["今天的公車又誤點了，等了半個小時", "週末去公園看花，人比花還多", "新買的耳機音質不錯，就是有點夾頭"]
-
-
-def written(rows, **dialect):
-    out = io.StringIO()
-    csv.writer(out, **dialect).writerows(rows)
-    return out.getvalue()
 
 
 def table(posts, header=("id", "time", "text")):

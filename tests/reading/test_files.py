@@ -1,23 +1,14 @@
 import gzip
-import io
 import json
-import zipfile
 
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from tests.reading.exports import zipped
 from topiclab.cli import topiclab
 from topiclab.errors import InputError
 from topiclab.reading import ReadOptions, Upload, guards, read_files, read_frame
-
-
-def zipped(files):
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return saved.getvalue()
 
 
 def parquet(**columns):

@@ -2,7 +2,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.pages import choose
+from topiclab.reading import ReadOptions, Upload, read_files
 from topiclab.store.workspace import Workspace
+from topiclab.workflow.upload import read_upload
 
 
 @pytest.fixture
@@ -43,3 +45,27 @@ def test_a_refusal_offers_the_columns(paste):
     assert "No column looks like" in app.error[0].value
     choose(app, "Text column", "code").run()
     assert list(current().texts) == ["ab", "cd"]
+
+
+def test_several_columns_can_make_the_text(paste):
+    app = paste("why\ttext\tlikes\nit is cheap\ttake the bus\t1\nit is fast\ttake the tram\t2")
+    app.multiselect[0].select("why").run()
+    assert list(current().texts) == ["it is cheap\ntake the bus", "it is fast\ntake the tram"]
+    app.multiselect[0].unselect("why").run()
+    assert current().text_column == "text"
+
+
+def test_the_page_names_the_platform_and_an_unhandled_language(paste):
+    app = paste("13/03/2024, 09:05 - Ada: el autobús llegó tarde\n13/03/2024, 09:06 - Bo: y no hay asientos")
+    assert "Recognised as a WhatsApp chat." in app.text[0].value
+    assert "Spanish" in app.warning[0].value
+
+
+def test_choices_outlive_a_new_way_of_reading_the_same_file(tmp_path):
+    workspace, file = Workspace.open(tmp_path), Upload("a.csv", b"text,user\none post,ada\nanother post,bo\n")
+    earlier = workspace.add_dataset(read_files([file], ReadOptions(author_column="none")))
+    workspace.remember(**{f"preparation.{earlier}": {"stop_words": ["post"]}})
+    item = read_upload(workspace, [file], None)
+    assert item != earlier and workspace.recall(f"preparation.{item}") == {"stop_words": ["post"]}
+    other = read_upload(workspace, [Upload("a.csv", file.data.replace(b"one", b"a"))], item)
+    assert workspace.recall(f"preparation.{other}") is None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,9 @@ from topiclab.reading.table import TEXT, holds, listed
 
 _SAMPLE = 200
 _MOST_GROUPS = 30
+_TAG_LIST = re.compile(r"(?:#[^#\s,]+#[\s,]*)+|#[^#\s,]+(?:[\s,]+#[^#\s,]+)*|\w{1,8}(?:[,、|;]\w{1,8}){3,}")
+# A whole profile, or an id that a spreadsheet has rounded so that it is shared with others.
+_NO_AUTHOR = re.compile(r"\{|\d(?:[.,]\d+)?[Ee]\+\d+$")
 
 
 def sample_of(cells: pa.Table) -> dict[str, list[str]]:
@@ -28,6 +32,21 @@ def sample_of(cells: pa.Table) -> dict[str, list[str]]:
 def find_column(wanted: str, columns: list[str]) -> str | None:
     alike = (name for name in columns if name.casefold() == wanted.strip().casefold())
     return wanted if wanted in columns else next(alike, None)
+
+
+def find_columns(wanted: str, columns: list[str]) -> list[str]:
+    """The one column of this name, or those that it lists with commas or plus signs; none unless all are there."""
+    found: list[str] = []
+    while wanted.strip():
+        # The longest name first, since a survey's question may hold commas itself.
+        cuts = [(len(wanted), len(wanted)), *reversed([mark.span() for mark in re.finditer("[,，+]", wanted)])]
+        for end, rest in cuts:
+            if name := find_column(wanted[:end], columns):
+                found, wanted = [*found, name], wanted[rest:]
+                break
+        else:
+            return []
+    return list(dict.fromkeys(found))
 
 
 def missing_column(wanted: str, columns: list[str], role: str) -> InputError:
@@ -47,8 +66,36 @@ def _prose(cell: str) -> int:
     return letters + 2 * len(re.findall(r"[\u4e00-\u9fff]", cell))
 
 
-def propose_text(sample: dict[str, list[str]]) -> str:
-    writing = {name: sum(map(_prose, set(cells))) for name, cells in sample.items()}
+def _writing(name: str, cells: list[str]) -> float:
+    """Lists of tags hold more than a title does, but are the text only where there is little else."""
+    are_tags = names.is_tags(name) or 2 * sum(bool(_TAG_LIST.fullmatch(cell)) for cell in cells) > len(cells)
+    return sum(map(_prose, set(cells))) / (20 if are_tags else 1)
+
+
+def most_written(sample: dict[str, list[str]]) -> str:
+    return max(sample, key=lambda name: _writing(name, sample[name]))
+
+
+def propose_texts(cells: pa.Table, sample: dict[str, list[str]]) -> list[str]:
+    """The column of text, after that of titles if the posts have their own."""
+    best = _propose_text(sample)
+    title = best if names.is_title(best) else next((n for n in sample if names.is_title(n) and sample[n]), None)
+    bodies = {name: own for name, own in sample.items() if names.text_rank(name) < 4 and not names.is_title(name)}
+    body = most_written(bodies) if best == title and bodies else best
+    if title is None or title == body or names.is_comment(body) or not _writing(body, sample[body]):
+        return [best]
+    is_written = _writing(title, sample[title]) > 2 * len(set(sample[title]))
+    return [title, body] if is_written and have_own_titles(cells, title, body) else [best]
+
+
+def have_own_titles(cells: pa.Table, title: str, body: str) -> bool:
+    """A title that many texts share is that of a thread, a video or a product."""
+    titled = cells.select([title, body]).filter(~holds(cells[title], ""))
+    return 2 * pc.count_distinct(titled[title]).as_py() > pc.count_distinct(titled[body]).as_py()
+
+
+def _propose_text(sample: dict[str, list[str]]) -> str:
+    writing = {name: _writing(name, cells) for name, cells in sample.items()}
     ranks = {name: names.text_rank(name) for name in sample}
     surest = min(ranks, key=lambda name: (ranks[name], -writing[name]))
     # A column plainly named as the text is the text, even when it is empty: the others are not posts.
@@ -100,20 +147,25 @@ def clock_column(sample: dict[str, list[str]], time: str) -> str | None:
     return None
 
 
-def propose_group(cells: pa.Table, taken: set[str | None]) -> str | None:
+def _ranked(columns: list[str], rank: Callable[[str], float], known: Sequence[str | None]) -> list[tuple[float, str]]:
+    """The columns whose names fit a role, the best first. Those that the platform names come before all others."""
+    ranks = ((known.index(name) - len(known) if name in known else rank(name), name) for name in columns)
+    return sorted(entry for entry in ranks if entry[0] < names.UNKNOWN)
+
+
+def propose_group(cells: pa.Table, free: list[str], known: Sequence[str | None]) -> str | None:
     """A well-named column with few values, each shared by several posts."""
-    for rank, name in sorted((names.group_rank(name), name) for name in cells.column_names if name not in taken):
-        if rank == names.UNKNOWN:
-            break
+    for rank, name in _ranked(free, names.group_rank, known):
         count = len(pc.unique(cells[name]))
-        if count > 1 and (count < len(cells) if rank == 0 else count <= min(_MOST_GROUPS, len(cells) / 5)):
+        if count > 1 and (count < len(cells) if rank <= 0 else count <= min(_MOST_GROUPS, len(cells) / 5)):
             return name
     return None
 
 
-def propose_author(cells: pa.Table, taken: set[str | None]) -> str | None:
-    """The best-named column that is filled for most posts."""
-    for rank, name in sorted((names.author_rank(name), name) for name in cells.column_names if name not in taken):
-        if rank < names.UNKNOWN and holds(cells[name], "").mean() < 0.5:
+def propose_author(cells: pa.Table, free: list[str], known: Sequence[str]) -> str | None:
+    """The best-named column that tells the authors of most posts apart."""
+    for _, name in _ranked(free, names.author_rank, known):
+        authors = [cell for cell in sample_of(cells.select([name]))[name] if not _NO_AUTHOR.match(cell)]
+        if 2 * len(authors) > min(len(cells), _SAMPLE) and len(set(authors)) > 1:
             return name
     return None

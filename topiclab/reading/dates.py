@@ -49,13 +49,13 @@ _MOMENT = (
     # A weekday, or words such as 发布于.
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* *|\p{Han}{2,4}[: ]*|(?:posted|published)(?: on)?:? |['\[])?"
     rf"(?P<date>{'|'.join(_FORMS)})"
-    r"(?:[ ,t_·-]*(?:at |(?:周|星期). *)?(?P<half>上午|下午|晚上|中午|凌晨|早上)? *"
+    r"(?:[ ,t_·-]*(?:at |(?:周|星期). *)?(?P<half>上午|下午|晚上|中午|凌晨|早上|清晨|傍晚|午夜)? *"
     r"(?P<hour>\d\d?)[:时時点.](?P<minute>\d\d?)(?:[:分.](?P<second>\d\d?)(?:[.,]\d+)?)?[分秒]? *"
     rf"(?P<noon>[ap]\.?m\b\.?|[上下]午)? *(?P<zone>{_ZONE})?)?"
     # Words such as 来自 手机.
     r"(?:['\]]|\[.*|[ ,]+[^\d :+-].*| ?\p{Han}.*)?$"
 )
-_HALVES = {"上": 0, "凌": 0, "早": 0, "a": 0, "中": 11, "下": 12, "晚": 12, "p": 12}
+_HALVES = {"上": 0, "凌": 0, "早": 0, "清": 0, "午": 0, "a": 0, "中": 11, "下": 12, "傍": 12, "晚": 12, "p": 12}
 """By its first character, the hour at which a part of the day begins."""
 _REWRITES = {
     r"^[a-z]{3} ([a-z]{3}) +(\d\d?) ([\d:]+(?: [+-]\d{4}| [a-z]{3,4})?) (\d{4})$": r"\1 \2 \4 \3",  # Twitter's API

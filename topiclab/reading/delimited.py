@@ -78,7 +78,9 @@ def _is_table(rows: Rows, header_row: int, dialect: Dialect, is_csv: bool) -> bo
     body = [row for row in rows[header_row:] if any(cell.strip() for cell in row)]
     if len(header) == 1:
         return False
-    if any(names.is_usual(cell.strip()) for cell in header):
+    # One such name can be a word of a sentence: Great service, location, price.
+    usual = sum(names.is_usual(cell.strip()) for cell in header)
+    if usual and (2 * usual > len(header) or not dialect.spaced or is_csv):
         return True
     width, count = Counter(map(len, body)).most_common(1)[0] if body else (0, 0)
     if width < 2:

@@ -10,13 +10,15 @@ from pathlib import Path
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.limits import in_force
-from topiclab.reading import guards
+from topiclab.reading import guards, platforms
 from topiclab.reading.decoding import ENCODINGS, Text
 from topiclab.reading.delimited import read_delimited
 from topiclab.reading.frames import read_parquet
 from topiclab.reading.options import ReadOptions
-from topiclab.reading.records import is_json, read_json
-from topiclab.reading.sources import DAMAGE, File, Upload, kind_of, open_source, zip_members
+from topiclab.reading.platforms.rows import Tally
+from topiclab.reading.platforms.twitter import with_long_tweets
+from topiclab.reading.records import is_json, read_json, records_table
+from topiclab.reading.sources import DAMAGE, File, Upload, foreign, kind_of, open_source, zip_members
 from topiclab.reading.table import SPACES, NoPostsError, Table, counted, grid, listed
 from topiclab.reading.workbooks import read_workbook
 
@@ -24,7 +26,7 @@ Source = Path | str | Upload
 
 SOURCE_COLUMN = "source_file"
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".js")
-_DATA_SUFFIXES = (*_TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".zip", "")
+_DATA_SUFFIXES = (*_TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".xml", ".zip", "")
 
 
 def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
@@ -45,7 +47,7 @@ def load_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
         guards.check_shape(sum(len(table.cells) for table in tables), 1)
     if empty:
         tables[0].notes.append(Message("No posts are in {empty}.").format(empty=listed(empty)))
-    return tables
+    return with_long_tweets(tables)
 
 
 def read_lines(source: Source) -> tuple[str, ...]:
@@ -99,6 +101,13 @@ def _tables(file: File, options: ReadOptions, allowance: guards.Allowance, zippe
             raise InputError("This is a zip inside a zip. Unpack the outer one first.")
         return _zipped_tables(file, options, allowance)
     text = Text(file.open, options.encoding)
+    if not options.separator and (own := platforms.text_kind(text.start)):
+        tally = Tally()
+        table = records_table(file.name, own.posts(text, tally), own.PLATFORM, tally)
+        table.notes += text.notes
+        return [table]
+    if kind == "markup":
+        raise NoPostsError() if zipped and file.suffix == ".xml" else foreign(Message("a web page or XML"))
     if not options.separator and is_json(text, file.suffix):
         return [read_json(file.name, text, options)]
     return [read_delimited(file.name, text, options, is_csv=file.suffix in (".csv", ".tsv"))]
@@ -106,8 +115,7 @@ def _tables(file: File, options: ReadOptions, allowance: guards.Allowance, zippe
 
 def _zipped_tables(file: File, options: ReadOptions, allowance: guards.Allowance) -> list[Table]:
     tables: list[Table] = []
-    with zip_members(file, allowance) as members:
-        data = [member for member in members if member.suffix in _DATA_SUFFIXES and not _is_readme(member)]
+    with zip_members(file, allowance, _with_posts) as (data, names):
         if not options.separator and _are_single_posts(data):
             tables = [_post_per_file(file.name, data, options)]
             used = {member.name for member in data}
@@ -121,13 +129,18 @@ def _zipped_tables(file: File, options: ReadOptions, allowance: guards.Allowance
                     used.add(member.name)
     if not tables:
         raise NoPostsError("The zip holds no text files or tables with posts. Check what is in it.")
-    if others := [member.name for member in members if member.name not in used]:
+    if others := [name for name in names if name not in used]:
         tables[0].notes.append(
             Message("Left out {files} of the zip without posts: {others}.").format(
                 files=counted(len(others), "file"), others=listed(others, 5)
             )
         )
     return tables
+
+
+def _with_posts(files: list[File]) -> list[File]:
+    archived = [file for file in files if platforms.holds_archived_posts(file.name)]
+    return archived or [file for file in files if file.suffix in _DATA_SUFFIXES and not _is_readme(file)]
 
 
 def _is_readme(file: File) -> bool:

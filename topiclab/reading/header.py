@@ -12,6 +12,7 @@ import pyarrow as pa
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import names
+from topiclab.reading.platforms import qualtrics
 from topiclab.reading.table import SPACES, NoPostsError, Table, counted, distinct_names, holds
 
 Rows = Sequence[Sequence[str]]
@@ -19,6 +20,7 @@ Rows = Sequence[Sequence[str]]
 SAMPLE_ROWS = 100
 _HEADER_WITHIN = 30
 _FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum|[合总總][计計][:：]?|```")
+_CONTENT = re.compile(r"\w\w(?:内容|內容|正文|文本)|(?i:(?:comment|post|review|tweet|message)[ _]?text)")
 _YEAR = re.compile(r"((?:19|20)\d\d)(?:\.0|\s*年度?)?")
 _DAY_OR_MONTH = re.compile(r"(?:19|20)\d\d\s*[-/年]\s*\d\d?.{0,14}|\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?月\d\d?[日号]")
 _PLACES = re.compile(
@@ -38,6 +40,8 @@ def find_header(rows: Rows) -> int:
     numbered = [str(column) for column in range(len(rows[first]))]
     if len(numbered) > 1 and rows[first] in (numbered, ["", *numbered[:-1]]):  # As pandas names columns.
         return first + 1
+    if known_row := qualtrics.header_row(rows) or (max(filled) == 1 and _below_a_title(rows)):
+        return known_row
     wide = [place for place, count in enumerate(filled[:_HEADER_WITHIN]) if count > usual / 2]
     if dated := [place for place in wide if _heads_periods(rows, place)]:
         return dated[0] + 1
@@ -57,6 +61,21 @@ def find_header(rows: Rows) -> int:
     if best == first and filled[first] == 1 and known[first] and names.text_rank("".join(rows[first])) < 2:
         return first + 1
     return _unfamiliar_header(rows, wide)
+
+
+def _below_a_title(rows: Rows) -> int:
+    """In a single column, the row that plainly names the text, if only a few rows of a title stand above it."""
+    cells = [(number, cell) for number, row in enumerate(rows, 1) for cell in row if cell]
+    for number, cell in cells[: min(4, len(cells) // 2)]:
+        if (
+            names.text_rank(cell) < 4
+            and not names.is_title(cell)
+            and (names.is_usual(cell) or _CONTENT.fullmatch(cell))
+        ):
+            return number
+        if re.search(r"[!?。！？，]", cell):
+            break
+    return 0
 
 
 def _heads_periods(rows: Rows, place: int) -> bool:

@@ -7,12 +7,16 @@ import re
 import unicodedata
 
 # Names, written without spaces or underscores, from the surest to the least sure.
+_TITLES = (
+    "title headline posttitle notetitle displaytitle reviewtitle 标题 標題 笔记标题 视频标题 作品标题 帖子标题 文章标题"
+)
 _TEXT = (
     "fulltext textraw rawcontent 微博正文 正文 全文",
     "text content tweet post body selftext 内容 內容 文本 內文 微博内容 博文 推文 评论内容 評論內容 貼文",
     "message comment comments review desc caption sentence weibo textoriginal textdisplay posts tweets texts contents "
     "评论 評論 留言 微博 帖子 评价 評價 弹幕 文案 回答 短评 句子 文字",
-    "description title headline summary abstract answer response feedback question document 标题 標題 摘要 描述",
+    f"description summary abstract answer response feedback question document 摘要 描述 {_TITLES} "
+    "notedesc videodesc 笔记描述 笔记详情 视频描述 视频文案 作品描述 作品文案",
 )
 _TIME = (
     "createdat createdutc createtime createdtime created publishedat publishtime published pubdate posted postedat "
@@ -26,16 +30,23 @@ _GROUP = (
     "author user username screenname nickname 作者 用户 用戶 用户名 用户昵称 昵称",
 )
 _AUTHOR = (
-    "authorid userid uid senderid fromid posterid accountid secuid authorchannelid 用户id 用戶id 作者id 博主id",
+    "authorid userid uid senderid fromid posterid accountid secuid authorchannelid authordid authoruid "
+    "用户id 用戶id 作者id 博主id 达人id",
     "author user username screenname handle sender poster authorname sendername userscreenname authorusername "
-    "authorhandle reviewer commenter from 作者 用户 用戶 用户名 用戶名 博主 发布者 发帖人 发送人 评论人 评论者 楼主",
-    "nickname account accountname displayname authordisplayname "
-    "昵称 暱稱 用户昵称 用戶暱稱 博主昵称 作者昵称 账号 帳號",
+    "authorhandle accountacct uname reviewer commenter "
+    "作者 用户 用戶 用户名 用戶名 博主 发布者 发帖人 发送人 评论人 评论者 楼主",
+    "nickname usernickname account accountname displayname authordisplayname "
+    "昵称 暱稱 用户昵称 用戶暱稱 用户名称 博主昵称 作者昵称 作者名称 达人昵称 达人名称 账号 帳號",
 )
-_OTHERS_ACCOUNT = re.compile(r"\b(quoted?|retweet\w*|repl\w+|parent|referenced|original|mention\w*|source|to)\b")
+_OTHERS_ACCOUNT = re.compile(
+    r"\b(quoted?|retweet\w*|reblog|repl\w+|parent|referenced|original|mention\w*|source|to|music|embed)\b"
+)
+_TAGS = re.compile(r"\b((hash)?tags?|keywords?)( list)?$|(标签|標籤|关键词|關鍵詞|关键字|话题|話題)(列表)?$")
+_COMMENTS = re.compile(r"comment|repl|评论|評論|回复|弹幕")
 _OTHER = (
     "id url link label likes retweets score rating name location lang language topic word words term emotion polarity "
-    "value count weight 编号 編號 序号 链接 标签 点赞数 转发数 评论数 词 词语 词汇 情感 情绪"
+    "value count weight startdate enddate responseid "
+    "编号 編號 序号 链接 标签 点赞数 转发数 评论数 词 词语 词汇 情感 情绪"
 )
 _TEXT_PARTS = re.compile(r"(\b(text|content|body|message|comment|tweet|review|post)|正文|内容|內容|文本|評論|评论)$")
 _TIME_PARTS = re.compile(r"\b(time|date|datetime|timestamp|created|posted|published|ts|utc)\b|时间|時間|日期")
@@ -73,6 +84,18 @@ def text_rank(name: str) -> float:
     return _rank(name, _TEXT, _TEXT_PARTS)
 
 
+def is_title(name: str) -> bool:
+    return _rank(name, (f"{_TITLES} subject",), None) < UNKNOWN and not _ASIDES.search(_words(name))
+
+
+def is_comment(name: str) -> bool:
+    return _COMMENTS.search(_words(name[:100])) is not None
+
+
+def is_tags(name: str) -> bool:
+    return _TAGS.search(_words(name[:100])) is not None
+
+
 def time_rank(name: str) -> float:
     return _rank(name, _TIME, _TIME_PARTS)
 
@@ -94,7 +117,7 @@ def author_rank(name: str) -> float:
     return min(_rank(whole, _AUTHOR, None), _rank(name, _AUTHOR, None))
 
 
-_USUAL = frozenset(" ".join((*_TEXT, *_TIME, *_GROUP, *_AUTHOR, _OTHER)).split()) - {"from"}
+_USUAL = frozenset(" ".join((*_TEXT, *_TIME, *_GROUP, *_AUTHOR, _OTHER)).split())
 
 
 def is_usual(name: str) -> bool:

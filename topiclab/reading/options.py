@@ -16,7 +16,9 @@ ALL_SHEETS = "all"
 class ReadOptions(Settings):
     """How to read a file of posts. Whatever is left at None is proposed from the file."""
 
-    text_column: str | None = param(None, "Text column", help="The column that holds the posts.", basic=True)
+    text_column: str | None = param(
+        None, "Text column", help="The column that holds the posts, or several with commas between.", basic=True
+    )
     time_column: str | None = param(
         None, "Time column", help="The column that says when each was posted, or 'none'.", basic=True
     )

@@ -13,11 +13,21 @@ import pyarrow.compute as pc
 from topiclab.dataset import NO_TEXT, Dataset
 from topiclab.errors import InputError
 from topiclab.language.message import Message
-from topiclab.reading import columns, guards
+from topiclab.reading import columns, guards, platforms, texts
 from topiclab.reading.dates import Question, Times, parse_times, time_zone
 from topiclab.reading.files import SOURCE_COLUMN
 from topiclab.reading.options import NO_COLUMN, ReadOptions
-from topiclab.reading.table import Table, counted, distinct_names, holds, repeated, stack, trimmed
+from topiclab.reading.table import (
+    Platform,
+    Table,
+    counted,
+    distinct_names,
+    holds,
+    repeated,
+    require_posts,
+    stack,
+    trimmed,
+)
 
 
 @dataclass(frozen=True)
@@ -46,10 +56,12 @@ def read_posts(tables: list[Table], options: ReadOptions, every_row: bool = Fals
         time_zone(options.time_zone)
     known = list(dict.fromkeys(name for table in tables for name in table.cells.column_names))
     source = distinct_names([*known, SOURCE_COLUMN])[-1] if len(tables) > 1 else None
-    for role, wanted in (("text", options.text_column), ("time", options.time_column)):
-        if wanted and not columns.find_column(wanted, known) and (role == "text" or wanted.lower() != NO_COLUMN):
-            raise columns.missing_column(wanted, known, role)
+    if options.text_column and not columns.find_columns(options.text_column, known):
+        raise columns.missing_column(options.text_column, known, "text")
+    _named(known, options.time_column or "", "time")
 
+    tables = list(map(platforms.recognised, tables))
+    kinds = [table.platform for table in tables if table.platform.name]
     runs = itertools.groupby(tables, key=lambda table: table.cells.column_names)
     parts = [_read_part(_joined(list(run), source), options, source, every_row) for _, run in runs]
     text, time = parts[0].text, next((part.time for part in parts if part.time), None)
@@ -61,16 +73,18 @@ def read_posts(tables: list[Table], options: ReadOptions, every_row: bool = Fals
             "{name}: The column '{text}' is empty, so there are no posts. Choose another 'Text column'."
         ).format(name=tables[0].name, text=text)
 
-    group = _group(whole, options.group_column, {text, time}, source)
+    free = [name for name in whole.cells.column_names if name not in (text, time)]
+    group = _group(whole, options.group_column, free, kinds, source)
     if group and group != text:
-        whole.cells = whole.cells.set_column(whole.cells.column_names.index(group), group, trimmed(whole.cells[group]))
+        whole.replace(group, trimmed(whole.cells[group]))
     time_name, group_name = (f"'{name}'" if name else Message("none") for name in (time, group))
     roles = Message("Text: '{text}'; time: {time_name}; group: {group_name}.").format(
         text=text, time_name=time_name, group_name=group_name
     )
-    author = _author(whole, options.author_column, {text, time})
+    author = _author(whole, options.author_column, free, kinds)
     by = [Message("Author: '{author}'.").format(author=author)] if author else []
-    notes = [roles, *by, *whole.notes, *(note for part in parts for note in part.times.notes + part.times.period_notes)]
+    notes = [*(Message("Recognised as {kind}.").format(kind=kind.name) for kind in kinds), roles, *by, *whole.notes]
+    notes += [note for part in parts for note in part.times.notes + part.times.period_notes]
     dataset = Dataset(
         name=_in_short([table.name for table in tables]),
         table=whole.frame(),
@@ -91,6 +105,7 @@ def _joined(tables: list[Table], source: str | None) -> Table:
         return table.cells.append_column(source, repeated(table.name, len(table.cells))) if source else table.cells
 
     joined = Table(tables[0].name, stack(map(cells, tables)), sum((table.skipped for table in tables), Counter()))
+    joined.platform = tables[0].platform
     starts = np.cumsum([0, *(len(table.cells) + table.skipped.total() for table in tables[:-1])])
     joined.places = np.concatenate([table.places + start for table, start in zip(tables, starts, strict=True)])
     about: dict[str, list[str]] = {}
@@ -108,13 +123,15 @@ def _in_short(files: list[str]) -> str:
 
 def _read_part(table: Table, options: ReadOptions, source: str | None, every_row: bool) -> _Part:
     own = [name for name in table.cells.column_names if name != source]
-    sample = columns.sample_of(table.cells.select(own))
     try:
-        text = columns.find_column(options.text_column or "", own) or columns.propose_text(sample)
+        require_posts(table)
+        sample = columns.sample_of(table.cells.select(own))
+        named = columns.find_columns(options.text_column or "", own) or list(filter(table.has, table.platform.text))
+        text = texts.text_column(table, named or columns.propose_texts(table.cells, sample), sample)
     except InputError as error:
         raise error.about(table.name) from None
     if not every_row:
-        table.leave_out(holds(table.cells[text], ""), NO_TEXT)
+        table.leave_out(holds(table.cells[text], "", *table.platform.blanks), NO_TEXT)
     posts = table.cells[text]
     for row in np.flatnonzero(pc.binary_length(posts).to_numpy() > guards.POST_LENGTH).tolist():
         if len(posts[row].as_py()) > guards.POST_LENGTH:
@@ -123,7 +140,7 @@ def _read_part(table: Table, options: ReadOptions, source: str | None, every_row
 
     time = columns.find_column(options.time_column or "", own)
     if time is None and (options.time_column is None or options.time_column.lower() not in ("", NO_COLUMN)):
-        time = columns.propose_time(sample, text)
+        time = table.platform.time if table.platform.time in own else columns.propose_time(sample, text)
     if time is None or not len(table.cells):
         if source and options.time_column is None:
             table.notes.append(
@@ -151,19 +168,23 @@ def _align(part: _Part, text: str, time: str | None) -> None:
     part.table.notes += [moved.format(name=part.table.name, own=own, new=new) for own, new in renames.items()]
 
 
-def _group(table: Table, wanted: str | None, taken: set[str | None], source: str | None) -> str | None:
+def _group(table: Table, wanted: str | None, free: list[str], kinds: list[Platform], source: str | None) -> str | None:
     if wanted is None:
         few_files = source is not None and 1 < len(pc.unique(table.cells[source])) <= 12
-        return columns.propose_group(table.cells, taken) or (source if few_files else None)
-    return _named(table, wanted, "group")
+        return columns.propose_group(table.cells, free, [kind.group for kind in kinds]) or (
+            source if few_files else None
+        )
+    return _named(table.cells.column_names, wanted, "group")
 
 
-def _author(table: Table, wanted: str | None, taken: set[str | None]) -> str | None:
-    return columns.propose_author(table.cells, taken) if wanted is None else _named(table, wanted, "author")
+def _author(table: Table, wanted: str | None, free: list[str], kinds: list[Platform]) -> str | None:
+    if wanted is None:
+        return columns.propose_author(table.cells, free, [name for kind in kinds for name in kind.authors])
+    return _named(table.cells.column_names, wanted, "author")
 
 
-def _named(table: Table, wanted: str, role: str) -> str | None:
-    found = columns.find_column(wanted, table.cells.column_names)
+def _named(known: list[str], wanted: str, role: str) -> str | None:
+    found = columns.find_column(wanted, known)
     if found is None and wanted.lower() not in ("", NO_COLUMN):
-        raise columns.missing_column(wanted, table.cells.column_names, role)
+        raise columns.missing_column(wanted, known, role)
     return found

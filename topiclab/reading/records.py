@@ -1,4 +1,4 @@
-"""JSON, JSON Lines and the Twitter archive's JavaScript to a table, with nested fields as 'user.name'.
+"""JSON, JSON Lines and JavaScript's assignment of JSON to a table, with nested fields as 'user.name'.
 
 The parser is the standard library's. Streaming parsers and Arrow's refuse what scrapers write: NaN, half an emoji, a
 trailing comma, a field whose type changes.
@@ -17,11 +17,23 @@ import pyarrow as pa
 
 from topiclab.errors import InputError
 from topiclab.language.message import Message
-from topiclab.reading import guards, names
+from topiclab.reading import guards, names, platforms
 from topiclab.reading.decoding import Text
 from topiclab.reading.header import lay_out
 from topiclab.reading.options import ReadOptions
-from topiclab.reading.table import NoPostsError, Table, counted, distinct_names, grid, stack, text_array
+from topiclab.reading.platforms.rows import REPLIES, Tally, without
+from topiclab.reading.table import (
+    NO_PLATFORM,
+    NoPostsError,
+    Platform,
+    Table,
+    counted,
+    distinct_names,
+    grid,
+    require_posts,
+    stack,
+    text_array,
+)
 
 _Path = tuple[str, ...]
 
@@ -30,8 +42,20 @@ _OPENING = re.compile(
     r'\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}\s*\n)|\[\s*(?:\{\s*["}]|\[\s*["\d\[]|"[^\n]*"\s*[,\]]|\]\s*$)'
 )
 _BETWEEN = re.compile(r"(?:[\s,;\ufeff]+|```.*|//.*)*")
-_LISTS_OF_POSTS = {"data", "statuses", "items", "results", "posts", "tweets", "list", "records", "cards", "weibo"}
-_WHOLE_TEXTS = ("extended_tweet.full_text", "note_tweet.text", "longText.longTextContent")
+_LISTS_OF_POSTS = {
+    "data",
+    "statuses",
+    "items",
+    "results",
+    "posts",
+    "tweets",
+    "list",
+    "records",
+    "cards",
+    "weibo",
+    "feed",
+}
+_LISTS_OF_REPLIES = "replies", "sub_comments", "reply_comment", "children"
 _DECODER = json.JSONDecoder(strict=False)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
@@ -52,15 +76,19 @@ def read_json(name: str, text: Text, options: ReadOptions) -> Table:
     bad_lines: list[int] = []
     notes: dict[str, None] = {}
     values = _line_values(text, bad_lines) if _has_a_value_per_line(text.start) else _document_values(text)
-    records = _records(values, notes)
+    tally = Tally()
+    platform, records = platforms.json_posts(values, tally)
+    if platform is NO_PLATFORM:
+        platform, records = platforms.json_posts(_records(records, notes), tally)
+    if platform is NO_PLATFORM:
+        records = _with_replies(records, tally)
     first = list(itertools.islice(records, 1))
     records = itertools.chain(first, records)
     if first and isinstance(first[0], list):
         rows = (list(map(_cell, row if isinstance(row, list) else [row])) for row in records)
         table = lay_out(name, grid(rows), options.header_row)
     else:
-        cells = stack(_parts(records, notes))
-        table = Table(name, cells.rename_columns(distinct_names(cells.column_names)))
+        table = records_table(name, records, platform, tally)
     if not len(table.cells):
         if bad_lines:
             raise InputError("No line is valid JSON, starting with line {bad_lines:,}. Export the file again.").format(
@@ -76,6 +104,16 @@ def read_json(name: str, text: Text, options: ReadOptions) -> Table:
             )
         )
     return table
+
+
+def records_table(name: str, records: Iterator[Any], platform: Platform, tally: Tally) -> Table:
+    """`tally` is filled as the records are taken."""
+    cells = stack(_parts(records))
+    notes: list[str] = [note.format(count=count) for note, count in tally.remarks.items() if count]
+    table = Table(
+        name, cells.rename_columns(distinct_names(cells.column_names)), tally.skipped, notes, platform=platform
+    )
+    return table if platform is NO_PLATFORM else require_posts(table)
 
 
 def _has_a_value_per_line(start: str) -> bool:
@@ -190,6 +228,22 @@ def _records(values: Iterator[Any], notes: dict[str, None]) -> Iterator[Any]:
             yield value
 
 
+def _with_replies(records: Iterable[Any], tally: Tally) -> Iterator[Any]:
+    """Replies are posts too where they have the fields of the post that holds them."""
+    for record in records:
+        replies: list[Any] = []
+        for key in (*_LISTS_OF_REPLIES, "comments") if isinstance(record, dict) else ():
+            if isinstance(items := record.get(key), list) and _holds_text(items):
+                if key in _LISTS_OF_REPLIES and 2 * len(record.keys() & without(items[0]).keys()) >= len(record):
+                    record, replies = without(record, key), replies + items
+                else:
+                    tally.remarks[Message("Replies or comments inside the posts, not read: {count:,}.")] += len(items)
+        yield record
+        if replies:
+            tally.remarks[REPLIES] += len(replies)
+            yield from _with_replies(replies, tally)
+
+
 def _holds_text(items: list[Any]) -> bool:
     return any(names.text_rank(key) < 4 for item in items[:5] if isinstance(item, dict) for key in _flat(item))
 
@@ -221,17 +275,10 @@ def _frame_rows(value: dict[str, Any]) -> Iterable[Any] | None:
     return None
 
 
-def _parts(records: Iterator[Any], notes: dict[str, None]) -> Iterator[pa.Table]:
+def _parts(records: Iterator[Any]) -> Iterator[pa.Table]:
     while batch := [_flat(r) if isinstance(r, dict) else {"text": _cell(r)} for r in itertools.islice(records, 2000)]:
         keys = dict.fromkeys(itertools.chain.from_iterable(batch)) or {"text": None}
         guards.check_shape(len(batch), len(keys))
-        for whole in _WHOLE_TEXTS:
-            if whole in keys and "text" in keys:
-                note = Message("Where the platform cut a post short, its whole text was taken from '{whole}'.")
-                notes[note.format(whole=whole)] = None
-                del keys[whole]
-                for record in batch:
-                    record["text"] = record.get(whole) or record.get("text", "")
         columns = [text_array([record.get(key, "") for record in batch]) for key in keys]
         yield pa.table(columns, names=text_array(list(keys)).to_pylist())
 

@@ -22,7 +22,7 @@ from topiclab.reading import guards
 from topiclab.reading.decoding import Opener, detect_encoding
 from topiclab.reading.table import NoPostsError
 
-Kind = Literal["text", "workbook", "parquet", "zip"]
+Kind = Literal["text", "markup", "workbook", "parquet", "zip"]
 
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile)
 _KEPT_IN_MEMORY = 128 * 2**20
@@ -42,10 +42,9 @@ _FOREIGN = {
     rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": Message(
         "an archive other than zip or gzip (unpack it first)"
     ),
-    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype html|html[\s>]|table[\s>]|meta\s)": Message("a web page or XML"),
 }
+_MARKUP = rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype html|html[\s>]|table[\s>]|meta\s)"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_TWITTER_POSTS = re.compile(r"(^|/)data/tweets?(-part\d+)?\.js$")
 
 
 @dataclass(frozen=True)
@@ -85,8 +84,10 @@ def open_source(source: Path | str | Upload, allowance: guards.Allowance) -> Fil
 
 def decompressed(file: File, size: int, allowance: guards.Allowance) -> File:
     """The file with any gzip, bzip2 or xz undone. A large one is only measured here, and unpacked again as read."""
-    guards.check_bytes(size)
     start = file.read(8)
+    if start.startswith(b"PK") and kind_of(file) == "zip":
+        return file  # Only those of its files count that are read.
+    guards.check_bytes(size)
     opener = next((opener for mark, opener in _COMPRESSIONS.items() if re.match(mark, start)), None)
     if opener is None:
         allowance.spend(size)
@@ -114,9 +115,9 @@ def kind_of(file: File) -> Kind:
         raise NoPostsError("The file is empty. Export it again.")
     for mark, what in _FOREIGN.items():
         if re.match(mark, start, re.DOTALL):
-            raise InputError("The file is {what}, not text or a table. Save the posts as CSV or Excel (.xlsx).").format(
-                what=what
-            )
+            raise foreign(what)
+    if re.match(_MARKUP, start):
+        return "markup"
     if start.startswith(b"PAR1"):
         return "parquet"
     if start.startswith(b"\xd0\xcf\x11\xe0"):
@@ -134,12 +135,23 @@ def kind_of(file: File) -> Kind:
     return "zip"
 
 
+def foreign(what: str) -> InputError:
+    return InputError("The file is {what}, not text or a table. Save the posts as CSV or Excel (.xlsx).").format(
+        what=what
+    )
+
+
 @contextlib.contextmanager
-def zip_members(file: File, allowance: guards.Allowance) -> Iterator[list[File]]:
-    """The files of a zip in name order, without the system's own; of a Twitter archive, only the posts."""
+def zip_members(
+    file: File, allowance: guards.Allowance, choose: Callable[[list[File]], list[File]]
+) -> Iterator[tuple[list[File], list[str]]]:
+    """The files that `choose` picks by name, and the names of all but the system's own. Both are in name order."""
     with file.open() as stream, zipfile.ZipFile(stream) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir() and not _is_litter(entry.filename)]
-        entries = [entry for entry in entries if _TWITTER_POSTS.search(entry.filename)] or entries
+        named = sorted(zip(_member_names(entries), entries, strict=True), key=lambda pair: _natural(pair[0]))
+        files = {File(name, partial(archive.open, entry)): entry for name, entry in named}
+        chosen = choose(list(files))
+        entries = [files[member] for member in chosen]
         if any(entry.flag_bits & 1 for entry in entries):
             raise InputError("The zip is protected by a password. Unpack it and load the files inside.")
         if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
@@ -147,11 +159,11 @@ def zip_members(file: File, allowance: guards.Allowance) -> Iterator[list[File]]
         # zipfile gives no more of a member than its declared size.
         allowance.spend(files=len(entries))
         guards.check_bytes(allowance.size + sum(entry.file_size for entry in entries))
-        members = [
-            decompressed(File(name, partial(archive.open, entry)), entry.file_size, allowance)
-            for name, entry in zip(_member_names(entries), entries, strict=True)
-        ]
-        yield sorted(members, key=lambda member: re.sub(r"\d+", lambda digits: digits[0].zfill(24), member.name))
+        yield [decompressed(one, files[one].file_size, allowance) for one in chosen], [name for name, _ in named]
+
+
+def _natural(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(24), name)
 
 
 def _is_litter(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -26,6 +27,24 @@ class NoPostsError(InputError):
     """A file with nothing in it to read. Among several files, it is only mentioned."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Platform:
+    """A kind of export, and the roles of its columns. A role that no column of these fills is proposed as usual."""
+
+    name: str
+    text: tuple[str, ...] = ()
+    """Those that a table has are read together."""
+    time: str | None = None
+    authors: tuple[str, ...] = ()
+    """The surest first."""
+    group: str | None = None
+    blanks: tuple[str, ...] = ()
+    """Cells that stand for no text."""
+
+
+NO_PLATFORM = Platform(name="")
+
+
 @dataclass(eq=False)
 class Table:
     """One file's rows, with an account of how they were read."""
@@ -35,11 +54,18 @@ class Table:
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
+    platform: Platform = NO_PLATFORM
     places: np.ndarray = field(init=False)
     """Each row's place below the header, from 0, counting the rows that were left out."""
 
     def __post_init__(self) -> None:
         self.places = np.arange(len(self.cells))
+
+    def has(self, *columns: str) -> bool:
+        return set(columns) <= set(self.cells.column_names)
+
+    def replace(self, column: str, cells: pa.Array | pa.ChunkedArray) -> None:
+        self.cells = self.cells.set_column(self.cells.column_names.index(column), column, cells)
 
     def leave_out(self, rows: np.ndarray, reason: str) -> None:
         gaps = np.flatnonzero(rows)
@@ -57,6 +83,15 @@ class Table:
         return self.cells.to_pandas(use_threads=False).set_axis(self.places)
 
 
+def require_posts(table: Table) -> Table:
+    if not len(table.cells):
+        raise NoPostsError("It was recognised as {kind}, but holds no posts ({reason}). Check the export.").format(
+            kind=table.platform.name,
+            reason=max(table.skipped, key=table.skipped.__getitem__, default=Message("there are none")),
+        )
+    return table
+
+
 def text_array(values: Sequence[str]) -> pa.Array:
     try:
         return pa.array(values, TEXT)
@@ -72,9 +107,10 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, SPACES)
 
 
-def holds(cells: pa.ChunkedArray, value: str) -> np.ndarray:
-    """Which cells are this value, but for spaces around it. A chunk at a time, so that no column is copied whole."""
-    return pa.chunked_array([pc.equal(trimmed(chunk), value) for chunk in cells.chunks], pa.bool_()).to_numpy()
+def holds(cells: pa.ChunkedArray, *values: str) -> np.ndarray:
+    """Which cells are one of these, but for spaces around it. A chunk at a time, so that no column is copied whole."""
+    found = (functools.reduce(pc.or_, (pc.equal(chunk, v) for v in values)) for chunk in map(trimmed, cells.chunks))
+    return pa.chunked_array(found, pa.bool_()).to_numpy()
 
 
 def stack(parts: Iterable[pa.Table]) -> pa.Table:

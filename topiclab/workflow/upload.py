@@ -1,11 +1,13 @@
 """Reading the files last uploaded to a workspace, and reading them again with other options."""
 
+import contextlib
 import dataclasses
 import functools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.reading import ReadOptions, Upload
 from topiclab.reading.files import load_tables
@@ -105,9 +107,20 @@ def _read(workspace: Workspace, last: LastUpload) -> str | None:
     is_new = item not in before or (item == last.dataset and last.is_new)
     record |= {"questions": sorted(reading.questions), "dataset": item, "in_use": item, "is_new": is_new}
     workspace.remember(**{_KIND: record})
+    if item not in before and not last.dataset:
+        _inherit_choices(workspace, reading.dataset)
     if last.dataset and last.dataset != item:
         workspace.copy_choices(last.dataset, item)
         if last.is_new:
             workspace.discard("datasets", last.dataset)
             workspace.forget_choices(last.dataset)
     return item
+
+
+def _inherit_choices(workspace: Workspace, dataset: Dataset) -> None:
+    """The same file can be read with other roles or notes than before, as by a newer version."""
+    for item, facts in workspace.datasets().items():
+        if item != dataset.digest and (facts["name"], facts["posts"]) == (dataset.name, len(dataset)):
+            with contextlib.suppress(InputError):
+                if workspace.dataset(item).texts_digest == dataset.texts_digest:
+                    workspace.copy_choices(item, dataset.digest)

@@ -1,6 +1,7 @@
 """The top half of the Data page: upload or paste posts, see how they were read, and correct the reading."""
 
 import zoneinfo
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,8 +10,11 @@ import streamlit as st
 from topiclab.dataset import Dataset
 from topiclab.language.translate import t
 from topiclab.reading import ReadOptions, Upload, pasted
+from topiclab.reading.columns import find_columns
 from topiclab.reading.decoding import ENCODINGS
 from topiclab.reading.options import ALL_SHEETS
+from topiclab.reading.texts import JOINT
+from topiclab.text.languages import language_notes
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import Slot, kept
 from topiclab.ui.shell.inputs.files import uploads_in
@@ -46,7 +50,9 @@ def upload_section() -> None:
 def _ask_posts() -> None:
     files, paste = st.tabs([t("Upload files"), t("Paste text")])
     with files:
-        label = t("CSV, Excel, text, JSON, Parquet or a Twitter archive, zipped or not. Several files are read as one.")
+        label = t(
+            "CSV, Excel, text, JSON, Parquet or a platform's export, zipped or not. Several files are read as one."
+        )
         held = st.file_uploader(label, accept_multiple_files=True, key="upload.files", on_change=_take_files)
         st.session_state["upload.held"] = {file.file_id: file.name for file in held}
         if not held and (names := uploaded_names(workspace(), state.dataset_id())):
@@ -127,10 +133,24 @@ def _show_reading(last: LastUpload, in_use: Dataset | None) -> None:
 def _pick_column(role: str, label: str, slot: Slot, last: LastUpload, dataset: Dataset | None) -> None:
     """The box shows the column in use, whoever chose it."""
     used = (slot.value if dataset is None else getattr(dataset, role)) or ""
-    none = [""] if role != "text_column" or not used else []
-    made = list(dataset.table) if dataset is not None and role in ("group_column", "author_column") else []
-    names = [*none, *last.columns, *made, used]
+    if role == "text_column":
+        _pick_texts(label, slot, find_columns(used, list(last.columns)), last.columns)
+        return
+    made = list(dataset.table) if dataset is not None and role != "time_column" else []
+    names = ["", *last.columns, *made, used]
     inputs.select(label, {name: name or t("(none)") for name in names}, slot._replace(value=used))
+
+
+def _pick_texts(label: str, slot: Slot, used: list[str], columns: Sequence[str]) -> None:
+    def save(chosen: list[str]) -> None:
+        slot.save(JOINT.join(name for name in columns if name in chosen))
+
+    main, others = used[-1] if used else "", used[:-1]
+    names = columns if used else ["", *columns]
+    inputs.select(label, {name: name or t("(none)") for name in names}, slot._replace(value=main))
+    if used and len(columns) > 1:
+        more = Slot("upload.more_texts", others, lambda chosen: save([*chosen, main]))
+        inputs.select_many(t("Read together with"), {name: name for name in columns if name != main}, more)
 
 
 @st.cache_resource(show_spinner=False)
@@ -150,6 +170,8 @@ def _show_summary(dataset: Dataset) -> None:
         for reason, count in dataset.skipped.items()
     ]
     st.text("\n".join([*map(t, dataset.notes), *left_out]))
+    for note in language_notes(dataset.texts):
+        st.warning(t(note))
 
 
 def _show_posts(dataset: Dataset) -> None:
