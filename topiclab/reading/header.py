@@ -20,7 +20,10 @@ Rows = Sequence[Sequence[str]]
 SAMPLE_ROWS = 100
 _HEADER_WITHIN = 30
 _FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum|[合总總][计計][:：]?|```")
-_CONTENT = re.compile(r"\w\w(?:内容|內容|正文|文本)|(?i:(?:comment|post|review|tweet|message)[ _]?text)")
+_CONTENT = re.compile(
+    r"(?:用户|客户|顾客|学生)?(?:意见|建议|反馈|评论|评价|留言)(?:内容)?|(?!没有)\w\w(?:内容|內容|正文|文本)"
+    r"|(?i:(?:comment|post|review|tweet|message)[ _]?text|(?:customer|user|student) (?:comments?|feedback|reviews?))"
+)
 _YEAR = re.compile(r"((?:19|20)\d\d)(?:\.0|\s*年度?)?")
 _DAY_OR_MONTH = re.compile(r"(?:19|20)\d\d\s*[-/年]\s*\d\d?.{0,14}|\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?月\d\d?[日号]")
 _PLACES = re.compile(
@@ -67,11 +70,8 @@ def _below_a_title(rows: Rows) -> int:
     """In a single column, the row that plainly names the text, if only a few rows of a title stand above it."""
     cells = [(number, cell) for number, row in enumerate(rows, 1) for cell in row if cell]
     for number, cell in cells[: min(4, len(cells) // 2)]:
-        if (
-            names.text_rank(cell) < 4
-            and not names.is_title(cell)
-            and (names.is_usual(cell) or _CONTENT.fullmatch(cell))
-        ):
+        is_usual = names.is_usual(cell) and names.text_rank(cell) < 4 and not names.is_title(cell)
+        if is_usual or _CONTENT.fullmatch(cell):
             return number
         if re.search(r"[!?。！？，]", cell):
             break

@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 import re
 
-BYTE_LITERAL = r"""^b(?:'[ -~]*'|"[ -~]*"|['"][ -~]*\\x[0-9a-f]{2}[ -~]*)\s*$"""
-"""One that was cut short has no closing quotation mark."""
+BYTE_LITERAL = r"""(?s)^b(?:'[ -~]*'\s*$|"[ -~]*"\s*$|['"‘’“”].*\\x[0-9a-f]{2})"""
+"""An escaped byte shows one that was cut short or edited."""
 _ESCAPE = re.compile(rb"""\\(?:x([0-9a-f]{2})|([nrt\\'"]))""")
 _CONTROLS = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
 _LINE_END = re.compile(r"(?i)<br ?/?>|</(?:p|div|li|blockquote|h\d)>")

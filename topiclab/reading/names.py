@@ -20,7 +20,8 @@ _TEXT = (
 )
 _TIME = (
     "createdat createdutc createtime createdtime created publishedat publishtime published pubdate posted postedat "
-    "creationtime 发布时间 發布時間 發佈時間 發文時間 发表时间 发帖时间 评论时间 創建時間 创建时间 发布日期",
+    "creationtime 发布时间 發布時間 發佈時間 發文時間 发表时间 发帖时间 评论时间 創建時間 创建时间 发布日期 "
+    "提交答卷时间",
     "time date datetime timestamp timestampms ctime ts epoch dates day when datum 时间 時間 日期 时间戳",
     "month week year 月份 年份",
 )

@@ -39,11 +39,10 @@ def _joined(cells: Sequence[str], blanks: set[str]) -> str:
 
 
 def _undo_markup(table: Table, column: str, sample: list[str]) -> None:
-    cells = table.cells[column]
-    if pc.any(pc.or_(pc.starts_with(cells, "b'"), pc.starts_with(cells, 'b"'))).as_py():
-        literals = pc.match_substring_regex(cells, markup.BYTE_LITERAL).to_numpy()
-        note = Message("Python's byte literals (b'…') were decoded in {posts}.")
-        _change(table, column, literals, markup.from_byte_literal, note)
+    literals = pc.starts_with(table.cells[column], "b").to_numpy().copy()  # Many times faster than the pattern.
+    literals[literals] = pc.match_substring_regex(table.cells[column].filter(literals), markup.BYTE_LITERAL).to_numpy()
+    note = Message("Python's byte literals (b'…') were decoded in {posts}.")
+    _change(table, column, literals, markup.from_byte_literal, note)
     if 2 * sum(map(markup.is_html, sample)) > len(sample):
         note = Message("The text is HTML, which was made plain in {posts}.")
         _change(table, column, pc.match_substring(table.cells[column], "<").to_numpy(), markup.from_html, note)

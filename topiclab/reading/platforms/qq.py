@@ -35,7 +35,7 @@ def posts(text: Text, tally: Tally) -> Iterator[Row]:
         chat = heading["chat"] or chat
         if not heading["time"]:
             continue
-        name, body = (heading["sender"] or "").strip(), "\n".join(lines).strip()
+        name, body = heading["sender"] or "", "\n".join(lines).strip()
         found = _ACCOUNT.search(name)
         name, account = (name[: found.start()], found[1] or found[2]) if found else (name, name)
         if account in _SYSTEM or _NOTICE.fullmatch(body):

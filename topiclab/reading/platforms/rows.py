@@ -69,7 +69,7 @@ def with_handles(text: str, names: Iterable[str]) -> str:
 def messages(lines: Iterable[str], heading: re.Pattern[str], tally: Tally) -> Iterator[tuple[re.Match[str], list[str]]]:
     """Each line of a chat that opens a message, with the lines that follow it."""
     opened, body, size = None, list[str](), 0
-    for line in lines:
+    for line in map(str.rstrip, lines):
         if found := heading.match(line):
             if opened:
                 yield opened, body
@@ -77,7 +77,7 @@ def messages(lines: Iterable[str], heading: re.Pattern[str], tally: Tally) -> It
         elif opened:
             body.append(line)
             guards.check_cell(size := size + len(line) + 1)
-        elif line.strip():
+        elif line:
             tally.skipped[Message("above the first message")] += 1
     if body and _PART_OF_A_HEADING.fullmatch(body[-1]):
         body.pop()

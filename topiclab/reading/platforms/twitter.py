@@ -23,7 +23,8 @@ _ARCHIVED, _LONG = ("tweet.full_text", "tweet.created_at"), ("noteTweet.core.tex
 
 
 def is_value(value: Any) -> bool:
-    return bool(text_at(value, "tweet.full_text")) or any(map(_is_tweet, _tweets(value)[:100]))
+    is_page = bool(list_at(value, "includes.users") or list_at(value, "includes.tweets"))
+    return is_page or bool(text_at(value, "tweet.full_text")) or any(map(_is_tweet, _tweets(value)[:100]))
 
 
 def posts(value: Any, tally: Tally) -> Iterator[Row]:
@@ -31,10 +32,10 @@ def posts(value: Any, tally: Tally) -> Iterator[Row]:
         yield value | {"tweet": _whole(value["tweet"], {}, tally)}
         return
     tweets = _tweets(value)
-    known = {text_at(tweet, "id"): tweet for tweet in (*tweets, *list_at(value, "includes.tweets"))}
-    users = {text_at(user, "id"): text_at(user, "username") for user in list_at(value, "includes.users")}
+    known = {str(at(tweet, "id")): tweet for tweet in (*tweets, *list_at(value, "includes.tweets"))}
+    users = {str(at(user, "id")): text_at(user, "username") for user in list_at(value, "includes.users")}
     for tweet in tweets:
-        name = users.get(text_at(tweet, "author_id"))
+        name = users.get(str(at(tweet, "author_id")))
         yield _whole(tweet, known, tally) | ({"author.username": name} if name else {})
 
 
@@ -54,7 +55,7 @@ def _whole(tweet: Any, known: dict[str, Any], tally: Tally) -> Row:
     key, text = "full_text" if text_at(tweet, "full_text") else "text", text_at(tweet, *_TEXTS)
     if opening := _RETWEET.match(text):
         cited = (one for one in list_at(tweet, "referenced_tweets") if at(one, "type") == "retweeted")
-        originals = (at(tweet, "retweeted_status"), *(known.get(text_at(one, "id"), one) for one in cited))
+        originals = (at(tweet, "retweeted_status"), *(known.get(str(at(one, "id")), one) for one in cited))
         if original := max((text_at(one, *_TEXTS) for one in originals), key=len):
             text = opening[0] + original
         else:

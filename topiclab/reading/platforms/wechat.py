@@ -14,7 +14,7 @@ PLATFORM = Platform(
 )
 
 # The column of texts, that of their kinds, and the kinds that someone wrote.
-_LAYOUTS = ("StrContent", "Type", ("1",)), ("msg", "type_name", ("文本", "text"))
+_LAYOUTS = ("StrContent", "Type", ("1", "1.0")), ("msg", "type_name", ("文本", "text"))
 
 
 def recognise(table: Table) -> None:

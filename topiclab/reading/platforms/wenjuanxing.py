@@ -10,7 +10,6 @@ from topiclab.reading.table import Platform, Table
 
 PLATFORM = Platform(
     name=Message("a Wenjuanxing survey"),
-    time="提交答卷时间",
     blanks=("(空)", "(跳过)", "（空）", "（跳过）", "-2", "-3"),
 )
 

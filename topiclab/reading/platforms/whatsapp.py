@@ -20,8 +20,8 @@ IN_ARCHIVE = r"(^|/)_chat\.txt$"
 _OWN = "\u200e"
 """An iPhone puts this invisible mark before all that the app wrote itself, in any language."""
 _HEADING = re.compile(
-    rf"[\ufeff{_OWN}]?(?P<bracket>\[)?(?P<date>\d{{1,4}}[-/.年] ?\d\d?[-/.月] ?\d{{1,4}})[.日]?,?\s(?:[a-zà]{{1,3}}\s)?"
-    r"(?P<clock>(?:[^\W\d]{2}\s?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\W\d]{1,5}\.?(?:\s?[mM]\.)?)?)"
+    rf"[\ufeff{_OWN}]?(?P<bracket>\[)?(?P<date>\d{{1,4}}[-/.年] ?\d\d?[-/.月] ?\d{{1,4}})[.日]?,?\s\s?"
+    r"(?:[a-zà]{1,3}\s)?(?P<clock>(?:[^\W\d]{2}\s?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\W\d]{1,5}\.?(?:\s?[mM]\.)?)?)"
     r"(?(bracket)\]|(?:\s[-–]|:))\s(?P<rest>.*)"
 )
 # A colon inside quotation marks is part of a group's name, in a notice.
@@ -30,7 +30,7 @@ _ATTACHMENT = re.compile(
     rf"(?im)^{_OWN}?(?:<[^<>\n]{{2,60}}>|<[^<>:：\n]{{2,20}}[:：] ?\d{{8}}-[^<>\n]+>"
     r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w* ?[(（][^()\n]+|.*\((?:file attached|文件附件|附件檔案|檔案附件))[)）]"
     r"|(?:image|video|audio|sticker|gif|document|contact card|video note) omitted|\w{2,4}已(?:略去|忽略|省略)"
-    r"|(?:location|位置)[:：] ?https://\S+|live location shared)\r?$"
+    r"|(?:location|位置)[:：] ?https://\S+|live location shared)$"
 )
 _EDITED = re.compile(rf"(?i){_OWN}?<(?:this message was edited|[^<>\n]{{2,8}}(?:编辑|編輯)过?)>$")
 _NOTICE = re.compile(
@@ -64,7 +64,7 @@ def posts(text: Text, tally: Tally) -> Iterator[Row]:
         elif not sender or (heading["bracket"] and written.startswith(_OWN)) or _NOTICE.fullmatch(written.strip(_OWN)):
             tally.skipped[NOTICE] += 1
         else:
-            author = sender[1].strip("~ \u202a\u202c\u202f\u00a0" + _OWN)
+            author = " ".join(sender[1].split()).strip("~ \u202a\u202c" + _OWN)
             yield {"time": _time(heading), "author": author, "text": _MENTION.sub(lambda m: handle(m[1]), written)}
 
 
