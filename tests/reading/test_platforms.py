@@ -170,7 +170,13 @@ def test_notes(read, name, note):
     ],
 )
 def test_whatsapp_in_each_region(read, heading):
-    chat = ["云小禾: 种子卖完了", "石小竹: <省略影音内容>", "石小竹: 此訊息已刪除", "石小竹: 去市场看看 <此訊息已編輯>"]
+    chat = [
+        "云小禾: 种子卖完了",
+        "石小竹: <省略影音内容>",
+        "石小竹: 图像已忽略",
+        "石小竹: 此訊息已刪除",
+        "石小竹: 去市场看看 <此訊息已編輯>",
+    ]
     dataset = read("".join(f"{heading}{line}\n" for line in chat), "chat.txt")
     assert list(dataset.texts) == ["种子卖完了", "去市场看看"]
     assert set(map(str, dataset.times)) == {"2024-03-13T21:05:00"}
@@ -248,6 +254,7 @@ def test_qualtrics_in_its_other_layouts(read, xlsx):
         read(xlsx(Sheet0=[names, questions, *responses]), "survey.xlsx"),
         read(written(exports.QUALTRICS, delimiter="\t").encode("utf-16"), "survey.tsv"),
         read(written([names, *responses])),
+        read(written([[row[0], "7", row[5]] for row in (names, questions, *responses)])),
         read(written(old)),
         read(written([row[3:] for row in exports.QUALTRICS])),
         read_frame(pd.read_csv(io.StringIO(written(exports.QUALTRICS)))),
@@ -276,7 +283,7 @@ def test_odd_xml_is_refused_with_its_cause(read, tmp_path, xml, cause):
 
 
 def test_xml_may_straddle_blocks(read, monkeypatch):
-    monkeypatch.setattr(decoding.Text, "_raw", lambda text, size, raw=decoding.Text._raw: raw(text, min(size, 2**17)))
+    monkeypatch.setattr(decoding.Text.pieces, "__defaults__", (1000,))
     body = "".join(f'<d p="1,1,25,0,1710320700,0,a,{n}">第{n}条弹幕</d>' for n in range(9000))
     assert list(read(f"<i>{body}</i>", "a.xml").texts) == [f"第{n}条弹幕" for n in range(9000)]
 

@@ -14,13 +14,16 @@ PLATFORM = Platform(name=Message("a Qualtrics survey"), time="StartDate", blanks
 
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
 _OWN_NAMES = {"StartDate", "EndDate", "RecordedDate", "ResponseId", "ResponseID", "ResponseSet", "DistributionChannel"}
+_DATES = "StartDate", "EndDate", "RecordedDate", "V8"
 _TYPED = re.compile(r"QID\d+(?:_\d+)?[_-]TEXT")
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int:
     """From 1; 0 if these are not a survey's first rows. The oldest layout names its columns V1, V2 and so on."""
     for place, row in enumerate(rows[:10]):
-        if len(_OWN_NAMES.intersection(row)) > 2 or _is_json(rows[place + 2] if rows[place + 2 :] else ()):
+        questions, ids, *_ = *rows[place + 1 : place + 3], (), ()
+        is_worded_below = ("StartDate", "Start Date") in zip(row, questions, strict=False)
+        if len(_OWN_NAMES.intersection(row)) > 2 or is_worded_below or _is_json(ids):
             return place + 1 - bool(place and "V1" in rows[place - 1])
     return 0
 
@@ -31,8 +34,8 @@ def recognise(table: Table) -> None:
     if not header_row(rows) and not any(map(_is_json, rows)):
         return
     ids: dict[str, str] = next((row for row in top if _is_json(list(row.values()))), {})
-    # Every response has a date or a number.
-    questions = top[0] if top[0] is not ids and not any(map(names.is_data, list(top[0].values())[1:])) else {}
+    is_response = not any(cell and not names.is_data(cell) for cell in map(top[0].get, _DATES))
+    questions = {} if top[0] is ids or (is_response and not ids) else top[0]
     for row in filter(None, (questions, ids)):
         longest = max(row, key=lambda name: len(row[name]))
         table.leave_out(holds(table.cells[longest], row[longest].strip()), Message("the survey's own heading"))

@@ -29,13 +29,15 @@ _SENDER = re.compile(r'((?:[^:"“”]|["“][^:"“”]*["”]){1,80}):(?:\s|$)
 _ATTACHMENT = re.compile(
     rf"(?im)^{_OWN}?(?:<[^<>\n]{{2,60}}>|<[^<>:：\n]{{2,20}}[:：] ?\d{{8}}-[^<>\n]+>"
     r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w* ?[(（][^()\n]+|.*\((?:file attached|文件附件|附件檔案|檔案附件))[)）]"
-    r"|(?:image|video|audio|sticker|gif|document|contact card|video note) omitted|\w{2,4}已(?:略去|忽略|省略)"
+    r"|(?:image|video|audio|sticker|gif|document|contact card|video note) omitted"
+    r"|(?:[图圖视視影音语語贴貼文联聯]\w{1,4}|GIF ?\w{0,3})已被?(?:略去|忽略|省略)"
     r"|(?:location|位置)[:：] ?https://\S+|live location shared)$"
 )
 _EDITED = re.compile(rf"(?i){_OWN}?<(?:this message was edited|[^<>\n]{{2,8}}(?:编辑|編輯)过?)>$")
 _NOTICE = re.compile(
     r"(?is)(?:this message was deleted|you deleted this message|waiting for this message|null"
     r"|missed (?:group )?(?:voice|video) call|messages and calls are end-to-end encrypted.*|POLL:\n.*"
+    r"|[消讯訊]息[和与與]通[话話]已.{0,12}加密.*|正在等待此消息"
     r"|[这此]条?消息已被?删除|[你您]已?删除了?[这此]条?消息|此訊息已被?刪除|[你您]已刪除此訊息|未接[语語视視][音频訊像][通来來].)[.。]?"
 )
 _MENTION = re.compile("@\u2068([^\u2068\u2069\n]*)\u2069")

@@ -142,14 +142,12 @@ def _pick_column(role: str, label: str, slot: Slot, last: LastUpload, dataset: D
 
 
 def _pick_texts(label: str, slot: Slot, used: list[str], columns: Sequence[str]) -> None:
-    def save(chosen: list[str]) -> None:
-        slot.save(JOINT.join(name for name in columns if name in chosen))
-
+    """The last of the columns in use is shown as the text, and the others are read before it."""
     main, others = used[-1] if used else "", used[:-1]
     names = columns if used else ["", *columns]
     inputs.select(label, {name: name or t("(none)") for name in names}, slot._replace(value=main))
     if used and len(columns) > 1:
-        more = Slot("upload.more_texts", others, lambda chosen: save([*chosen, main]))
+        more = Slot("upload.more_texts", others, lambda chosen: slot.save(JOINT.join([*chosen, main])))
         inputs.select_many(t("Read together with"), {name: name for name in columns if name != main}, more)
 
 
