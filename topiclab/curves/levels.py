@@ -15,6 +15,7 @@ from topiclab.result import sum_by_label
 
 FEWEST_POSTS = 10
 """A period with fewer is no peak, and no end of a line."""
+_BELOW_ZERO = 0.05
 _FEWEST_STRETCHES = 8
 """However alike neighbouring periods are, a series counts as this many independent ones."""
 
@@ -34,27 +35,33 @@ class Curves:
         self.table, self.mix = periods.table.iloc[self.filled], Mix.of(labels.dataset, self._period, within)
         cells = Cells(labels.clusters, self._period, len(self.filled), self.mix.strata, labels.of_post)
         parts = [self._levels(cells, block) for block in cells.blocks(len(labels.names))]
-        self.pooled, self.share, self.variance, self.size = map(np.hstack, zip(*parts, strict=True))
+        self.pooled, self._fitted, self.share, self.variance, self.size = map(np.hstack, zip(*parts, strict=True))
         """`variance` is from authors, copies and chance; `size` independent posts would be as exact."""
         self.usual = self.mix.totals @ self.pooled / self.mix.totals.sum()
 
     def _levels(self, cells: Cells, block: np.ndarray) -> tuple[np.ndarray, ...]:
         mix, strata, totals = self.mix, self.mix.strata[cells.posts], self.mix.totals[:, None]
         y = (self.labels.of_post[cells.posts, None] == block).astype(float)
-        counts, sizes = y * cells.counts[:, None], mix.posts.sum(axis=1)[:, None]
-        pooled, means = sum_by_label(counts, cells.bins) / totals, sum_by_label(counts, strata) / np.maximum(sizes, 1)
-        levels, inexactness = mix.levels(pooled * totals - mix.posts.T @ means)
-        residuals = y - (means - mix.spread @ levels)[strata] - levels[cells.bins]
+        counts = y * cells.counts[:, None]
+        by_period = sum_by_label(counts, cells.bins)
+        pooled, usual = by_period / totals, by_period.sum(axis=0) / totals.sum()
+        constants, levels = mix.fit(sum_by_label(counts, strata), by_period)
+        fitted, share = constants[strata] + levels[cells.bins], usual + levels
+
+        # An account that ignores an outbreak gets a constant below 0, and the years in which it alone posts would
+        # seem to hold the outbreak. So there the constants are taken mostly from the quiet periods.
+        for k in np.flatnonzero(cells.counts @ np.maximum(-fitted, 0) > _BELOW_ZERO * by_period.sum(axis=0) + 1e-6):
+            say = 1 / (pooled[:, [k]] + usual[k] / 50)
+            sums = sum_by_label(counts[:, [k]] * say[cells.bins], strata), by_period[:, [k]] * say
+            share[:, [k]] = usual[k] + mix.centred(mix.weighted(say[:, 0]).fit(*sums)[1])
 
         # A period in which a category happens to be rare is no surer for that.
-        usual = counts.sum(axis=0) / totals.sum()
-        unit = np.maximum(pooled * (1 - pooled), usual * (1 - usual)) + 1e-9
-        left = cells.counts @ residuals**2 / np.maximum(np.sum(totals * pooled * (1 - pooled), axis=0), 1e-9)
-        weights = 1 / mix.totals[cells.bins]
-        found = cells.variance(weights, residuals, unit * left, cells.likeness(residuals), unit)
-        shrunk = totals.sum() / max(totals.sum() - np.count_nonzero(sizes), 1)
-        variance = np.maximum(found.guarded, found.independent) * shrunk * totals * inexactness[:, None] + 1e-12
-        return pooled, usual + levels, variance, np.minimum(unit / variance, totals)
+        unit, residuals = np.maximum(pooled * (1 - pooled), usual * (1 - usual)) + 1e-9, y - fitted
+        left = cells.counts @ residuals**2 / np.maximum(np.sum(by_period * (1 - pooled), axis=0), 1e-9)
+        found = cells.variance(1 / mix.totals[cells.bins], residuals, unit * left, cells.likeness(residuals), unit)
+        shrunk = totals.sum() / max(totals.sum() - len(np.unique(strata)), 1)
+        variance = np.maximum(found.guarded, found.independent) * shrunk * mix.inexactness[:, None] + 1e-12
+        return pooled, usual + levels, share, variance, np.minimum(unit / variance, totals)
 
     def __len__(self) -> int:
         return len(self.filled)
@@ -82,7 +89,7 @@ class Curves:
         return scale * (np.median(own[scale > 0] / scale[scale > 0]) if scale.any() else 0)
 
     def residuals(self, shape: np.ndarray, categories: slice = slice(None)) -> np.ndarray:
-        share = self.share[:, categories]
+        share = self._fitted[:, categories]
         return self.mix.centred(share - np.outer(shape, self.mix.weights(shape) @ share))
 
     def between_periods(self, shape: np.ndarray, categories: slice = slice(None)) -> Estimates:
@@ -98,7 +105,7 @@ class Curves:
         inflation = np.clip((1 + alike) / (1 - alike), 1, max(len(self) / _FEWEST_STRETCHES, 1))
         own_part = (swing - usual) * np.sum(weights**2) / np.maximum(modelled, 1e-30)
         freedom = self.freedom(own_part, len(self) / inflation - 2)
-        return Estimates(weights @ self.share[:, categories], inflation * np.maximum(modelled, seen), freedom)
+        return Estimates(weights @ self._fitted[:, categories], inflation * np.maximum(modelled, seen), freedom)
 
     def slope(self, shape: np.ndarray, category: int | None = None) -> Estimates:
         """As `between_periods`, for all categories or one, and allowing for authors and copies that span periods."""

@@ -46,7 +46,7 @@ class Mix:
     @cached_property
     def spread(self) -> sparse.csr_array:
         """(strata, P): the part of each stratum's posts that is in each period."""
-        return sparse.diags_array(1 / np.maximum(self.posts.sum(axis=1), 1)) @ self.posts
+        return sparse.diags_array(1 / self._sizes) @ self.posts
 
     @property
     def say(self) -> float:
@@ -68,21 +68,35 @@ class Mix:
         sizes = np.bincount(self._stretches, self.totals)[:, None]
         return values - (sum_by_label(values * self.totals[:, None], self._stretches) / sizes)[self._stretches]
 
-    def levels(self, surplus: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The centred b of y = a[stratum] + b[period] by least squares, and its variance as a part of one post's.
+    def weighted(self, weights: np.ndarray) -> Mix:
+        """With each period's posts counting so many times."""
+        return Mix(self.within, self.strata, self.posts @ sparse.diags_array(weights))
 
-        `surplus` (P, categories) is each period's sum of y less its strata's means.
-        """
-        if self.within == POOLED:
-            return surplus / self.totals[:, None], 1 / self.totals
+    def fit(self, by_stratum: np.ndarray, by_period: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """a and the centred b of y = a[stratum] + b[period] by least squares, from the sums of y (…, categories)."""
+        means = by_stratum / self._sizes[:, None]
+        surplus = by_period - self.posts.T @ means
+        levels = surplus / self.totals[:, None] if self.within == POOLED else self._inverse @ surplus
+        return means - self.spread @ levels, levels
+
+    @property
+    def inexactness(self) -> np.ndarray:
+        """(P,): the variance of b, as a multiple of that of the period's plain mean."""
+        return np.ones(len(self.totals)) if self.within == POOLED else self._inverse.diagonal() * self.totals
+
+    @cached_property
+    def _inverse(self) -> np.ndarray:
         if len(self.totals) > _MOST_PERIODS:
             raise InputError(
                 "{periods:,} periods have posts, and the limit is {limit}. Choose a longer period."
             ).format(periods=len(self.totals), limit=_MOST_PERIODS)
         sizes = np.bincount(self._stretches, self.totals)[self._stretches]
         centring = np.outer(self.totals, self.totals / sizes) * (self._stretches[:, None] == self._stretches)
-        inverse = np.linalg.inv(np.diag(self.totals) - self._links.toarray() + centring)
-        return inverse @ surplus, inverse.diagonal()
+        return np.linalg.inv(np.diag(self.totals) - self._links.toarray() + centring)
+
+    @cached_property
+    def _sizes(self) -> np.ndarray:
+        return np.maximum(self.posts.sum(axis=1), 1e-9)
 
     @cached_property
     def _links(self) -> sparse.csr_array:

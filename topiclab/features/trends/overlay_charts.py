@@ -30,7 +30,7 @@ def time_span(figure: go.Figure, data: pd.DataFrame | None = None) -> Span | Non
 
 
 def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
-    """A line at noon of each event's day, or at its time. Those outside the span are left off. Returns how many are drawn."""
+    """A line at noon of each event's day, or at its time. Returns how many are in the span, and so drawn."""
     inside = events[events["date"].between(span[0].normalize(), span[1], inclusive="left")]
     shapes, labels = list[dict](), list[dict]()
     for day, own in inside.groupby("date")["label"]:
