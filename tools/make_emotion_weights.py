@@ -30,7 +30,7 @@ from topiclab.features.emotions.vocabulary import Vocabulary
 from topiclab.features.emotions.weights import FILE, Weights
 from topiclab.text import clean, own_comment
 from topiclab.text.characters import fold_terms
-from topiclab.text.lexicon import EMOTIONS, built_in_lexicon
+from topiclab.text.lexicon import EMOTIONS, POLARITY_OF, built_in_lexicon
 from topiclab.vectors.shipped import WORDS, shipped_vectors
 
 POSTS = Path(__file__).with_name("emotion_posts")
@@ -41,12 +41,16 @@ REDDIT_LABELS = {"joy": "joy love", "anger": "anger disgust", "neutral": "none"}
 """Ekman's classes are wider than ours, so any of these is right."""
 SAY = {REDDIT: 0.15, HEADLINES: 0.1}
 """What a post counts for whose label was given by other rules than ours."""
+SCARCE = {"mourning": 4, "en-plain": 2, "zh-plain": 2}
+"""And one of a kind that is rare in the other sources."""
 
 # How far each kind of weight may go from 0: the standard deviation of its prior.
 WORD, PAIR, VECTOR, LEANING, PIECE, MENTION = 0.4, 0.25, 0.35, 0.5, 0.25, 0.2
-NAMED_FEELING, ANY_FEELING = 0.25, 0.3
-"""Added after the fit: for each point of the lexicon, and to every emotion. People go more by the feeling that a post
-names than our labels do, and less often say `none`."""
+TRUST = 0.85
+"""Weights are shrunk to this part after the fit, since users' posts are unlike ours."""
+NAMED_FEELING, ANY_FEELING, BAD_FEELING = 0.22, 0.15, 0.15
+"""Then these are added: for each point of the lexicon, to every emotion, and to the negative ones. People go more by
+the feeling that a post names than our labels do, and less often say `none`, least of all of a complaint."""
 FEWEST = 2
 """Of the uses of a new word, and of the posts with a pair."""
 _HAN = "[\u3400-\u9fff]"
@@ -175,11 +179,12 @@ def learn(posts: pd.DataFrame) -> Weights:
         (WORD, np.hstack([VECTOR * vectors, LEANING * leanings]), PIECE * pieces_of(spellings)),
         [(words.pairs(pairs), PAIR), (points, MENTION), (starts, 3)],
         right_labels(posts, points.toarray().reshape(len(posts), -1, 2).sum(axis=2)),
-        posts["source"].map(SAY).fillna(1).to_numpy(),
+        posts["source"].map(SAY | SCARCE).fillna(1).to_numpy(),
     )
     of_senses[is_silent.repeat(2)] = 0
-    of_mentions = of_mentions.reshape(len(EMOTIONS), 2, -1) + NAMED_FEELING * np.eye(len(EMOTIONS))[:, None]
-    return Weights(vocabulary, pairs, of_senses, of_pairs, of_mentions, start[0] + ANY_FEELING)
+    of_mentions = TRUST * of_mentions.reshape(len(EMOTIONS), 2, -1) + NAMED_FEELING * np.eye(len(EMOTIONS))[:, None]
+    start = TRUST * start[0] + ANY_FEELING + BAD_FEELING * np.array([POLARITY_OF[e] == "negative" for e in EMOTIONS])
+    return Weights(vocabulary, pairs, TRUST * of_senses, TRUST * of_pairs, of_mentions, start)
 
 
 def main() -> None:

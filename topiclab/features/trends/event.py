@@ -11,6 +11,7 @@ from topiclab.curves.held import Held
 from topiclab.curves.levels import Curves
 from topiclab.errors import InputError
 from topiclab.features.trends.verdicts import ALPHA
+from topiclab.features.trends.wording import event_sentence
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.periods import has_clock, split_periods
@@ -26,6 +27,11 @@ class AroundEvent:
     table: pd.DataFrame
     """category, before, after, difference, low, high, p_adjusted and sentence, the largest difference first."""
     notes: list[Message]
+    """The first says which posts were compared."""
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        return self.table[self.table["p_adjusted"] < ALPHA]
 
 
 def around_event(
@@ -55,17 +61,8 @@ def around_event(
     (low, high), p = found.interval(), adjusted(np.where(curves.usual % 1 > 0, found.p, np.nan))
     columns = {"before": before.clip(0, 1), "after": (before + found.value).clip(0, 1), "difference": found.value}
     table = pd.DataFrame({"category": labels.names, **columns, "low": low, "high": high, "p_adjusted": p})
-    table["sentence"] = pd.Series(map(_sentence, table.to_dict("records")), dtype=object)
+    table["sentence"] = pd.Series(map(event_sentence, table.to_dict("records")), dtype=object)
     covers = Message("The {days:,} days before {day} ({before:,} posts), and as many from it on ({after:,} posts).")
     earlier, later = held.periods.table["posts"]
     notes = [covers.format(days=days, day=day, before=earlier, after=later), *held.notes]
     return AroundEvent(table.sort_values("difference", key=lambda own: -own.abs(), ignore_index=True), notes)
-
-
-def _sentence(row: dict) -> Message:
-    if not row["p_adjusted"] < ALPHA:
-        return Message("No clear difference.")
-    said = Message(
-        "{after:.1%} of posts afterwards, against {before:.1%} before: {size:+.1f} points ({low:+.1f} to {high:+.1f})."
-    )
-    return said.format(**row | {"size": 100 * row["difference"], "low": 100 * row["low"], "high": 100 * row["high"]})

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +15,8 @@ from topiclab.curves.levels import Curves, filled_periods
 from topiclab.curves.mix import POOLED
 from topiclab.errors import InputError
 from topiclab.features.trends.breaks import find_breaks
-from topiclab.features.trends.verdicts import FELL, FEWEST_PERIODS, LINE, PEAK, PEAKED, ROSE, STEP, UNCLEAR, judge
+from topiclab.features.trends.verdicts import FEWEST_PERIODS, UNCLEAR, judge
+from topiclab.features.trends.wording import change_sentence
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.periods import Periods, has_clock
@@ -29,13 +28,6 @@ _FINER = {
     "week": Message("There are few periods, so changes are judged by week."),
     "day": Message("There are few periods, so changes are judged by day."),
     "hour": Message("There are few periods, so changes are judged by hour."),
-}
-_SENTENCES = {
-    (ROSE, LINE): Message("Rose by {size:.1f} points ({low:.1f} to {high:.1f}) between {first} and {last}"),
-    (FELL, LINE): Message("Fell by {size:.1f} points ({low:.1f} to {high:.1f}) between {first} and {last}"),
-    (ROSE, STEP): Message("Rose by {size:.1f} points ({low:.1f} to {high:.1f}) around {period}"),
-    (FELL, STEP): Message("Fell by {size:.1f} points ({low:.1f} to {high:.1f}) around {period}"),
-    (PEAKED, PEAK): Message("Peaked in {period}, {size:.1f} points ({low:.1f} to {high:.1f}) above usual"),
 }
 
 
@@ -60,11 +52,15 @@ class Trends:
     def breaks(self) -> pd.DataFrame:
         return find_breaks(self.subset, self.corpus)
 
+    @property
+    def has_changes(self) -> bool:
+        return self._filled(self._judged_by[1]) > 1
+
     @cached_property
     def changes(self) -> pd.DataFrame:
         """A row for each category, the largest finding first. docs/over-time.md describes the columns."""
         held, (unit, periods) = self.held, self._judged_by
-        if self._filled(periods) < 2:
+        if not self.has_changes:
             raise InputError("All labelled posts are of one date, so nothing can have risen or fallen.")
         curves = Curves(held.counted, periods, held.within) if unit else held.curves
         table = judge(curves)
@@ -80,10 +76,8 @@ class Trends:
             pooled_high=pooled["high"],
             pooled_verdict=pooled["verdict"],
         )
-        ends, moments = [name.partition(" – ")[0] for name in names[curves.ends]], curves.table["period"].iloc[places]
-        said = [
-            _sentence(row, *ends, _short(when)) for row, when in zip(table.to_dict("records"), moments, strict=True)
-        ]
+        rows = zip(table.to_dict("records"), curves.table["period"].iloc[places], strict=True)
+        said = [change_sentence(row, *names[curves.ends], period) for row, period in rows]
         table["sentence"] = pd.Series(said, dtype=object)
         table.insert(0, "category", list(self.labels.names))
         return table.iloc[np.lexsort((-table["size"].abs().fillna(0), ~is_found))].reset_index(drop=True)
@@ -116,19 +110,3 @@ class Trends:
 
     def _filled(self, periods: Periods) -> int:
         return len(filled_periods(self.labels, periods)[0])
-
-
-def _short(period: str) -> str:
-    """2020-02-03 – 2020-02-09 as 2020-02-03 – 02-09."""
-    return re.sub(r"^(\d{4}-)(.{5} – )\1", r"\1\2", period)
-
-
-def _sentence(row: dict[str, Any], first: str, last: str, period: str) -> Message:
-    if row["verdict"] != UNCLEAR:
-        low, high = sorted(100 * np.sign(row["size"]) * row[end] for end in ("size_low", "size_high"))
-        said = _SENTENCES[row["verdict"], row["shape"]]
-        return said.format(size=100 * abs(row["size"]), low=low, high=high, first=first, last=last, period=period)
-    if row["pooled_verdict"] in (ROSE, FELL) and abs(row["pooled_change"]) > 2 * abs(row["change"]):
-        said = Message("No clear change. Pooled, it seems to move by {size:+.1f} points")
-        return said.format(size=100 * row["pooled_change"])
-    return Message("No clear change")

@@ -30,38 +30,30 @@ class Finding(NamedTuple):
     """Of one category."""
     place: int
     """Among the curves' periods: a peak's, the first after a step, or a line's last."""
-    before: float
-    """The share that the size is counted from."""
     is_passing: bool = False
     """A peak that is far above both ends."""
 
 
 def judge(curves: Curves) -> pd.DataFrame:
-    """A row for each category.
-
-    change, low and high are of the straight line. shape, size, size_low, size_high, place and before are of the shape
-    that explains most surely.
-    """
-    lines, middle = curves.slope(curves.line), np.average(curves.line, weights=curves.mix.totals)
-    found, p = [], []
-    for category, usual in enumerate(curves.usual):
-        own = _one(lines, category)
-        shapes = [Finding(LINE, _TRIES[LINE] * own.p, own, curves.ends[1], usual - middle * own.value)]
-        if len(curves) >= FEWEST_PERIODS and 0 < usual < 1:
-            shapes += filter(None, [_step(curves, category, shapes[0].p), _peak(curves, category)])
-        p.append(np.fmin.reduce([shape.p for shape in shapes]) if 0 < usual < 1 else np.nan)
-        found.append(_likeliest(shapes, len(curves.usual)))
+    """A row for each category: change, low and high of the straight line; p_adjusted and verdict; and shape, size,
+    size_low, size_high and place of the shape that was found, or else of the line."""
+    slopes, p, found = curves.slope(curves.line), [], []
+    sizes = [_one(slopes, category) for category in range(len(curves.usual))]
+    lines = [Finding(LINE, _TRIES[LINE] * size.p, size, curves.ends[1]) for size in sizes]
+    for category, line in enumerate(lines):
+        shapes, varies = [line], 0 < curves.usual[category] < 1
+        if varies and len(curves) >= FEWEST_PERIODS:
+            shapes += filter(None, [_step(curves, category, line.p), _peak(curves, category)])
+        p.append(np.fmin.reduce([shape.p for shape in shapes]) if varies else np.nan)
+        found.append(_likeliest(shapes, len(lines)))
     p_adjusted, rows = adjusted(np.minimum(p, 1)), []
-    for finding, own_p, category in zip(found, p_adjusted, range(len(found)), strict=True):
-        verdict = PEAKED if finding.shape == PEAK else ROSE if finding.size.value > 0 else FELL
-        if not own_p < ALPHA:
-            verdict, finding = UNCLEAR, Finding(LINE, 1, _one(lines, category), curves.ends[1], np.nan)
-        rows.append(
-            (verdict, finding.shape, finding.size.value, *finding.size.interval(), finding.place, finding.before)
-        )
-    shapes_table = pd.DataFrame(rows, columns=["verdict", "shape", "size", "size_low", "size_high", "place", "before"])
-    low, high = lines.interval()
-    return pd.DataFrame({"change": lines.value, "low": low, "high": high, "p_adjusted": p_adjusted}).join(shapes_table)
+    for line, finding, is_clear in zip(lines, found, p_adjusted < ALPHA, strict=True):
+        shape, _, size, place, _ = finding if is_clear else line
+        verdict = UNCLEAR if not is_clear else PEAKED if shape == PEAK else ROSE if size.value > 0 else FELL
+        rows.append((verdict, shape, size.value, *size.interval(), place))
+    shapes_found = pd.DataFrame(rows, columns=["verdict", "shape", "size", "size_low", "size_high", "place"])
+    low, high = slopes.interval()
+    return pd.DataFrame({"change": slopes.value, "low": low, "high": high, "p_adjusted": p_adjusted}).join(shapes_found)
 
 
 def _one(estimates: Estimates, place: int) -> Estimates:
@@ -76,7 +68,7 @@ def _likeliest(shapes: list[Finding], categories: int) -> Finding:
 
 
 def _step(curves: Curves, category: int, p_to_beat: float) -> Finding | None:
-    share, totals = curves.share[:, category], curves.mix.totals
+    share = curves.share[:, category]
     weights = 1 / (curves.variance[:, category] + curves.swing[category])
     side = max(3, len(curves) // 10)
     cuts = np.arange(side, len(curves) - side + 1)
@@ -88,9 +80,7 @@ def _step(curves: Curves, category: int, p_to_beat: float) -> Finding | None:
     if not tries * curves.between_periods(shape, slice(category, category + 1)).p[0] < np.fmin(p_to_beat, ALPHA):
         return None  # The full test, which reads every post, would be no kinder.
     size = _one(curves.slope(shape, category), 0)
-    return Finding(
-        STEP, tries * size.p, size, cut, curves.usual[category] - size.value * (totals @ shape) / totals.sum()
-    )
+    return Finding(STEP, tries * size.p, size, cut)
 
 
 def _peak(curves: Curves, category: int) -> Finding | None:
@@ -124,4 +114,4 @@ def _peak(curves: Curves, category: int) -> Finding | None:
         share[top] - before, variance[top] + totals**2 @ (variance + swing * (before + floor) ** 2), freedom
     )
     p = _TRIES[PEAK] * len(curves) * max(against_periods, against_chance)
-    return Finding(PEAK, p, size, top, before, share[curves.ends].max() < before + size.value / 3)
+    return Finding(PEAK, p, size, top, share[curves.ends].max() < before + size.value / 3)
