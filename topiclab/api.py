@@ -11,6 +11,7 @@ import pandas as pd
 
 from topiclab.dataset import Dataset
 from topiclab.export.tables import write_run_folder
+from topiclab.features.trends.question import TrendQuestion
 from topiclab.models import DEFAULT_MODEL
 from topiclab.reading import ReadOptions, read_files, read_frame
 from topiclab.run import Run
@@ -23,6 +24,8 @@ from topiclab.workflow.edits import open_run
 from topiclab.workflow.emotions import Emotions, find_emotions
 from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.label import label_dataset
+from topiclab.workflow.labelled import labels_of
+from topiclab.workflow.trends import TrendTables, find_trends
 
 Posts: TypeAlias = Dataset | pd.DataFrame | pd.Series | str | Path | Sequence[str] | Sequence[Path]
 
@@ -71,6 +74,11 @@ def code(posts: Posts, checked: str, *, shuffled: bool = False, **options: Any) 
     """Give every post one of the categories that the column `checked` holds for a random sample."""
     subset = _subset(posts, options)
     return code_posts(subset, column_checks(subset.dataset, checked, is_shuffled=shuffled))
+
+
+def trends(run: Run, *, of: str = "topic", **question: Any) -> TrendTables:
+    """Which labels `of` a run rose, fell or peaked. `question` is the command's flags."""
+    return find_trends(run, labels_of(run, of), TrendQuestion().changed(question))
 
 
 def _subset(posts: Posts, options: dict[str, Any]) -> Subset:

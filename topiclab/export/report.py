@@ -36,7 +36,7 @@ from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.subset import Subset, conditions
 
-_INTERVALS = "Shares have 95% score intervals (Wilson, 1927), which treat posts, also duplicates, as independent."
+_INTERVALS = "Shares have 95% score intervals (Wilson, 1927) at the effective number of posts, which allows for {}."
 
 
 def report_html(
@@ -52,7 +52,10 @@ def report_html(
     sections, subset = _sections(run, periods, emotions, codes, mask), Subset.of(run)
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     views = [sentence for section in sections for sentence in section.methods]
-    views += [_INTERVALS] * any(exhibit.has_intervals for exhibit in exhibits)
+    alike = (
+        "copies and for posts by one author" if topic_labels(run).clusters.has_authors else "copies, but not authors"
+    )
+    views += [_INTERVALS.format(alike)] * any(exhibit.has_intervals for exhibit in exhibits)
     methods = [*methods_of(run), " ".join(views), *(study.methods for study in studies)]
     drawn = {e.name: {"figure": on_paper(e.figure), "csv": csv_bytes(with_days(e.data)).decode()} for e in exhibits}
     body = render(
@@ -100,7 +103,7 @@ def _sections(
         topics.overview_section(run, table),
         topics.themes_section(run, periods),
         topics.map_section(run),
-        trends.trends_section(labels, largest, periods),
+        trends.trends_section(run, labels, topic_looks(run, range(run.result.n_topics)), periods),
         trends.groups_section(labels, largest, Subset.of(run)),
         emotions_section(emotions, labels, periods, run.info.is_masked, shown) if emotions else None,
         *(codes_section(coded, number, labels, periods) for number, coded in enumerate(codes, 1)),

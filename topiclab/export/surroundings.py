@@ -37,6 +37,7 @@ CHOICES: dict[str, Any] = {
     f"topic_labels.{RUN}": dict[str, int],
     f"tuned.{RUN}": dict[str, float],
     f"trend_topics.{RUN}": list[int],
+    f"trend_hold.{RUN}": bool,
     f"group_topics.{RUN}": list[int],
 }
 

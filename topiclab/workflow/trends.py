@@ -10,7 +10,7 @@ from topiclab import typed
 from topiclab.export.latex import latex_table
 from topiclab.features.trends import wording
 from topiclab.features.trends.event import around_event
-from topiclab.features.trends.question import Question
+from topiclab.features.trends.question import TrendQuestion
 from topiclab.features.trends.result import Trends
 from topiclab.labels import Labels
 from topiclab.language.message import Message
@@ -40,7 +40,7 @@ class TrendTables(NamedTuple):
         return files | {"trends.json": {**self.facts, "summary": self.summary, "topiclab": __version__}}
 
 
-def find_trends(run: Run, labels: Labels, asked: Question) -> TrendTables:
+def find_trends(run: Run, labels: Labels, asked: TrendQuestion) -> TrendTables:
     subset, looks = Subset.of(run), looks_of(labels, run)
     period = asked.period or suitable_period(subset.times)
     trends = Trends(labels, subset, subset.periods(period), run.corpus, asked.hold_mix)

@@ -10,7 +10,7 @@ MOST_DAYS = 36_500
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question(Settings):
+class TrendQuestion(Settings):
     period: str | None = param(
         None,
         "Period",

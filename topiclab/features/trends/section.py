@@ -2,26 +2,56 @@
 
 from __future__ import annotations
 
+import numpy as np
+import pandas as pd
+
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import shares_by_group, shares_over_time
+from topiclab.charts.shares import pooled_note, shares_by_group
 from topiclab.charts.style import Looks
+from topiclab.features.trends import wording
+from topiclab.features.trends.charts import break_marks, change_panels
+from topiclab.features.trends.overlay_charts import add_events, time_span
+from topiclab.features.trends.result import Trends
 from topiclab.labels import Labels
 from topiclab.periods import Periods
+from topiclab.run import Run
 from topiclab.text.subset import Subset
 
 LINES = 6
+_PANELS = 7
+_METHOD = (
+    "Each topic's curve was tested for a straight line, a step and a peak, against authors, copies and the variation "
+    "between periods, allowing for the choice of shape and date and, at 5%, for the number of topics (Benjamini & "
+    "Hochberg, 1995)."
+)
 _DOTS, _GROUPS = 3, 16
 
 
-def trends_section(topics: Labels, largest: Looks, periods: Periods | None) -> Section | None:
+def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods | None) -> Section | None:
     if periods is None:
         return None
-    table = topics.shares(periods)
+    trends = Trends(topics, Subset.of(run), periods, run.corpus)
+    if not trends.has_changes:
+        return None
+    changes = trends.changes
+    by_size = changes.set_index("category").loc[[topics.names[k] for k in np.argsort(-run.result.sizes)]].reset_index()
+    shown = pd.concat([trends.findings, by_size]).drop_duplicates("category")[:_PANELS]
+    figure, table = change_panels(trends, shown, looks), trends.shares
+    if span := time_span(figure, table):
+        add_events(figure, break_marks(trends), span)
     caption = (
-        "The largest topics' shares of each period's posts that have a topic, with 95% intervals. Grey bars count all "
-        "posts; hatching and open dots mark a period that the posts cover only in part."
+        "The largest changes, then the largest topics: shares of each period's posts that have a topic, with 95% "
+        "intervals, each on its own scale. Hatching and open dots mark a period that the posts cover only in part. "
     )
-    return Section("trends", "Over time", [Exhibit("trends", shares_over_time(table, largest), table, caption)])
+    facts = {
+        "headline": wording.headline(changes),
+        "findings": wording.listed(trends.findings, looks),
+        "breaks": trends.breaks["sentence"].tolist(),
+        "notes": [*trends.notes, *trends.subset.notes_on_dates],
+    }
+    exhibit = Exhibit("trends", figure, table, caption + pooled_note(table))
+    methods = [*trends.held.methods, _METHOD]
+    return Section("trends", "Over time", [exhibit], "features/trends/section.html", facts, methods)
 
 
 def groups_section(topics: Labels, largest: Looks, subset: Subset) -> Section | None:

@@ -10,18 +10,20 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from topiclab.charts import shares as charts
-from topiclab.charts.style import GREY, Look, Looks, color
+from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.corpus import Corpus
+from topiclab.curves.held import Held
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels, topic_looks
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.text.distinctive import words_of_posts
 from topiclab.text.subset import Subset
+from topiclab.ui.over_time.changes import pick_holding, show_changes
+from topiclab.ui.over_time.event import show_event
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept
-from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
+from topiclab.ui.widgets.charts import explain, show_cloud
 from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.timechart import show_time_chart
@@ -33,19 +35,17 @@ def show_page() -> None:
     subset = Subset.of(run) if run else show_coverage(state.subset())
     corpus = run.corpus if run else through_glossary(state.corpus(), state.glossary())
     views = {}
-    if not subset.is_dated:
+    if subset.is_dated:
+        clouds = {t("Clouds by period"): partial(period_clouds, subset, corpus)}
+        views = {t("What changed"): partial(show_changes, run, corpus), t("Before and after"): partial(show_event, run)}
+        views = views | {t("Topics together"): partial(topic_trends, run)} | clouds if run else clouds | views
+    else:
         st.info(
             t("These posts have no dates. If the file has them, choose its time column on the Data page and fit again.")
         )
-    else:
-        if run:
-            views[t("Topic shares")] = partial(topic_trends, run)
-        views[t("Clouds by period")] = partial(period_clouds, subset, corpus)
     views[t("Cloud of all posts")] = partial(whole_cloud, corpus)
     if run and any(run.themes):
         views[t("Themes")] = partial(themes, run)
-    if run:
-        views[t("Topics by group")] = partial(topics_by_group, run)
     show_tabs(views, "time_tab")
 
 
@@ -60,17 +60,28 @@ def _pick_run() -> Run | None:
 
 
 def topic_trends(run: Run) -> None:
-    periods = pick_periods(Subset.of(run), f"trend_period.{state.run_id()}")
-    _trends(topic_labels(run).shares(periods), _pick_topics(run, 6, "trend_topics"), "topic_trends")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        periods = pick_periods(Subset.of(run), f"trend_period.{state.run_id()}")
+        table = Held(topic_labels(run), periods, pick_holding(run)).shares()
+    names = dict(zip(run.numbers, run.topic_names, strict=True))
+    chosen = inputs.select_many(t("Topics"), names, kept(f"trend_topics.{state.run_id()}", run.numbers[:3]))
+    with st.container(horizontal=True):
+        counts = inputs.toggle(t("Counts instead of shares"), kept("topic_trends.counts"))
+        intervals = inputs.toggle(t("95% intervals"), kept("topic_trends.intervals", True), disabled=counts)
+    how_to_read = t(
+        "A line is a share of the period's posts that have a topic, and its band the 95% interval. Grey "
+        "bars count all posts. An open dot over a hatched bar marks a period that the posts cover only in part."
+    )
+    show_time_chart(
+        shares_over_time(table, topic_looks(run, map(run.position, chosen)), counts=counts, intervals=intervals),
+        "topic_trends",
+        how_to_read if counts else f"{how_to_read} {pooled_note(table)}",
+        table,
+    )
 
 
 def themes(run: Run) -> None:
     labels = theme_labels(run, t("No theme"))
-    looks = {name: Look(name, color(place)) for place, name in enumerate(labels.names)}
-    if not all(run.themes):
-        looks[labels.names[-1]] = Look(labels.names[-1], GREY)
-    if (subset := Subset.of(run)).is_dated:
-        _trends(labels.shares(pick_periods(subset, f"theme_period.{state.run_id()}")), looks, "theme_trends")
     totals = labels.shares()
     for row, words, card in zip(totals.to_dict("records"), theme_words(run, labels, 40), _cards(), strict=False):
         with card:
@@ -83,37 +94,6 @@ def _cards() -> Iterator[DeltaGenerator]:
     """Framed places, three to a row, as many as are asked for."""
     while True:
         yield from (column.container(border=True) for column in st.columns(3))
-
-
-def _trends(table: pd.DataFrame, looks: Looks, key: str) -> None:
-    with st.container(horizontal=True):
-        counts = inputs.toggle(t("Counts instead of shares"), kept(f"{key}.counts"))
-        intervals = inputs.toggle(t("95% intervals"), kept(f"{key}.intervals", True), disabled=counts)
-    show_time_chart(
-        charts.shares_over_time(table, looks, counts=counts, intervals=intervals),
-        key,
-        t(
-            "A line is a share of the period's posts that have a topic, and its band the 95% interval. Grey "
-            "bars count all posts. An open dot over a hatched bar marks a period that the posts cover only in part."
-        ),
-        table,
-    )
-
-
-def topics_by_group(run: Run) -> None:
-    if not (groups := Subset.of(run).groups(30)).names:
-        st.info(t("These posts have no groups. Choose a group column on the Data page, then fit again."))
-        return
-    looks, table = _pick_topics(run, 3, "group_topics"), topic_labels(run).shares(groups)
-    show_chart(
-        charts.shares_by_group(table, looks),
-        "topics_by_group",
-        t(
-            "A dot is a topic's share of the group's posts, and its line the 95% interval. Where two groups' lines do "
-            "not overlap, chance is an unlikely cause. The 30 largest groups are shown."
-        ),
-        table,
-    )
 
 
 def period_clouds(subset: Subset, corpus: Corpus) -> None:
@@ -142,9 +122,3 @@ def whole_cloud(corpus: Corpus) -> None:
     words = words_of_posts(corpus, np.ones(len(corpus), bool), limit=150)
     show_cloud(dict(zip(words["word"], words["weight"], strict=True)), width=700, height=350, scale=3)
     explain(t("The larger the word, the more often it was written. Reposts count."))
-
-
-def _pick_topics(run: Run, at_first: int, key: str) -> Looks:
-    names = dict(zip(run.numbers, run.topic_names, strict=True))
-    chosen = inputs.select_many(t("Topics"), names, kept(f"{key}.{state.run_id()}", run.numbers[:at_first]))
-    return topic_looks(run, [run.position(number) for number in chosen])

@@ -1,0 +1,93 @@
+"""What rose, fell or peaked, and the words and posts of a moment."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from topiclab.charts.shares import pooled_note
+from topiclab.corpus import Corpus
+from topiclab.features.topics.samples import in_random_order
+from topiclab.features.trends import wording
+from topiclab.features.trends.charts import break_marks, change_panels
+from topiclab.features.trends.question import TrendQuestion
+from topiclab.features.trends.result import Trends
+from topiclab.language.translate import t
+from topiclab.run import Run
+from topiclab.text.distinctive import words_of_posts
+from topiclab.ui.label_picker import Picked, pick_labels
+from topiclab.ui.shares.behind import clickable, pick_cell
+from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell.browser import is_phone
+from topiclab.ui.shell.inputs import kept
+from topiclab.ui.shell.plain import literal, show_posts
+from topiclab.ui.widgets.charts import show_cloud
+from topiclab.ui.widgets.controls import page_of, pick_periods
+from topiclab.ui.widgets.downloads import download_table
+from topiclab.ui.widgets.timechart import show_time_chart
+
+_PANELS, _POSTS = 9, 4
+
+
+def show_changes(run: Run | None, corpus: Corpus) -> None:
+    owner = state.run_id() if run else state.dataset_id()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        picked = pick_labels(run, "over_time")
+        periods = pick_periods(picked.subset, f"trend_period.{owner}")
+        trends = Trends(picked.labels, picked.subset, periods, corpus, pick_holding(run))
+    changes = trends.changes
+    with st.container(border=True, gap="small"):
+        st.markdown(f"**{t(wording.headline(changes))}**")
+        if notes := trends.notes:
+            st.caption(literal(" ".join(map(t, notes))))
+    if len(trends.breaks):
+        heading = t("The gathering of the posts may have changed, and a change at these dates may come from that.")
+        listed = "".join(f"\n- {literal(t(sentence))}" for sentence in trends.breaks["sentence"])
+        st.warning(f"{heading}\n{listed}")
+
+    shown = changes[page_of(len(changes), _PANELS, f"changes.{picked.labels.kind}")]
+    how_to_read = t(
+        "The largest change comes first. Each panel has its own scale, and its band is the 95% interval. A point is "
+        "one percent of the posts. Click a dot for the words and posts of that moment."
+    )
+    event = show_time_chart(
+        change_panels(trends, shown, picked.looks, 1 if is_phone() else 2),
+        "trends_by_period",
+        f"{how_to_read} {pooled_note(trends.shares)}",
+        picked.filed(trends.shares),
+        break_marks(trends),
+        **clickable(),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(t("Every change, with its interval:"), width="content")
+        printed = wording.printed_changes(changes, picked.looks)
+        download_table(picked.filed(changes), printed, "trends", list(printed)[:3], trends.notes)
+    _show_moment(picked, trends, changes, event, corpus, f"moment.{owner}.{picked.labels.kind}")
+
+
+def pick_holding(run: Run | None) -> bool:
+    setting = next(setting for setting in TrendQuestion.describe() if setting.name == "hold_mix")
+    slot = kept(f"trend_hold.{state.run_id() if run else state.dataset_id()}", True)
+    return inputs.toggle(t(setting.label), slot, help=t(setting.help))
+
+
+def _show_moment(picked: Picked, trends: Trends, changes: pd.DataFrame, event: Any, corpus: Corpus, key: str) -> None:
+    looks = {name: picked.looks[name] for name in changes["category"]}
+    moments = dict(zip(changes["category"], changes["period"], strict=True))
+    category, posts = pick_cell(picked.labels, looks, event, key, (t("Category"), t("Period")), trends.periods, moments)
+    words, texts = st.columns(2, gap="medium")
+    with words:
+        own = corpus.select((picked.labels.posts_in([category])[corpus.rows]).nonzero()[0])
+        found = words_of_posts(own, posts[own.rows], distinctive=True, limit=50)
+        st.caption(t("The words that set these posts apart from the category's others."))
+        show_cloud(dict(zip(found["word"], found["weight"], strict=True)), width=420, height=280)
+    with texts:
+        rows = in_random_order(posts)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(t("{count:,} posts, in random order.", count=len(rows)))
+            rows = rows[page_of(len(rows), _POSTS, f"{key}.page", max_visible_pages=1)]
+        if not picked.run or picked.run.info.has_text:
+            with st.container(key="posts-random", gap="xsmall"):
+                show_posts(picked.labels.dataset.texts.iloc[rows])
