@@ -14,7 +14,7 @@ from topiclab.periods import Periods, has_clock
 from topiclab.result import holdings, sum_by_label
 from topiclab.text.subset import Subset, holds_any
 
-MOST_OF_A_KIND = 3
+MOST_OF_A_KIND = 5
 NEARLY_ALL, WORD_JUMP, POSTER_JUMP = 0.9, 0.15, 0.1
 """Shares of the posts."""
 _MOST_SLICES, _FEWEST_POSTS, _STANDARD_ERRORS = 250, 50, 4

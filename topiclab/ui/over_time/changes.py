@@ -9,6 +9,7 @@ import streamlit as st
 
 from topiclab.charts.shares import pooled_note
 from topiclab.corpus import Corpus
+from topiclab.curves.mix import POOLED
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.trends import wording
 from topiclab.features.trends.charts import break_marks, change_panels
@@ -42,10 +43,12 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
         st.markdown(f"**{t(wording.headline(changes))}**")
         if notes := trends.notes:
             st.caption(literal(" ".join(map(t, notes))))
-    if len(trends.breaks):
-        heading = t("The gathering of the posts may have changed, and a change at these dates may come from that.")
-        listed = "".join(f"\n- {literal(t(sentence))}" for sentence in trends.breaks["sentence"])
-        st.warning(f"{heading}\n{listed}")
+    if count := len(breaks := trends.breaks):
+        is_held = trends.held.within != POOLED and (breaks["kind"] == "poster").all()
+        title = t("Signs that the gathering of the posts changed: {count:,}", count=count)
+        with st.expander(title, expanded=not is_held, icon=":material/warning:"):
+            st.markdown("\n".join(f"- {literal(t(sentence))}" for sentence in breaks["sentence"]))
+            st.caption(t("They are marked ⚠ below. A change at these dates may be one in which posts were gathered."))
 
     shown = changes[page_of(len(changes), _PANELS, f"changes.{picked.labels.kind}")]
     how_to_read = t(
