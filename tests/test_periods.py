@@ -2,10 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import topiclab
 from tests.corpora import corpus_from_tokens
 from topiclab.errors import InputError
-from topiclab.periods import PERIODS, split_periods
+from topiclab.periods import PERIODS, period_stops, split_periods, stray_dates, suitable_period
+from topiclab.text import Preparation
 from topiclab.text.distinctive import words_of_posts
+from topiclab.text.subset import Subset
 
 TIMES = np.array(["2024-03-31T23:59", "NaT", "2023-12-15", "2024-01-01", "2024-03-01"], "datetime64[s]")
 
@@ -19,7 +22,7 @@ def test_months_keep_the_empty_one_and_mark_the_partial():
 
 
 @pytest.mark.parametrize(
-    ("period", "rule"), dict(zip(PERIODS, ["D", "W-SUN", "M", None, "Q", "Y"], strict=True)).items()
+    ("period", "rule"), dict(zip(PERIODS[1:], ["D", "W-SUN", "M", None, "Q", "Y"], strict=True)).items()
 )
 def test_periods_agree_with_pandas(period, rule):
     times = np.datetime64("1968-11-03") + np.random.default_rng(0).integers(10**8, size=400).astype("timedelta64[s]")
@@ -68,3 +71,37 @@ def test_distinctive_words_pass_over_the_ever_present():
 def test_periods_as_people_type_them(spellings, names):
     for period in spellings.split("|"):
         assert split_periods(TIMES, period).names == names, period
+
+
+def test_a_days_posts_get_hours():
+    times = np.array(["2020-03-01T07:10", "2020-03-01T07:59", "2020-03-01T10:00", "2020-03-01T13:30"], "datetime64[s]")
+    assert suitable_period(times) == "hour" and suitable_period(times.astype("M8[D]").astype("M8[s]")) == "day"
+    hours, sixes = split_periods(times, "hour"), split_periods(times, "6小时")
+    assert hours.table["posts"].tolist() == [2, 0, 0, 1, 0, 0, 1] and hours.names[0] == "2020-03-01 07:00"
+    assert sixes.names == ["2020-03-01 06:00", "2020-03-01 12:00"] and sixes.of_post.tolist() == [0, 0, 0, 1]
+    assert period_stops(hours.table)[:-1].tolist() == hours.table["start"][1:].tolist()
+
+
+@pytest.mark.parametrize(
+    ("others", "are_stray"),
+    [
+        (["1970-01-01"], True),
+        (["2099-12-31", "2019-01-05"], True),
+        (["1970-01-01"] * 40, True),
+        (["2019-01-05"] * 40, False),
+        (["2019-11-20"], False),
+    ],
+)
+def test_stray_dates_are_few_and_far(others, are_stray):
+    usual = np.datetime64("2020-01-01") + np.arange(500) % 49
+    times = np.concatenate([np.array([*others, "NaT"], "datetime64[s]"), usual])
+    assert stray_dates(times).tolist() == [are_stray] * len(others) + [False] * 501
+
+
+def test_a_stray_date_is_named_and_off_the_axis_unless_it_is_asked_for():
+    days = ["1970-01-01", *(np.datetime64("2020-01-06") + np.arange(49)).astype(str)]
+    posts = topiclab.read(pd.DataFrame({"text": "some words here", "time": days}))
+    subset = Subset(posts)
+    assert len(subset.periods("week")) == 7 and "1 (1970-01-01)" in subset.notes_on_dates[0] and not subset.undated
+    asked = Subset.chosen(posts, Preparation(from_date="1970"))
+    assert len(asked.periods("year")) == 51 and not asked.notes_on_dates

@@ -41,7 +41,7 @@ REDDIT_LABELS = {"joy": "joy love", "anger": "anger disgust", "neutral": "none"}
 """Ekman's classes are wider than ours, so any of these is right."""
 SAY = {REDDIT: 0.15, HEADLINES: 0.1}
 """What a post counts for whose label was given by other rules than ours."""
-SCARCE = {"mourning": 4, "en-plain": 2, "zh-plain": 2}
+SCARCE = {"mourning": 4, "en-plain": 2}
 """And one of a kind that is rare in the other sources."""
 
 # How far each kind of weight may go from 0: the standard deviation of its prior.

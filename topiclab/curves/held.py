@@ -32,11 +32,15 @@ class Held:
     periods: Periods
     is_wanted: bool = True
     """If not, nothing is held, and every post counts."""
+    spans: Periods | None = None
+    """Longer periods, if what is held must link those too, and not only these."""
 
     @cached_property
     def within(self) -> str:
-        places = filled_periods(self.labels, self.periods)[1]
-        return what_to_hold(self.labels.dataset, places) if self.is_wanted and places.max() > 0 else POOLED
+        for periods in (self.spans, self.periods) if self.is_wanted else ():
+            if periods and (places := filled_periods(self.labels, periods)[1]).max() > 0:
+                return what_to_hold(self.labels.dataset, places)
+        return POOLED
 
     @cached_property
     def flood_copies(self) -> np.ndarray:

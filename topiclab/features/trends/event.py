@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from topiclab.curves.held import Held
-from topiclab.curves.levels import Curves
 from topiclab.errors import InputError
 from topiclab.features.trends.verdicts import ALPHA
 from topiclab.features.trends.wording import event_sentence
@@ -53,8 +52,8 @@ def around_event(
     length = "6 hours" if days < 3 and has_clock(times) else f"{step} days"
     slices = split_periods(times, length, (day - -(-days // step) * step, day + days - 1))
 
-    held = Held(labels, split_periods(times, str(day)), hold_mix)
-    curves = Curves(held.counted, slices, held.within)
+    sides = split_periods(times, str(day))
+    curves = (held := Held(labels, slices, hold_mix, sides)).curves
     is_after = 1.0 * (curves.table["start"] >= day).to_numpy()
     found = curves.slope(is_after)
     before = curves.usual - found.value * np.average(is_after, weights=curves.mix.totals)
@@ -63,6 +62,6 @@ def around_event(
     table = pd.DataFrame({"category": labels.names, **columns, "low": low, "high": high, "p_adjusted": p})
     table["sentence"] = pd.Series(map(event_sentence, table.to_dict("records")), dtype=object)
     covers = Message("The {days:,} days before {day} ({before:,} posts), and as many from it on ({after:,} posts).")
-    earlier, later = held.periods.table["posts"]
+    earlier, later = sides.table["posts"]
     notes = [covers.format(days=days, day=day, before=earlier, after=later), *held.notes]
     return AroundEvent(table.sort_values("difference", key=lambda own: -own.abs(), ignore_index=True), notes)

@@ -30,11 +30,11 @@ def time_span(figure: go.Figure, data: pd.DataFrame | None = None) -> Span | Non
 
 
 def add_events(figure: go.Figure, events: pd.DataFrame, span: Span) -> int:
-    """A line at noon of each event's day, or at its time. Returns how many are in the span, and so drawn."""
+    """A line at noon of each event's day. Returns how many are in the span, and so drawn."""
     inside = events[events["date"].between(span[0].normalize(), span[1], inclusive="left")]
     shapes, labels = list[dict](), list[dict]()
     for day, own in inside.groupby("date")["label"]:
-        noon, text = (day + _DAY / 2 * (day == day.normalize())).isoformat(), "; ".join(own)
+        noon, text = (day + _DAY / 2).isoformat(), "; ".join(own)
         line = {"color": _INK, "width": 1, "dash": "dash"}
         shape = {"type": "line", "x0": noon, "x1": noon, "y0": 0, "y1": 1, "yref": "paper", "line": line}
         shapes += [{**shape, "xref": axis} for axis in dict.fromkeys(axes["xaxis"] for axes in _panels(figure))]

@@ -49,6 +49,16 @@ class Trends:
         return self.held.shares()
 
     @cached_property
+    def finer_shares(self) -> pd.DataFrame | None:
+        """By the shorter periods that changes are judged by, if there are such."""
+        return self._judged.shares() if self._judged_by[0] else None
+
+    @cached_property
+    def _judged(self) -> Held:
+        unit, periods = self._judged_by
+        return Held(self.labels, periods, self.hold_mix, self.periods) if unit else self.held
+
+    @cached_property
     def breaks(self) -> pd.DataFrame:
         return find_breaks(self.subset, self.corpus)
 
@@ -59,12 +69,11 @@ class Trends:
     @cached_property
     def changes(self) -> pd.DataFrame:
         """A row for each category, the largest finding first. docs/over-time.md describes the columns."""
-        held, (unit, periods) = self.held, self._judged_by
         if not self.has_changes:
             raise InputError("All labelled posts are of one date, so nothing can have risen or fallen.")
-        curves = Curves(held.counted, periods, held.within) if unit else held.curves
+        held, curves = self._judged, self._judged.curves
         table = judge(curves)
-        pooled = judge(Curves(self.labels, periods, POOLED)) if held.differs else table
+        pooled = judge(Curves(self.labels, held.periods, POOLED)) if held.differs else table
         is_found, places = table["verdict"] != UNCLEAR, table.pop("place").to_numpy()
         starts, shown = curves.table["start"].to_numpy(), self.periods.table
         names = shown["period"].to_numpy()[shown["start"].searchsorted(starts, "right").clip(1) - 1]
@@ -89,7 +98,7 @@ class Trends:
     @property
     def notes(self) -> list[Message]:
         unit, periods = self._judged_by
-        notes = [*self.held.notes, *([_FINER[unit]] if unit else ())]
+        notes = [*self._judged.notes, *([_FINER[unit]] if unit else ())]
         if self._filled(periods) == 2:
             notes.append(Message("With two dates, a lasting change cannot be told from a passing one."))
         if self.labels.evidence:

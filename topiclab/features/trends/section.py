@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import pooled_note, shares_by_group
+from topiclab.charts.shares import shares_by_group
 from topiclab.charts.style import Looks
 from topiclab.features.trends import wording
-from topiclab.features.trends.charts import break_marks, change_panels
-from topiclab.features.trends.overlay_charts import add_events, time_span
+from topiclab.features.trends.charts import change_panels, panels_note
 from topiclab.features.trends.result import Trends
 from topiclab.labels import Labels
 from topiclab.periods import Periods
@@ -37,8 +36,6 @@ def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods | No
     by_size = changes.set_index("category").loc[[topics.names[k] for k in np.argsort(-run.result.sizes)]].reset_index()
     shown = pd.concat([trends.findings, by_size]).drop_duplicates("category")[:_PANELS]
     figure, table = change_panels(trends, shown, looks), trends.shares
-    if span := time_span(figure, table):
-        add_events(figure, break_marks(trends), span)
     caption = (
         "The largest changes, then the largest topics: shares of each period's posts that have a topic, with 95% "
         "intervals, each on its own scale. Hatching and open dots mark a period that the posts cover only in part. "
@@ -49,7 +46,7 @@ def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods | No
         "breaks": trends.breaks["sentence"].tolist(),
         "notes": [*trends.notes, *trends.subset.notes_on_dates],
     }
-    exhibit = Exhibit("trends", figure, table, caption + pooled_note(table))
+    exhibit = Exhibit("trends", figure, table, caption + panels_note(trends))
     methods = [*trends.held.methods, _METHOD]
     return Section("trends", "Over time", [exhibit], "features/trends/section.html", facts, methods)
 

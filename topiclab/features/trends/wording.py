@@ -33,7 +33,10 @@ def change_sentence(row: dict[str, Any], first: str, last: str, period: str) -> 
     if row["pooled_verdict"] in (ROSE, FELL) and abs(row["pooled_change"]) > 2 * abs(row["change"]):
         said = Message("No clear change. Pooled, it seems to move by {size:+.1f} points")
         return said.format(size=100 * row["pooled_change"])
-    return Message("No clear change")
+    if np.isnan(row["low"]):
+        return Message("No clear change")
+    said = Message("No clear change: {change:+z.1f} points ({low:+z.1f} to {high:+z.1f})")
+    return said.format(**{name: 100 * row[name] for name in ("change", "low", "high")})
 
 
 def event_sentence(row: dict[str, Any]) -> Message:

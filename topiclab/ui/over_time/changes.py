@@ -7,12 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from topiclab.charts.shares import pooled_note
 from topiclab.corpus import Corpus
 from topiclab.curves.mix import POOLED
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.trends import wording
-from topiclab.features.trends.charts import break_marks, change_panels
+from topiclab.features.trends.charts import change_panels, panels_note
 from topiclab.features.trends.question import TrendQuestion
 from topiclab.features.trends.result import Trends
 from topiclab.language.translate import t
@@ -48,19 +47,18 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
         title = t("Signs that the gathering of the posts changed: {count:,}", count=count)
         with st.expander(title, expanded=not is_held, icon=":material/warning:"):
             st.markdown("\n".join(f"- {literal(t(sentence))}" for sentence in breaks["sentence"]))
-            st.caption(t("They are marked ⚠ below. A change at these dates may be one in which posts were gathered."))
+            st.caption(t("A change at these dates may be one in which posts were gathered."))
 
     shown = changes[page_of(len(changes), _PANELS, f"changes.{picked.labels.kind}")]
     how_to_read = t(
-        "The largest change comes first. Each panel has its own scale, and its band is the 95% interval. A point is "
-        "one percent of the posts. Click a dot for the words and posts of that moment."
+        "The largest change comes first. Each panel has its own scale, and its band is the 95% interval. Sizes are in "
+        "percentage points. Click a dot for the words and posts of that moment."
     )
     event = show_time_chart(
         change_panels(trends, shown, picked.looks, 1 if is_phone() else 2),
         "trends_by_period",
-        f"{how_to_read} {pooled_note(trends.shares)}",
+        f"{how_to_read} {panels_note(trends)}",
         picked.filed(trends.shares),
-        break_marks(trends),
         **clickable(),
     )
     with st.container(horizontal=True, vertical_alignment="center"):

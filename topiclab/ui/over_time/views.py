@@ -37,7 +37,7 @@ def show_page() -> None:
     views = {}
     if subset.is_dated:
         clouds = {t("Clouds by period"): partial(period_clouds, subset, corpus)}
-        views = {t("What changed"): partial(show_changes, run, corpus), t("Before and after"): partial(show_event, run)}
+        views = {t("What changed"): partial(show_changes, run, corpus), t("Around an event"): partial(show_event, run)}
         views = views | {t("Topics together"): partial(topic_trends, run)} | clouds if run else clouds | views
     else:
         st.info(

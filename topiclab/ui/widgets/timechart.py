@@ -18,17 +18,11 @@ from topiclab.ui.widgets.overlay_editor import edit_overlays
 
 
 def show_time_chart(
-    figure: go.Figure,
-    key: str,
-    how_to_read: str,
-    data: pd.DataFrame | None = None,
-    marks: pd.DataFrame | None = None,
-    **options: Any,
+    figure: go.Figure, key: str, how_to_read: str, data: pd.DataFrame | None = None, **options: Any
 ) -> Any:
-    """As `show_chart`. `marks` are drawn as events are. The series comes last, and its points have no customdata."""
+    """As `show_chart`. The series comes last, and its points have no customdata."""
     figure, remarks = go.Figure(figure), []
     events, series, span = load_events(workspace()), shown_series(workspace()), time_span(figure, data)
-    events = events if marks is None else pd.concat([events, marks])
     if span and (outside := len(events) - add_events(figure, events, span)):
         remarks.append(t("Events outside these dates: {count:,}.", count=outside))
     if span and series:
