@@ -69,7 +69,10 @@ def agreement(scorer: str) -> None:
         unseen = f1_score(truth[1::2], found[1::2], labels=classes, average="macro")
         error = truth.value_counts().sub(found.value_counts(), fill_value=0).abs().sum() / 2 / len(posts)
         print(f"{name}: {len(posts):,} posts, macro-F1 {whole.mean():.3f}, on the unseen half {unseen:.3f}")
-        print(f"    error of the shares {error:.3f};", *(f"{c} {f:.2f}," for c, f in zip(classes, whole, strict=True)))
+        print(
+            f"    right {np.mean(truth == found):.3f}, error of the shares {error:.3f};",
+            *(f"{c} {f:.2f}," for c, f in zip(classes, whole, strict=True)),
+        )
 
 
 def plausibility(scorer: str) -> None:

@@ -73,9 +73,7 @@ def speed(file: Path, count: int = 1_000_000) -> None:
             subprocess.run(
                 [sys.executable, "-m", "topiclab", "trends", f"{folder}/run", *flags], check=True, capture_output=True
             )
-            print(
-                f"{count:,} posts by {table['user'].nunique():,} authors, by {period}: {time.perf_counter() - start:.1f} s"
-            )
+            print(f"{count:,} posts by {period}: {time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ WORD, PAIR, VECTOR, LEANING, PIECE, MENTION = 0.4, 0.25, 0.35, 0.5, 0.25, 0.2
 TRUST = 0.85
 """Weights are shrunk to this part after the fit, since users' posts are unlike ours."""
 NAMED_FEELING, ANY_FEELING, BAD_FEELING = 0.22, 0.15, 0.15
-"""Then these are added: for each point of the lexicon, to every emotion, and to the negative ones. People go more by
+"""Then these are added: for each point of the lexicon, to every emotion, and to all but joy and love. People go more by
 the feeling that a post names than our labels do, and less often say `none`, least of all of a complaint."""
 FEWEST = 2
 """Of the uses of a new word, and of the posts with a pair."""
@@ -77,7 +77,17 @@ def training_posts(data: Path) -> pd.DataFrame:
     parts.append(reddit.assign(emotion=reddit["label"].replace(REDDIT_LABELS), source=REDDIT))
     parts.append(table(data / f"{HEADLINES}.csv.gz").assign(emotion="none", source=HEADLINES))
     posts = pd.concat(parts).drop_duplicates("text", ignore_index=True)[["text", "emotion", "source"]]
-    return posts.assign(text=clean(own_comment(pa.array(posts["text"].tolist()))).to_pylist())
+    posts = posts.assign(text=clean(own_comment(pa.array(posts["text"].tolist()))).to_pylist())
+    return pd.concat([posts, with_plain_endings(posts)], ignore_index=True)
+
+
+def with_plain_endings(posts: pd.DataFrame) -> pd.DataFrame:
+    """Some short Chinese posts again, each followed by a notice, whose wording would otherwise cancel any feeling."""
+    chinese = posts[posts["text"].str.contains(_HAN)]
+    is_felt = chinese["emotion"] != "none"
+    notices = chinese["text"][~is_felt & chinese["source"].isin(["zh-plain", "zh-public"])]
+    felt = chinese[is_felt & (chinese["text"].str.len() < 60)].sample(frac=0.2, random_state=0)
+    return felt.assign(text=felt["text"] + " " + np.random.default_rng(0).choice(notices.to_numpy(), len(felt)))
 
 
 def chinese_dictionary() -> list[list[str]]:
@@ -183,7 +193,7 @@ def learn(posts: pd.DataFrame) -> Weights:
     )
     of_senses[is_silent.repeat(2)] = 0
     of_mentions = TRUST * of_mentions.reshape(len(EMOTIONS), 2, -1) + NAMED_FEELING * np.eye(len(EMOTIONS))[:, None]
-    start = TRUST * start[0] + ANY_FEELING + BAD_FEELING * np.array([POLARITY_OF[e] == "negative" for e in EMOTIONS])
+    start = TRUST * start[0] + ANY_FEELING + BAD_FEELING * np.array([POLARITY_OF[e] != "positive" for e in EMOTIONS])
     return Weights(vocabulary, pairs, TRUST * of_senses, TRUST * of_pairs, of_mentions, start)
 
 

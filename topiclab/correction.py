@@ -52,7 +52,7 @@ class Evidence:
     """Without one, the guesses know no more than their examples."""
     cannot_tell: int = 0
     notes: tuple[str, ...] = ()
-    """Why some answers correct nothing, as sentences for the user."""
+    """Why some answers correct nothing, and what is trusted meanwhile, as sentences for the user."""
 
     @property
     def corrects(self) -> bool:

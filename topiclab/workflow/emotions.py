@@ -19,6 +19,7 @@ from topiclab.features.emotions.columns import meanings_of
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_texts, texts_to_read
 from topiclab.labels import Labels
+from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.store.workspace import Workspace
 from topiclab.text.copies import originals_of
@@ -52,10 +53,8 @@ def find_emotions(
     has_words = subset.holds & _is_filled(texts)
     scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1))
     guesses = np.where(has_words, scores.labels, -1)
-    evidence, originals = (
-        Evidence(guesses, np.full(len(guesses), -1)),
-        copies_read(subset.dataset, reposted_text, texts),
-    )
+    evidence = Evidence(guesses, np.full(len(guesses), -1), notes=_said_of(lexicon))
+    originals = copies_read(subset.dataset, reposted_text, texts)
     labels = Labels(subset.dataset, "emotion", LABELS, guesses, evidence, originals)
     scored = Emotions(
         subset, lexicon, reposted_text, scores, labels, _polarities(labels), len(subset) - int(has_words.sum())
@@ -74,7 +73,7 @@ def with_checks(
     features = partial(post_features, dataset, scored.reposted_text, progress)
     taught = partial(teach, dataset, counted, features, originals=scored.labels.originals)
 
-    start = Start(scored.scores.labels, lambda: scored.scores.chances)
+    start = Start(scored.scores.labels, lambda: scored.scores.chances, notes=_said_of(scored.lexicon))
     if own is not None and not is_coarse:
         start = _start_from(own, start)
     labels = taught("emotion", checks.fine, start)
@@ -127,6 +126,10 @@ def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
 def copies_read(posts: Dataset, reposted_text: bool, texts: pa.Array | None = None) -> np.ndarray:
     """Each row's original, by what is read of it. `texts` saves time if `texts_to_read` was already called."""
     return originals_of(texts_to_read(posts, reposted_text) if texts is None else texts)
+
+
+def _said_of(lexicon: Lexicon) -> tuple[str, ...]:
+    return (Message("The scorer is model-labelled."),) * lexicon.is_model_labelled
 
 
 def _polarities(emotions: Labels) -> Labels:

@@ -26,6 +26,8 @@ class Start(NamedTuple):
     chances: Callable[[], np.ndarray]
     is_final: bool = False
     """Its labels stay, and what is taught serves only the shares."""
+    notes: tuple[str, ...] = ()
+    """For as long as the shares are not corrected."""
 
 
 def teach(
@@ -53,6 +55,7 @@ def teach(
     if len(sample) and not is_enough:
         note = Message("Shares are corrected from {fewest} random checks on. There are {count:,} so far.")
         notes.append(note.format(fewest=FEWEST_CHECKS, count=len(sample)))
+    notes += start.notes if start and not is_enough else ()
     guesses, answers = np.where(posts, guesses, -1), np.where(posts, answers, -1)
     cannot_tell = int(np.sum(settled[posts] == CANNOT_TELL))
     evidence = Evidence(

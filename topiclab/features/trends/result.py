@@ -96,13 +96,14 @@ class Trends:
         return self.changes[self.changes["verdict"] != UNCLEAR]
 
     @property
-    def notes(self) -> list[Message]:
+    def notes(self) -> list[str]:
         unit, periods = self._judged_by
-        notes = [*self._judged.notes, *([_FINER[unit]] if unit else ())]
+        notes: list[str] = [*self._judged.notes, *([_FINER[unit]] if unit else ())]
         if self._filled(periods) == 2:
             notes.append(Message("With two dates, a lasting change cannot be told from a passing one."))
         if self.labels.evidence:
             notes.append(Message("Changes are those of the labels as they were guessed. Checks do not correct them."))
+            notes += self.labels.evidence.notes
         return notes
 
     @cached_property
