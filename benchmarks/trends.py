@@ -28,9 +28,10 @@ KINDS = {
     "bursts": {"bursts": 0.3},
     "authors who stay, floods, bursts": {"authors": 40, "stay": True, "floods": 20, "bursts": 0.3},
     "bursts, 6 months": {"bursts": 0.3, "months": 6},
+    "bursts that last": {"bursts": 0.3, "lasting": 0.5},
     "bursts, 48 months, 20 topics": {"bursts": 0.3, "months": 48, "topics": 20},
 }
-RUNS, PLANTED_RUNS, POSTS = 400, 50, 20_000
+RUNS, PLANTED_RUNS, POSTS = 300, 40, 20_000
 
 
 def trends(seed: int, **kind: object) -> Trends:

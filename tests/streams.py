@@ -27,11 +27,25 @@ def drawn(rng, chances):
     return (chances.cumsum(axis=1) < rng.random((len(chances), 1)) * chances.sum(axis=1, keepdims=True)).sum(axis=1)
 
 
-def stream(seed, *, posts=6000, months=12, topics=8, authors=0, stay=False, focus=1.0, floods=0, bursts=0.0, gain=None):
+def stream(
+    seed,
+    *,
+    posts=6000,
+    months=12,
+    topics=8,
+    authors=0,
+    stay=False,
+    focus=1.0,
+    floods=0,
+    bursts=0.0,
+    lasting=0.0,
+    gain=None,
+):
     """Labels whose true shares are `usual_shares`, with `gain` (months,) moved to the last topic from the others.
 
     There are new `authors` each month unless they `stay`; the less `focus`, the more each keeps to one subject.
-    `floods` posts are each copied by up to a third of a month's posts. `bursts` is the spread of months' log shares.
+    `floods` posts are each copied by up to a third of a month's posts. `bursts` is the spread of months' log
+    shares, and `lasting` their correlation from one month to the next.
     """
     rng, shares = np.random.default_rng(seed), usual_shares(topics)
     month = np.sort(rng.integers(0, months, posts))
@@ -40,7 +54,10 @@ def stream(seed, *, posts=6000, months=12, topics=8, authors=0, stay=False, focu
         activity = rng.lognormal(0, 1.2, (months, authors)) * (rng.lognormal(0, 1, authors) if stay else 1)
         columns["author"] = drawn(rng, activity[month]) + (0 if stay else authors * month)
         chances = rng.dirichlet(focus * shares, months * authors)[columns["author"]]
-    chances = chances * rng.lognormal(-(bursts**2) / 2, bursts, (months, topics))[month]
+    shocks = rng.normal(0, bursts, (months, topics))
+    for later in range(1, months):
+        shocks[later] = lasting * shocks[later - 1] + np.sqrt(1 - lasting**2) * shocks[later]
+    chances = chances * np.exp(shocks)[month]
     chances /= chances.sum(axis=1, keepdims=True)
     if gain is not None:
         moved = np.asarray(gain)[month] / (1 - shares[-1])

@@ -16,8 +16,10 @@ from topiclab.result import sum_by_label
 FEWEST_POSTS = 10
 """A period with fewer is no peak, and no end of a line."""
 _BELOW_ZERO = 0.05
+"""Of a category's posts: what the fitted shares below 0 may add up to."""
+_TYPICAL = 40
 _FEWEST_STRETCHES = 8
-"""However alike neighbouring periods are, a series counts as this many independent ones."""
+"""However alike its own neighbouring periods are, a curve counts as this many independent ones."""
 
 
 def filled_periods(labels: Labels, periods: Periods) -> tuple[np.ndarray, np.ndarray]:
@@ -84,25 +86,38 @@ class Curves:
     @cached_property
     def swing(self) -> np.ndarray:
         """(categories,): the variance between periods that a category of its size has here, as a rule."""
-        scale = (self.usual * (1 - self.usual)) ** 2
-        own = swing_of(self.residuals(self.line), self.variance)
-        return scale * (np.median(own[scale > 0] / scale[scale > 0]) if scale.any() else 0)
+        return self._as_a_rule(self.line)[0]
 
-    def residuals(self, shape: np.ndarray, categories: slice = slice(None)) -> np.ndarray:
+    def _as_a_rule(self, shape: np.ndarray) -> tuple[np.ndarray, float]:
+        """That variance about a shape, and how much bursts that outlast a period inflate the variance of its slope.
+
+        One short curve hardly shows either, but the largest together do.
+        """
+        scale = (self.usual * (1 - self.usual)) ** 2
+        if not len(largest := np.argsort(-scale)[: min(np.count_nonzero(scale), _TYPICAL)]):
+            return scale, 1
+        residuals, sampling = self._residuals(shape, largest), self.variance[:, largest]
+        whole = sampling + (swing := swing_of(residuals, sampling))
+        seen = np.median(_alike(residuals / np.sqrt(whole)))
+        unbiased = (len(self) * seen + 2) / max(len(self) - 4, 1)  # Residuals seem less alike than they are.
+        most = 1 - np.median(sampling / whole)  # Chance is never alike.
+        return scale * np.median(swing / scale[largest]), float(_inflation(min(unbiased, most), len(self) / 3))
+
+    def _residuals(self, shape: np.ndarray, categories: slice | np.ndarray) -> np.ndarray:
         share = self._fitted[:, categories]
         return self.mix.centred(share - np.outer(shape, self.mix.weights(shape) @ share))
 
     def between_periods(self, shape: np.ndarray, categories: slice = slice(None)) -> Estimates:
         """The slope on `shape` (P,), against the periods' variation about it. Arrays are (categories,)."""
-        weights, residuals = self.mix.weights(shape), self.residuals(shape, categories)
-        sampling, usual = self.variance[:, categories], self.swing[categories]
+        weights, residuals = self.mix.weights(shape), self._residuals(shape, categories)
+        usual, usual_inflation = self._as_a_rule(shape)
+        sampling, usual = self.variance[:, categories], usual[categories]
         swing = np.maximum(swing_of(residuals, sampling), usual)
         modelled = weights**2 @ (sampling + swing)
         seen = weights**2 @ residuals**2 * len(self) / max(len(self) - 2, 1)
 
-        scaled = residuals / np.sqrt(sampling + swing)
-        alike = np.sum(scaled[1:] * scaled[:-1], axis=0) / np.maximum(np.sum(scaled**2, axis=0), 1e-12)
-        inflation = np.clip((1 + alike) / (1 - alike), 1, max(len(self) / _FEWEST_STRETCHES, 1))
+        own_inflation = _inflation(_alike(residuals / np.sqrt(sampling + swing)), len(self) / _FEWEST_STRETCHES)
+        inflation = np.maximum(own_inflation, usual_inflation)
         own_part = (swing - usual) * np.sum(weights**2) / np.maximum(modelled, 1e-30)
         freedom = self.freedom(own_part, len(self) / inflation - 2)
         return Estimates(weights @ self._fitted[:, categories], inflation * np.maximum(modelled, seen), freedom)
@@ -143,3 +158,12 @@ def swing_of(residuals: np.ndarray, sampling: np.ndarray, fitted: int = 2) -> np
     for _ in range(8):
         swing = np.maximum(np.average(squares - sampling, axis=0, weights=(sampling + swing) ** -2.0), 0)
     return swing
+
+
+def _alike(residuals: np.ndarray) -> np.ndarray:
+    """The correlation of neighbours along the first axis."""
+    return np.sum(residuals[1:] * residuals[:-1], axis=0) / np.maximum(np.sum(residuals**2, axis=0), 1e-12)
+
+
+def _inflation(alike: np.ndarray, most: float) -> np.ndarray:
+    return np.clip((1 + alike) / np.maximum(1 - alike, 1e-9), 1, max(most, 1))

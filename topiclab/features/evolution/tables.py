@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from topiclab.clusters import Clusters, design_effects
 from topiclab.labels import wilson_interval
 from topiclab.models.online.gathering import window_counts
 from topiclab.models.online.sentiment import Evidence
+from topiclab.models.online.sliding import posts_between
 from topiclab.result import TopicResult, leading_words
 from topiclab.run import Run
 
@@ -32,13 +34,26 @@ def topic_through_windows(run: Run, topic: int) -> pd.DataFrame:
     own = topics[topics["topic"] == topic + 1]
     count = own.groupby("window")["posts"].sum().reindex(windows["window"]).to_numpy(float)
     total = windows["posts"].to_numpy()
-    low, high = wilson_interval(count, total)
+    effects = _author_effects(run, topic, windows)
+    low, high = wilson_interval(count / effects, total / effects)
     counts = _counts_by_window(result, topic)
     words = [", ".join(run.corpus.vocabulary[word] for word in ranked) for ranked in leading_words(counts, 10)]
     table = windows[["window", "start", "end"]].assign(
         count=count, total=total, share=count / total, low=low, high=high
     )
     return table.assign(words=pd.Series(words, own["window"].unique() - 1, "str").reindex(table.index, fill_value=""))
+
+
+def _author_effects(run: Run, topic: int, windows: pd.DataFrame) -> np.ndarray:
+    """Each window's design effect. Windows overlap, and count no copies."""
+    posts, effects = np.flatnonzero(run.corpus.is_original), np.ones(len(windows))
+    authors, times = run.dataset.authors[run.corpus.rows[posts]], run.corpus.times[posts]
+    for place, window in enumerate(windows.itertuples() if run.dataset.author_column else ()):
+        own = posts_between(times, window.start, window.end)
+        is_topic, clusters = run.result.labels[posts[own]] == topic, Clusters(authors[own], np.arange(len(own)))
+        shares = np.bincount(is_topic, minlength=2)[None] / max(len(own), 1)
+        effects[place] = design_effects(clusters, is_topic, np.zeros(len(own), int), shares)[0, 1]
+    return effects
 
 
 def word_chances(run: Run, topic: int, limit: int = 20) -> pd.DataFrame:

@@ -113,10 +113,19 @@ def _frames(text: str) -> list[str]:
 
 
 def _accounts(run: Run, members: dict[int, np.ndarray]) -> Iterator[tuple[int, Flag]]:
-    if run.dataset.groups is None:
-        return
-    groups, names = pd.factorize(run.dataset.groups.iloc[run.corpus.rows])
-    is_account = np.array([not _RATING.fullmatch(name) for name in names])
+    """By its author, or else by its group."""
+    dataset, found = run.dataset, dict[int, Flag]()
+    for column in filter(None, (dataset.group_column, dataset.author_column)):
+        found.update(_by_column(run, members, column))
+    yield from found.items()
+
+
+def _by_column(run: Run, members: dict[int, np.ndarray], column: str) -> Iterator[tuple[int, Flag]]:
+    groups, names = pd.factorize(run.dataset.table[column].iloc[run.corpus.rows])
+    if column == run.dataset.author_column:
+        is_account = np.bincount(groups, run.dataset.authors[run.corpus.rows] >= 0) > 0
+    else:
+        is_account = np.array([not _RATING.fullmatch(name) for name in names])
     if is_account.sum() < FEWEST_ACCOUNTS:
         return
     overall = np.bincount(groups) / len(groups)

@@ -104,7 +104,8 @@ def _peak(curves: Curves, category: int) -> Finding | None:
     swing = max(swing_of(others - np.median(others), their_sampling, fitted=1), usual_swing)
     weights = 1 / (their_sampling + swing)
     doubt = sampling[top] + swing + 1 / weights.sum()
-    freedom = curves.freedom((swing - usual_swing) / doubt, len(others) - 1)
+    # A peak is judged far out in the tail, where other categories are a poor guide.
+    freedom = np.minimum(curves.freedom((swing - usual_swing) / doubt, len(others) - 1), 2 * len(others))
     against_periods = stdtr(freedom, (np.average(others, weights=weights) - logs[top]) / np.sqrt(doubt))
 
     totals = curves.mix.totals * ~is_raised / curves.mix.totals[~is_raised].sum()
