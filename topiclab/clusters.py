@@ -17,7 +17,7 @@ FEWEST_AUTHORS = 5
 _FLOOD = 5
 _DOUBT = 20
 """A clustered variance that rests on this many expected clusters of a category is trusted by half."""
-_BLOCK = 2**23
+_BLOCK = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Clusters:
     def of_post(self) -> np.ndarray:
         """A copy is in the cluster of its original, unless it is one of a few and its own author wrote more."""
         rows = np.arange(len(self.authors))
-        own = np.where((self.authors >= 0) & self.has_authors, self.authors, len(rows) + rows)
+        own = np.where((self.authors >= 0) & self.has_authors, self.authors, self.authors.max(initial=0) + 1 + rows)
         follows = np.bincount(self.originals)[self.originals] >= np.minimum(_FLOOD, np.bincount(own)[own])
         return own[np.where(follows, self.originals, rows)]
 
@@ -155,9 +155,12 @@ def _numbered(*keys: np.ndarray) -> np.ndarray:
     """A number for each combination, counting up in the order in which they first occur."""
     numbers = np.zeros(len(keys[0]), np.int64)
     for key in keys:
-        codes, values = pd.factorize(key, use_na_sentinel=False)
-        numbers = pd.factorize(numbers * len(values) + codes)[0]
-    return numbers
+        is_small = key.dtype.kind == "i" and key.min(initial=0) >= -1 and key.max(initial=0) < 2**30
+        codes = key.astype(np.int64) + 1 if is_small else pd.factorize(key, use_na_sentinel=False)[0]
+        if numbers.max(initial=0) >= 2**32:  # Hashing is slow, so it waits until the numbers might overflow.
+            numbers = pd.factorize(numbers)[0]
+        numbers = numbers * (int(codes.max(initial=0)) + 1) + codes
+    return pd.factorize(numbers)[0]
 
 
 def _is_first(numbers: np.ndarray) -> np.ndarray:
