@@ -196,6 +196,13 @@ DISCORD = {
     ],
 }
 
+DISCORD_TABLE = """\
+AuthorID,Author,Date,Content,Attachments,Reactions
+"8","ada","2024-03-13T09:04:00.0000000+01:00","Joined the server.","",""
+"8","ada","2024-03-13T09:05:00.1230000+01:00","Seeds are sold out","","👍 (2)"
+"9","bo","2024-03-13T09:06:00.0000000+01:00","Try the market","",""
+"""
+
 _LINK = {"index": {"byteStart": 10, "byteEnd": 26}, "features": [{"uri": "https://b.example/seeds"}]}
 _SKEET = {"text": "Café map b.example/see...", "createdAt": WHEN + "Z", "facets": [_LINK]}
 _VIEW = {"uri": "at://did:plc:a/app.bsky.feed.post/1", "author": {"did": "did:plc:a"}, "record": _SKEET}

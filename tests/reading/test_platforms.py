@@ -88,6 +88,9 @@ EXPORTS = {
         [0, 1],
         {NOTICE: 1, MEDIA: 1},
     ),
+    "discord table": Export(
+        "Discord", exports.DISCORD_TABLE, ["Seeds are sold out", "Try the market"], [0, 1], {"no text": 1}
+    ),
     "bluesky": Export("Bluesky", json.dumps(exports.BLUESKY), [SKEET, "Thanks"], [0, 1], {EVENT: 1}),
     "jetstream": Export("Bluesky", lines(*exports.JETSTREAM), [SKEET], [-1], {EVENT: 2}),
     "qualtrics": Export(

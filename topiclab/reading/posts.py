@@ -171,9 +171,8 @@ def _align(part: _Part, text: str, time: str | None) -> None:
 def _group(table: Table, wanted: str | None, free: list[str], kinds: list[Platform], source: str | None) -> str | None:
     if wanted is None:
         few_files = source is not None and 1 < len(pc.unique(table.cells[source])) <= 12
-        return columns.propose_group(table.cells, free, [kind.group for kind in kinds]) or (
-            source if few_files else None
-        )
+        proposed = columns.propose_group(table.cells, free, [kind.group for kind in kinds])
+        return proposed or (source if few_files else None)
     return _named(table.cells.column_names, wanted, "group")
 
 
