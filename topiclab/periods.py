@@ -21,6 +21,8 @@ PERIODS = (
     Message("year"),
 )
 MAX_PERIODS = 20_000
+FEWEST_POSTS = 10
+"""A period with fewer is in no small line, and is no peak: one post there could be a share of 100%."""
 _SUITS_DAYS_UNDER = {"day": 35, "week": 100, "month": 2000, "quarter": 5000}
 _SUITS_HOURS_UNDER = 3
 """Days."""
@@ -89,6 +91,10 @@ def period_stops(periods: pd.DataFrame) -> pd.Series:
     """The moment at which each row's next period begins."""
     ends = periods["end"]
     return ends + pd.to_timedelta(np.where(ends == ends.dt.normalize(), 86_400, 1), "s")
+
+
+def period_middles(periods: pd.DataFrame) -> pd.Series:
+    return periods["start"] + (period_stops(periods) - periods["start"]) / 2
 
 
 def is_hourly(period: str) -> bool:

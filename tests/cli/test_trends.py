@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import topiclab
 from topiclab.cli import topiclab as command
+from topiclab.features.evolution.tables import topic_through_windows
 from topiclab.workflow.report import make_report
 
 SUBJECTS = [
@@ -71,3 +72,14 @@ def test_emotions_have_trends_too(fitted):
 def test_posts_without_dates_get_a_message():
     with pytest.raises(topiclab.InputError, match="None of the posts has a date"):
         topiclab.trends(topiclab.fit(synthetic()[["text"]][:200], topics=3))
+
+
+def test_the_intervals_of_an_online_model_allow_for_authors():
+    posts = synthetic()[:900]
+    posts["user"] = posts["text"].str.split().str[0]  # Each keeps to one subject.
+
+    def width(author):
+        table = topic_through_windows(topiclab.fit(posts, "olda", topics=3, author_column=author), 0)
+        return (table["high"] - table["low"]).mean()
+
+    assert width("user") > 1.5 * width("none")

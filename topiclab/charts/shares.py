@@ -23,20 +23,14 @@ from topiclab.charts.style import (
 )
 from topiclab.correction import BORROWED, CHECKED, UNCHECKED
 from topiclab.language.translate import t
-from topiclab.periods import period_stops
+from topiclab.periods import FEWEST_POSTS, period_middles, period_stops
 
 _MOST_MARKERS = 80
 _MOST_TICKS = 14
-FEWEST_POSTS = 10
-"""A period with fewer is in no small line: one stray post would be a share of 100%, and flatten the rest."""
 _PANEL, _ABOVE_PANEL, _REMARK = 96, 34, 20  # pixels
 _BETWEEN_COLUMNS = 0.12
 _TITLE_WIDTH = 48
 """Of a panel as wide as a narrow figure, in Latin letters."""
-
-
-def period_middles(periods: pd.DataFrame) -> pd.Series:
-    return periods["start"] + (period_stops(periods) - periods["start"]) / 2
 
 
 def value_title(table: pd.DataFrame, counts: bool = False) -> str:

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from topiclab.charts.shares import FEWEST_POSTS, period_middles
-from topiclab.periods import period_stops
+from topiclab.periods import FEWEST_POSTS, period_middles, period_stops
 
 _WIDTH, _HEIGHT, _MARGIN = 120, 30, 2
 

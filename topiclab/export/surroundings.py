@@ -38,6 +38,7 @@ CHOICES: dict[str, Any] = {
     f"tuned.{RUN}": dict[str, float],
     f"trend_topics.{RUN}": list[int],
     f"trend_hold.{RUN}": bool,
+    f"trend_hold.{POSTS}": bool,
     f"group_topics.{RUN}": list[int],
 }
 

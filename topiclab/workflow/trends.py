@@ -43,7 +43,7 @@ class TrendTables(NamedTuple):
 def find_trends(run: Run, labels: Labels, asked: TrendQuestion) -> TrendTables:
     subset, looks = Subset.of(run), looks_of(labels, run)
     period = asked.period or suitable_period(subset.times)
-    trends = Trends(labels, subset, subset.periods(period), run.corpus, asked.hold_mix)
+    trends = Trends(labels, subset, subset.periods(period), asked.hold_mix, run.fitted.corpus, run.glossary)
     notes = [*trends.notes, *subset.notes_on_dates]
     summary = [*wording.listed(trends.findings, looks), *trends.breaks["sentence"], *notes]
     summary.insert(0, wording.headline(trends.changes))

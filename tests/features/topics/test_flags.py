@@ -33,11 +33,11 @@ def adverts(count, first=0):
     return [f"{ADVERT} with code q{number}z" for number in range(first, first + count)]
 
 
-def flags_of(topics, groups=None):
+def flags_of(topics, groups=None, role="group"):
     """The flags of a run whose topics are these lists of posts."""
     frame = pd.DataFrame({"text": [post for posts in topics for post in posts]})
     run = topiclab.fit(
-        frame.assign(group=groups or ""), model="lda", topics=2, sweeps=1, min_posts=1, group_column="group"
+        frame.assign(who=groups or ""), "lda", topics=2, sweeps=1, min_posts=1, **{f"{role}_column": "who"}
     )
     shares = np.eye(len(topics))[np.repeat(np.arange(len(topics)), list(map(len, topics)))]
     counts = shares.T @ run.corpus.counts
@@ -61,6 +61,11 @@ def test_each_planted_fault_is_flagged_and_nothing_else():
     assert flags[1][0].why == "90% of its posts are from vet, which has 13% of all posts."
     assert "“A0:”" in flags[3][0].why
     assert flags[6][0].why.startswith(f"90% of its posts are copies or near copies, such as “{ADVERT}")
+
+
+def test_one_authors_topic_is_flagged_but_not_that_of_deleted_accounts():
+    authors = ["7"] * 100 + ["[deleted]"] * 100 + [str(n) for n in range(100, 300)]
+    assert kinds(flags_of([subject(name) for name in "abcd"], authors, "author")) == [["account"], [], [], []]
 
 
 @pytest.mark.parametrize("names", ["12345", ["1 star", "2 stars", "3.0", "四星", "5分"], ["men", *["women"] * 4]])

@@ -9,6 +9,7 @@ from tests.streams import drawn, labels_of, stream
 from topiclab.errors import InputError
 from topiclab.features.trends.event import around_event
 from topiclab.features.trends.result import Trends
+from topiclab.features.trends.slopes import Slopes
 from topiclab.text.subset import Subset
 
 MONTHS = np.arange(12)
@@ -38,8 +39,8 @@ def test_the_line_and_the_curve_are_those_of_fixed_effects_in_statsmodels():
     labels = stream(0, authors=12, stay=True, focus=50, gain=MONTHS / 200)
     found, posts = trends(labels), pd.DataFrame({"y": 1.0 * (labels.of_post == 0), "author": labels.dataset.authors})
     posts["month"] = found.periods.of_post
-    posts["x"] = found.held.curves.line[posts["month"]]
-    assert np.allclose(found.held.curves.line, MONTHS / 11, atol=0.005)
+    posts["x"] = (line := Slopes(found.held.curves).line)[posts["month"]]
+    assert np.allclose(line, MONTHS / 11, atol=0.005)
     ours = found.changes.set_index("category").loc["t0"]
     within = smf.ols("y ~ x + C(author)", posts).fit(cov_type="cluster", cov_kwds={"groups": posts["author"]})
     assert ours["change"] == pytest.approx(within.params["x"])

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.shares import period_middles, points, value_title
+from topiclab.charts.shares import points, value_title
 from topiclab.charts.style import GREY, LEGEND_ABOVE, Look, Looks, new_figure
 from topiclab.language.message import Message
 from topiclab.language.translate import t
+from topiclab.periods import period_middles
 
 # Blue against red, not green, for readers who cannot tell red from green.
 COLORS: dict[str, str] = {

@@ -7,10 +7,11 @@ import textwrap
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.shares import FEWEST_POSTS, period_middles, pooled_note, share_panels
+from topiclab.charts.shares import pooled_note, share_panels
 from topiclab.charts.style import GREY, Looks, plain, translucent
 from topiclab.features.trends.result import Trends
 from topiclab.language.translate import t
+from topiclab.periods import FEWEST_POSTS, period_middles
 
 
 def change_panels(trends: Trends, changes: pd.DataFrame, looks: Looks, columns: int | None = None) -> go.Figure:

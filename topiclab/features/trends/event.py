@@ -9,6 +9,7 @@ import pandas as pd
 
 from topiclab.curves.held import Held
 from topiclab.errors import InputError
+from topiclab.features.trends.slopes import Slopes
 from topiclab.features.trends.verdicts import ALPHA
 from topiclab.features.trends.wording import event_sentence
 from topiclab.labels import Labels
@@ -55,7 +56,7 @@ def around_event(
     sides = split_periods(times, str(day))
     curves = (held := Held(labels, slices, hold_mix, sides)).curves
     is_after = 1.0 * (curves.table["start"] >= day).to_numpy()
-    found = curves.slope(is_after)
+    found = Slopes(curves).of(is_after)
     before = curves.usual - found.value * np.average(is_after, weights=curves.mix.totals)
     (low, high), p = found.interval(), adjusted(np.where(curves.usual % 1 > 0, found.p, np.nan))
     columns = {"before": before.clip(0, 1), "after": (before + found.value).clip(0, 1), "difference": found.value}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,8 +15,10 @@ from topiclab.curves.levels import Curves, filled_periods
 from topiclab.curves.mix import POOLED
 from topiclab.errors import InputError
 from topiclab.features.trends.breaks import find_breaks
+from topiclab.features.trends.slopes import Slopes
 from topiclab.features.trends.verdicts import FEWEST_PERIODS, UNCLEAR, judge
 from topiclab.features.trends.wording import change_sentence
+from topiclab.glossary import Glossary
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.periods import Periods, has_clock
@@ -36,9 +38,10 @@ class Trends:
     labels: Labels
     subset: Subset
     periods: Periods
-    corpus: Corpus | None = None
-    """For the words that show a change in the gathering."""
     hold_mix: bool = True
+    corpus: Corpus | None = None
+    """For the words that show a change in the gathering, as they were written."""
+    glossary: Glossary = field(default_factory=Glossary)
 
     @cached_property
     def held(self) -> Held:
@@ -60,7 +63,7 @@ class Trends:
 
     @cached_property
     def breaks(self) -> pd.DataFrame:
-        return find_breaks(self.subset, self.corpus)
+        return find_breaks(self.subset, self.corpus, self.glossary)
 
     @property
     def has_changes(self) -> bool:
@@ -72,8 +75,8 @@ class Trends:
         if not self.has_changes:
             raise InputError("All labelled posts are of one date, so nothing can have risen or fallen.")
         held, curves = self._judged, self._judged.curves
-        table = judge(curves)
-        pooled = judge(Curves(self.labels, held.periods, POOLED)) if held.differs else table
+        table = judge(slopes := Slopes(curves))
+        pooled = judge(Slopes(Curves(self.labels, held.periods, POOLED))) if held.differs else table
         is_found, places = table["verdict"] != UNCLEAR, table.pop("place").to_numpy()
         starts, shown = curves.table["start"].to_numpy(), self.periods.table
         names = shown["period"].to_numpy()[shown["start"].searchsorted(starts, "right").clip(1) - 1]
@@ -86,7 +89,7 @@ class Trends:
             pooled_verdict=pooled["verdict"],
         )
         rows = zip(table.to_dict("records"), curves.table["period"].iloc[places], strict=True)
-        said = [change_sentence(row, *names[curves.ends], period) for row, period in rows]
+        said = [change_sentence(row, *names[slopes.ends], period) for row, period in rows]
         table["sentence"] = pd.Series(said, dtype=object)
         table.insert(0, "category", list(self.labels.names))
         return table.iloc[np.lexsort((-table["size"].abs().fillna(0), ~is_found))].reset_index(drop=True)

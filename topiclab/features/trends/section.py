@@ -29,7 +29,7 @@ _DOTS, _GROUPS = 3, 16
 def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods | None) -> Section | None:
     if periods is None:
         return None
-    trends = Trends(topics, Subset.of(run), periods, run.corpus)
+    trends = Trends(topics, Subset.of(run), periods, True, run.fitted.corpus, run.glossary)
     if not trends.has_changes:
         return None
     changes = trends.changes

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtr
 
-from topiclab.curves.levels import FEWEST_POSTS, Curves, swing_of
+from topiclab.features.trends.slopes import Slopes, swing_of
 from topiclab.language.message import Message
+from topiclab.periods import FEWEST_POSTS
 from topiclab.regression import Estimates, adjusted
 
 ROSE, FELL, PEAKED, UNCLEAR = Message("rose"), Message("fell"), Message("peaked"), Message("unclear")
@@ -34,16 +35,16 @@ class Finding(NamedTuple):
     """A peak that is far above both ends."""
 
 
-def judge(curves: Curves) -> pd.DataFrame:
+def judge(slopes: Slopes) -> pd.DataFrame:
     """A row for each category: change, low and high of the straight line; p_adjusted and verdict; and shape, size,
     size_low, size_high and place of the shape that was found, or else of the line."""
-    slopes, p, found = curves.slope(curves.line), [], []
-    sizes = [_one(slopes, category) for category in range(len(curves.usual))]
-    lines = [Finding(LINE, _TRIES[LINE] * size.p, size, curves.ends[1]) for size in sizes]
+    curves, changes, p, found = slopes.curves, slopes.of(slopes.line), [], []
+    sizes = [_one(changes, category) for category in range(len(curves.usual))]
+    lines = [Finding(LINE, _TRIES[LINE] * size.p, size, slopes.ends[1]) for size in sizes]
     for category, line in enumerate(lines):
         shapes, varies = [line], 0 < curves.usual[category] < 1
         if varies and len(curves) >= FEWEST_PERIODS:
-            shapes += filter(None, [_step(curves, category, line.p), _peak(curves, category)])
+            shapes += filter(None, [_step(slopes, category, line.p), _peak(slopes, category)])
         p.append(np.fmin.reduce([shape.p for shape in shapes]) if varies else np.nan)
         found.append(_likeliest(shapes, len(lines)))
     p_adjusted, rows = adjusted(np.minimum(p, 1)), []
@@ -52,8 +53,10 @@ def judge(curves: Curves) -> pd.DataFrame:
         verdict = UNCLEAR if not is_clear else PEAKED if shape == PEAK else ROSE if size.value > 0 else FELL
         rows.append((verdict, shape, size.value, *size.interval(), place))
     shapes_found = pd.DataFrame(rows, columns=["verdict", "shape", "size", "size_low", "size_high", "place"])
-    low, high = slopes.interval()
-    return pd.DataFrame({"change": slopes.value, "low": low, "high": high, "p_adjusted": p_adjusted}).join(shapes_found)
+    low, high = changes.interval()
+    return pd.DataFrame({"change": changes.value, "low": low, "high": high, "p_adjusted": p_adjusted}).join(
+        shapes_found
+    )
 
 
 def _one(estimates: Estimates, place: int) -> Estimates:
@@ -67,9 +70,10 @@ def _likeliest(shapes: list[Finding], categories: int) -> Finding:
     return min(passed or lasting or shapes, key=lambda shape: np.nan_to_num(shape.p, nan=np.inf))
 
 
-def _step(curves: Curves, category: int, p_to_beat: float) -> Finding | None:
+def _step(slopes: Slopes, category: int, p_to_beat: float) -> Finding | None:
+    curves = slopes.curves
     share = curves.share[:, category]
-    weights = 1 / (curves.variance[:, category] + curves.swing[category])
+    weights = 1 / (curves.variance[:, category] + slopes.swing[category])
     side = max(3, len(curves) // 10)
     cuts = np.arange(side, len(curves) - side + 1)
     left, surplus = (
@@ -77,14 +81,15 @@ def _step(curves: Curves, category: int, p_to_beat: float) -> Finding | None:
     )
     cut = cuts[np.argmax(surplus**2 / left / (weights.sum() - left))]
     shape, tries = 1.0 * (np.arange(len(curves)) >= cut), _TRIES[STEP] * min(len(cuts), _MOST_CUTS)
-    if not tries * curves.between_periods(shape, slice(category, category + 1)).p[0] < np.fmin(p_to_beat, ALPHA):
+    if not tries * slopes.between_periods(shape, slice(category, category + 1)).p[0] < np.fmin(p_to_beat, ALPHA):
         return None  # The full test, which reads every post, would be no kinder.
-    size = _one(curves.slope(shape, category), 0)
+    size = _one(slopes.of(shape, category), 0)
     return Finding(STEP, tries * size.p, size, cut)
 
 
-def _peak(curves: Curves, category: int) -> Finding | None:
+def _peak(slopes: Slopes, category: int) -> Finding | None:
     """It must stand out against chance, and against the other periods on a log scale, since bursts multiply."""
+    curves = slopes.curves
     share, variance = curves.share[:, category].clip(0, 1), curves.variance[:, category]
     middle, angles = np.median(share), np.arcsin(np.sqrt(share))
     sureness = 2 * np.sqrt(curves.size[:, category]) * (angles - np.median(angles))
@@ -100,12 +105,12 @@ def _peak(curves: Curves, category: int) -> Finding | None:
         return None
 
     others, their_sampling = logs[~is_raised], sampling[~is_raised]
-    usual_swing = curves.swing[category] / (curves.usual[category] + floor) ** 2
+    usual_swing = slopes.swing[category] / (curves.usual[category] + floor) ** 2
     swing = max(swing_of(others - np.median(others), their_sampling, fitted=1), usual_swing)
     weights = 1 / (their_sampling + swing)
     doubt = sampling[top] + swing + 1 / weights.sum()
     # A peak is judged far out in the tail, where other categories are a poor guide.
-    freedom = np.minimum(curves.freedom((swing - usual_swing) / doubt, len(others) - 1), 2 * len(others))
+    freedom = np.minimum(slopes.freedom((swing - usual_swing) / doubt, len(others) - 1), 2 * len(others))
     against_periods = stdtr(freedom, (np.average(others, weights=weights) - logs[top]) / np.sqrt(doubt))
 
     totals = curves.mix.totals * ~is_raised / curves.mix.totals[~is_raised].sum()
@@ -115,4 +120,4 @@ def _peak(curves: Curves, category: int) -> Finding | None:
         share[top] - before, variance[top] + totals**2 @ (variance + swing * (before + floor) ** 2), freedom
     )
     p = _TRIES[PEAK] * len(curves) * max(against_periods, against_chance)
-    return Finding(PEAK, p, size, top, share[curves.ends].max() < before + size.value / 3)
+    return Finding(PEAK, p, size, top, share[slopes.ends].max() < before + size.value / 3)

@@ -12,19 +12,17 @@ from topiclab.curves.mix import POOLED
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.trends import wording
 from topiclab.features.trends.charts import change_panels, panels_note
-from topiclab.features.trends.question import TrendQuestion
 from topiclab.features.trends.result import Trends
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.text.distinctive import words_of_posts
 from topiclab.ui.label_picker import Picked, pick_labels
 from topiclab.ui.shares.behind import clickable, pick_cell
-from topiclab.ui.shell import inputs, state
+from topiclab.ui.shell import state
 from topiclab.ui.shell.browser import is_phone
-from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_posts
 from topiclab.ui.widgets.charts import show_cloud
-from topiclab.ui.widgets.controls import page_of, pick_periods
+from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods
 from topiclab.ui.widgets.downloads import download_table
 from topiclab.ui.widgets.timechart import show_time_chart
 
@@ -36,7 +34,9 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         picked = pick_labels(run, "over_time")
         periods = pick_periods(picked.subset, f"trend_period.{owner}")
-        trends = Trends(picked.labels, picked.subset, periods, corpus, pick_holding(run))
+        holds_mix = pick_holding(owner)
+    written, glossary = (run.fitted.corpus, run.glossary) if run else (state.corpus(), state.glossary())
+    trends = Trends(picked.labels, picked.subset, periods, holds_mix, written, glossary)
     changes = trends.changes
     with st.container(border=True, gap="small"):
         st.markdown(f"**{t(wording.headline(changes))}**")
@@ -66,12 +66,6 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
         printed = wording.printed_changes(changes, picked.looks)
         download_table(picked.filed(changes), printed, "trends", list(printed)[:3], trends.notes)
     _show_moment(picked, trends, changes, event, corpus, f"moment.{owner}.{picked.labels.kind}")
-
-
-def pick_holding(run: Run | None) -> bool:
-    setting = next(setting for setting in TrendQuestion.describe() if setting.name == "hold_mix")
-    slot = kept(f"trend_hold.{state.run_id() if run else state.dataset_id()}", True)
-    return inputs.toggle(t(setting.label), slot, help=t(setting.help))
 
 
 def _show_moment(picked: Picked, trends: Trends, changes: pd.DataFrame, event: Any, corpus: Corpus, key: str) -> None:

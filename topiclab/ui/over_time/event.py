@@ -14,20 +14,19 @@ from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.label_picker import pick_labels
-from topiclab.ui.over_time.changes import pick_holding
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import show_chart
-from topiclab.ui.widgets.controls import day_range
+from topiclab.ui.widgets.controls import day_range, pick_holding
 from topiclab.ui.widgets.downloads import download_table
 
 _MOST_SENTENCES, _MOST_ROWS = 6, 30
 
 
 def show_event(run: Run | None) -> None:
-    key = f"event.{state.run_id() if run else state.dataset_id()}"
+    key = f"event.{(owner := state.run_id() if run else state.dataset_id())}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         picked = pick_labels(run, "over_time")
         first, last = day_range(picked.subset)
@@ -35,7 +34,7 @@ def show_event(run: Run | None) -> None:
         day = inputs.select(t("Event"), marked | {"": t("Another day")}, kept(key), width=260) if marked else ""
         day = day or inputs.text(t("Day of the event"), kept(f"{key}.day"), placeholder=last, width=160)
         days = inputs.unchecked_number(t("Days on each side"), kept(f"{key}.days"), int, width=160)
-        asked = TrendQuestion().changed({"event_days": days, "hold_mix": pick_holding(run)})
+        asked = TrendQuestion().changed({"event_days": days, "hold_mix": pick_holding(owner)})
     if not day:
         st.info(t("Give a day between {first} and {last}, to compare before and after.", first=first, last=last))
         return

@@ -18,13 +18,13 @@ from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.text.distinctive import words_of_posts
 from topiclab.text.subset import Subset
-from topiclab.ui.over_time.changes import pick_holding, show_changes
+from topiclab.ui.over_time.changes import show_changes
 from topiclab.ui.over_time.event import show_event
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.widgets.charts import explain, show_cloud
-from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
+from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import through_glossary
@@ -62,7 +62,7 @@ def _pick_run() -> Run | None:
 def topic_trends(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         periods = pick_periods(Subset.of(run), f"trend_period.{state.run_id()}")
-        table = Held(topic_labels(run), periods, pick_holding(run)).shares()
+        table = Held(topic_labels(run), periods, pick_holding(state.run_id())).shares()
     names = dict(zip(run.numbers, run.topic_names, strict=True))
     chosen = inputs.select_many(t("Topics"), names, kept(f"trend_topics.{state.run_id()}", run.numbers[:3]))
     with st.container(horizontal=True):

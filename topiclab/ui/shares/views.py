@@ -24,7 +24,7 @@ from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.inputs import kept, kept_in
 from topiclab.ui.widgets.charts import show_chart
-from topiclab.ui.widgets.controls import page_of, pick_periods
+from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods
 from topiclab.ui.widgets.timechart import show_time_chart
 
 _MOST_GROUPS = 30
@@ -47,11 +47,12 @@ def over_time(subject: Subject) -> None:
         periods = pick_periods(subset, f"{subject.name}_period.{state.dataset_id()}")
         part = _pick_part(subset, f"{key}.{state.dataset_id()}.part")
         counts = inputs.toggle(t("Counts instead of shares"), kept(f"{key}.counts"))
+        holds_mix = pick_holding(state.dataset_id())
     about = ""
     if part:
         by, about = part
         periods = periods.among(by.posts_in([about]))
-    table = Held(labels, periods).shares().assign(**{by.kind: about} if part else {})
+    table = Held(labels, periods, holds_mix).shares().assign(**{by.kind: about} if part else {})
     show_basis(subject.scheme, labels, table, counts)
     looks = subject.looks([name for name in labels.names if name not in subject.unpanelled])
     if len(looks) > _MOST_PANELS:

@@ -13,7 +13,6 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from topiclab.charts.shares import FEWEST_POSTS
 from topiclab.charts.sparkline import drawn_periods
 from topiclab.charts.style import color
 from topiclab.curves.held import Held
@@ -23,6 +22,7 @@ from topiclab.features.topics.tables import topic_summary, topic_table
 from topiclab.features.topics.tree import level_of
 from topiclab.labels import Labels
 from topiclab.language.translate import t
+from topiclab.periods import FEWEST_POSTS
 from topiclab.run import Run
 from topiclab.text.subset import Subset
 from topiclab.ui.emotions import emotion_state
@@ -38,7 +38,7 @@ from topiclab.ui.topics.open_row import OPENER_WIDTH, bring_row_into_view, new_r
 from topiclab.ui.topics.opened import show_topic
 from topiclab.ui.topics.without_topic import show_without_topic
 from topiclab.ui.widgets.charts import explain
-from topiclab.ui.widgets.controls import chosen_periods, page_of
+from topiclab.ui.widgets.controls import chosen_periods, holding, page_of
 from topiclab.ui.widgets.downloads import download_csv
 from topiclab.workflow.edit_history import EditHistory
 from topiclab.workflow.emotions import EMOTION_SCHEME
@@ -108,7 +108,8 @@ def _trends(run: Run, labels: Labels) -> pd.DataFrame | None:
     """By the period that is chosen under Over time. None if there is no line to draw."""
     if not (subset := Subset.of(run)).is_dated:
         return None
-    shares = drawn_periods(Held(labels, chosen_periods(subset, f"trend_period.{state.run_id()}")).shares())
+    periods = chosen_periods(subset, f"trend_period.{state.run_id()}")
+    shares = drawn_periods(Held(labels, periods, holding(state.run_id()).value).shares())
     return shares if len(shares) > len(labels.names) else None
 
 

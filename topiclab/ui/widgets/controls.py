@@ -9,6 +9,7 @@ import streamlit as st
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
+from topiclab.features.trends.question import TrendQuestion
 from topiclab.language.translate import t
 from topiclab.models import registry
 from topiclab.periods import PERIODS, Periods, has_clock, suitable_period
@@ -101,3 +102,13 @@ def pick_periods(subset: Subset, key: str) -> Periods:
     for note in subset.notes_on_dates:
         st.caption(t(note))
     return periods
+
+
+def holding(owner: str | None) -> Slot:
+    """Whether the curves of the run or dataset with this id hold the mix constant."""
+    return kept(f"trend_hold.{owner}", True)
+
+
+def pick_holding(owner: str | None) -> bool:
+    setting = next(setting for setting in TrendQuestion.describe() if setting.name == "hold_mix")
+    return inputs.toggle(t(setting.label), holding(owner), help=t(setting.help))
