@@ -20,7 +20,8 @@ def originals_of(texts: pa.Array) -> np.ndarray:
     texts = texts.cast(pa.large_string())
     _, offsets, data = texts.buffers()
     ends = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    tokens = Tokens(pa.array([], pa.string()), *_pieces(np.frombuffer(data or b"", np.uint8), ends), np.empty(0))
+    ids, starts = _pieces(np.frombuffer(data or b"", np.uint8), ends)
+    tokens = Tokens(pa.array([], pa.string()), ids, starts, np.empty(0))  # Copies are told by the ids alone.
     originals = np.where(tokens.lengths > 0, exact_originals(tokens), np.arange(len(tokens)))
     return near_originals(tokens, originals, DEFAULTS.duplicate_similarity)
 

@@ -115,10 +115,10 @@ def _jumps(counts: np.ndarray, totals: np.ndarray, least: float) -> list[_Jump]:
         size, is_gap = np.abs(after - before), not all(totals[side].any() for side in _sides(place, len(totals), 2))
         is_sudden = is_gap | ((near[1] - near[0]) * np.sign(after - before) >= size / 2)
         for column in np.flatnonzero(is_sudden & (size >= least) & (size**2 > _STANDARD_ERRORS**2 * doubt)):
-            found.append(_Jump(column, place, before[column], after[column], size[column] * posts))
+            found.append(_Jump(int(column), place, before[column], after[column], size[column] * posts))
     kept: list[_Jump] = []
     for jump in sorted(found, key=lambda jump: -abs(jump.after - jump.before)):
-        before, after = _sides(jump.place, len(totals))
-        if not any(other.column == jump.column and before.start <= other.place < after.stop for other in kept):
+        earlier, later = _sides(jump.place, len(totals))
+        if not any(other.column == jump.column and earlier.start <= other.place < later.stop for other in kept):
             kept.append(jump)
     return kept

@@ -89,7 +89,8 @@ class Trends:
             pooled_verdict=pooled["verdict"],
         )
         rows = zip(table.to_dict("records"), curves.table["period"].iloc[places], strict=True)
-        said = [change_sentence(row, *names[slopes.ends], period) for row, period in rows]
+        first, last = names[slopes.ends]
+        said = [change_sentence(row, first, last, period) for row, period in rows]
         table["sentence"] = pd.Series(said, dtype=object)
         table.insert(0, "category", list(self.labels.names))
         return table.iloc[np.lexsort((-table["size"].abs().fillna(0), ~is_found))].reset_index(drop=True)
