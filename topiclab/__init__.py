@@ -10,9 +10,9 @@ from topiclab.errors import InputError
 from topiclab.version import __version__
 
 if TYPE_CHECKING:
-    from topiclab.api import code, emotions, fit, label, load, read, save, trends
+    from topiclab.api import code, effects, emotions, fit, label, load, read, save, trends
 
-__all__ = ["InputError", "__version__", "code", "emotions", "fit", "label", "load", "read", "save", "trends"]
+__all__ = ["InputError", "__version__", "code", "effects", "emotions", "fit", "label", "load", "read", "save", "trends"]
 
 
 def __getattr__(name: str) -> Any:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from topiclab.dataset import Dataset
 from topiclab.export.tables import write_run_folder
+from topiclab.features.effects.question import Question
 from topiclab.features.trends.question import TrendQuestion
 from topiclab.models import DEFAULT_MODEL
 from topiclab.reading import ReadOptions, read_files, read_frame
@@ -21,6 +22,7 @@ from topiclab.text.preparation import SUBSET_SETTINGS
 from topiclab.text.subset import Subset
 from topiclab.workflow.coding import EMOTION_SCHEME, Coded, code_posts, column_checks
 from topiclab.workflow.edits import open_run
+from topiclab.workflow.effects import EffectTables, find_effects, series_of
 from topiclab.workflow.emotions import Emotions, find_emotions
 from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.label import label_dataset
@@ -79,6 +81,12 @@ def code(posts: Posts, checked: str, *, shuffled: bool = False, **options: Any) 
 def trends(run: Run, *, of: str = "topic", **question: Any) -> TrendTables:
     """Which labels `of` a run rose, fell or peaked. `question` is the command's flags."""
     return find_trends(run, labels_of(run, of), TrendQuestion().changed(question))
+
+
+def effects(run: Run, *, of: str = "topic", **question: Any) -> EffectTables:
+    """How the labels `of` a run differ `by` columns, or an `outcome` by them. `question` is the command's flags."""
+    asked = Question().changed(question)
+    return EffectTables.of(find_effects(labels_of(run, of), Subset.of(run), asked, series_of(run, None)), run)
 
 
 def _subset(posts: Posts, options: dict[str, Any]) -> Subset:

@@ -72,11 +72,16 @@ class Regression:
         """Of a number for each cell."""
         return Fit(*self._fit(numbers[:, None].astype(float), contrasts, lambda unit: np.full_like(unit, 0.25)))
 
-    def can_tell(self, contrasts: np.ndarray) -> np.ndarray:
-        """For each contrast, whether the other terms and the strata leave anything of it."""
-        scaled = contrasts / self._scales
-        outside = np.linalg.norm(scaled - scaled @ self._axes @ self._axes.T, axis=1)
-        return (outside < 1e-6 * np.linalg.norm(scaled, axis=1)) & ~contrasts[:, np.isinf(self._scales)].any(axis=1)
+    def one_by_one(self, count: int) -> np.ndarray:
+        """Contrasts that give each of the first terms the slope that it would have without the others of them.
+
+        If they mark groups, that sets each group against the other posts of its own strata.
+        """
+        products = self._axes * self._values @ self._axes.T
+        first, rest = products[:count], products[count:]
+        left = first - first[:, count:] @ np.linalg.pinv(rest[:, count:], _TINY, hermitian=True) @ rest
+        scales, own = np.nan_to_num(self._scales, posinf=0), left.diagonal()
+        return left * scales / np.where(own > _TINY, own * scales[:count], np.inf)[:, None]
 
     def _fit(
         self, y: np.ndarray, contrasts: np.ndarray | None, rarity: Callable[[np.ndarray], np.ndarray]
@@ -91,7 +96,9 @@ class Regression:
 
         contrasts = np.eye(len(inverse)) if contrasts is None else contrasts
         scaled = contrasts / self._scales
-        is_known = self.can_tell(contrasts) & (left > 0 and cells.n_clusters > 1)
+        outside = np.linalg.norm(scaled - scaled @ self._axes @ self._axes.T, axis=1)
+        is_known = (outside < 1e-6 * np.linalg.norm(scaled, axis=1)) & ~contrasts[:, np.isinf(self._scales)].any(axis=1)
+        is_known &= left > 0 and cells.n_clusters > 1
         found = [
             cells.variance(self._design @ row, residuals, unit, likeness, rarity(unit)) for row in scaled @ inverse
         ]

@@ -92,7 +92,7 @@ def share_panels(
             axis.update(tickformat=".2~%", range=[0, 1.08 * top])
         figure.add_traces([trace.update(own, showlegend=False) for trace in traces])
     _add_post_counts(figure, table.drop_duplicates("period"), **axes[-1])
-    heading = "<br>".join(map(plain, filter(None, [_shortened(about), value_title(table, counts)])))
+    heading = "<br>".join(map(plain, filter(None, [shortened(about), value_title(table, counts)])))
     title = {"text": heading, "font_size": 13, "x": 0.01, "y": 1, "yanchor": "top", "pad_t": 18 if about else 6}
     return figure.update_layout(title=title, margin_t=62 if about else 44, meta={"panels": axes[:-1]})
 
@@ -119,7 +119,7 @@ def _empty_panels(
         domain = [bottom, bottom + _PANEL / height]
         layout[f"yaxis{y}"] = {"domain": domain, "anchor": f"x{x}", "rangemode": "tozero", "nticks": 4}
         corner = {"x": 0, "y": 1, "xref": f"x{x} domain", "yref": f"y{y} domain", "xanchor": "left"}
-        text = {"text": f"<b>{plain(_shortened(title))}</b>", "hovertext": plain(title), "showarrow": False}
+        text = {"text": f"<b>{plain(shortened(title))}</b>", "hovertext": plain(title), "showarrow": False}
         if place < len(remarks):
             text["text"] = f"{text['text']}<br>{plain(remarks[place])}"
         layout["annotations"].append({**corner, **text, "yanchor": "bottom", "align": "left"})
@@ -144,8 +144,8 @@ def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def _shortened(title: str) -> str:
-    kept = [end for end in range(len(title) + 1) if _width(title[:end]) <= _TITLE_WIDTH][-1]
+def shortened(title: str, width: int = _TITLE_WIDTH) -> str:
+    kept = [end for end in range(min(len(title), width) + 1) if _width(title[:end]) <= width][-1]
     return title if kept == len(title) else title[: kept - 1] + "…"
 
 

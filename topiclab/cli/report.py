@@ -12,6 +12,7 @@ from topiclab.cli._checks import Columns
 from topiclab.cli.emotions import EmotionFlags
 from topiclab.export.sharing import Sharing
 from topiclab.export.surroundings import REPORT_TITLE
+from topiclab.features.effects.question import Question
 from topiclab.store.output import write_output_file
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.report import REPORT_SHARING, check_report_file, make_report
@@ -23,6 +24,7 @@ from topiclab.workflow.report import REPORT_SHARING, check_report_file, make_rep
 @_seen.period
 @click.option("--title", help="The report's heading.")
 @options.settings(without=["imported_lexicon"], sharing=REPORT_SHARING, emotions=EmotionFlags(), columns=Columns())
+@options.settings(without=["reference"], asked=Question())
 def command(
     run: Path,
     out: Path,
@@ -31,6 +33,7 @@ def command(
     sharing: Sharing,
     emotions: EmotionFlags,
     columns: Columns,
+    asked: Question,
 ) -> None:
     """Write RUN, a folder or a bundle, as one HTML file that needs no network. Handles are masked by default."""
     workspace = Workspace.open()
@@ -44,6 +47,7 @@ def command(
         reposted_text=seen.reposted_text,
         workspace=workspace,
         coding=seen.coding,
+        questions=asked.singly() or seen.report_questions(shown.dataset),
     )
     _seen.tell_what_stays(shown, sharing)
     write_output_file(report, out, check_report_file)

@@ -12,6 +12,10 @@ REFERENCES = {
     "Angelopoulos et al., 2023": "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023). PPI++: Efficient "
     "prediction-powered inference. arXiv:2311.01453.",
     "Angelov, 2020": "Angelov, D. (2020). Top2Vec: Distributed representations of topics. arXiv:2008.09470.",
+    "Benjamini & Hochberg, 1995": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A "
+    "practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1), 289–300.",
+    "Benjamini & Yekutieli, 2005": "Benjamini, Y., & Yekutieli, D. (2005). False discovery rate–adjusted multiple "
+    "confidence intervals for selected parameters. Journal of the American Statistical Association, 100(469), 71–81.",
     "Blei et al., 2003": "Blei, D. M., Ng, A. Y., & Jordan, M. I. (2003). Latent Dirichlet allocation. Journal of "
     "Machine Learning Research, 3, 993–1022.",
     "Bouma, 2009": "Bouma, G. (2009). Normalized (pointwise) mutual information in collocation extraction. "
@@ -47,6 +51,8 @@ REFERENCES = {
     f"BERT-networks. Proceedings of the 2019 {_EMNLP}, 3982–3992.",
     "Sievert & Shirley, 2014": "Sievert, C., & Shirley, K. (2014). LDAvis: A method for visualizing and interpreting "
     "topics. Proceedings of the Workshop on Interactive Language Learning, Visualization, and Interfaces, 63–70.",
+    "Simes, 1986": "Simes, R. J. (1986). An improved Bonferroni procedure for multiple tests of significance. "
+    "Biometrika, 73(3), 751–754.",
     "Wilson, 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. "
     "Journal of the American Statistical Association, 22(158), 209–212.",
     "Xu et al., 2008": "Xu, L., Lin, H., Pan, Y., et al. (2008). 情感词汇本体的构造. 情报学报, 27(2), 180–185.",

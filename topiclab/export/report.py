@@ -23,6 +23,8 @@ from topiclab.export.sharing import Mask
 from topiclab.export.tables import csv_bytes, with_days
 from topiclab.features.coding.result import Coded
 from topiclab.features.coding.section import codes_section
+from topiclab.features.effects.estimating import Effects
+from topiclab.features.effects.section import differences_section
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.section import emotions_section
 from topiclab.features.judging.section import Judged
@@ -44,12 +46,13 @@ def report_html(
     periods: Periods | None,
     emotions: Emotions | None,
     codes: Sequence[Coded],
+    effects: Sequence[Effects],
     studies: Sequence[Judged],
     title: str,
     mask: Mask,
 ) -> str:
     """`mask` is for the words of the lexicon: all else is masked already."""
-    sections, subset = _sections(run, periods, emotions, codes, mask), Subset.of(run)
+    sections, subset = _sections(run, periods, emotions, codes, effects, mask), Subset.of(run)
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
     views = [sentence for section in sections for sentence in section.methods]
     alike = (
@@ -92,19 +95,24 @@ def report_html(
 
 
 def _sections(
-    run: Run, periods: Periods | None, emotions: Emotions | None, codes: Sequence[Coded], mask: Mask
+    run: Run,
+    periods: Periods | None,
+    emotions: Emotions | None,
+    codes: Sequence[Coded],
+    effects: Sequence[Effects],
+    mask: Mask,
 ) -> list[Section]:
     def shown(words: Sequence[str]) -> Sequence[str]:
         return run.glossary.shown(mask(words))
 
     table, labels = topic_table(run), topic_labels(run)
-    largest = topic_looks(run, topics.largest_topics(run, trends.LINES))
+    looks = topic_looks(run, range(run.result.n_topics))
     sections = [
         topics.overview_section(run, table),
         topics.themes_section(run, periods),
         topics.map_section(run),
-        trends.trends_section(run, labels, topic_looks(run, range(run.result.n_topics)), periods),
-        trends.groups_section(labels, largest, Subset.of(run)),
+        trends.trends_section(run, labels, looks, periods),
+        differences_section(effects, labels, looks, Subset.of(run)),
         emotions_section(emotions, labels, periods, run.info.is_masked, shown) if emotions else None,
         *(codes_section(coded, number, labels, periods) for number, coded in enumerate(codes, 1)),
         topics.details_section(run, table, periods),

@@ -19,9 +19,21 @@ from topiclab.edits import Edit
 from topiclab.errors import InputError
 from topiclab.export.handles import Handles
 from topiclab.export.people import is_common_word, may_name_people
-from topiclab.export.surroundings import MARKS, PREPARATION, REPORT_TITLE, Coding, Surroundings, UsedLexicon, listed_in
+from topiclab.export.surroundings import (
+    BY,
+    MARKS,
+    OUTCOME,
+    PREPARATION,
+    REPORT_TITLE,
+    Coding,
+    Surroundings,
+    UsedLexicon,
+    listed_in,
+    question_in,
+)
 from topiclab.features.coding.checks import COLUMN, EMOTION_SCHEME, Checks, Scheme, key_of
 from topiclab.features.coding.columns import values_in
+from topiclab.features.effects.columns import Groups, Numbers
 from topiclab.features.emotions.columns import meanings_of
 from topiclab.glossary import Glossary
 from topiclab.language.message import Message
@@ -151,6 +163,8 @@ def with_surroundings(shared: Run, run: Run, seen: Surroundings, sharing: Sharin
             choices[MARKS] = {word: marks[word] for word in _unmasked(list(marks), masks.words)}
         if title := choices.get(REPORT_TITLE):
             choices[REPORT_TITLE] = masks.own([title])[0]
+    if sharing.mask_handles or not sharing.text:
+        choices = _with_shared_questions(choices, run.dataset, seen, sharing, masks)
     if not shared.info.has_text:
         lexicon = UsedLexicon()
         choices.pop(PREPARATION, None)
@@ -191,6 +205,19 @@ def reduced_coding(coding: Coding, dataset: Dataset, sharing: Sharing, masks: Ma
     return dataclasses.replace(coding, checks=list(map(masked, coding.checks))) if sharing.mask_handles else coding
 
 
+def reduced_column(column: Groups | Numbers, dataset: Dataset, sharing: Sharing, masks: Masks) -> Groups | Numbers:
+    """For a report, which can compare by a column that is not shared. Its groups are numbered if they may be people."""
+    if sharing.text and not sharing.mask_handles:
+        return column
+    name = column.name
+    if isinstance(column, Groups):
+        is_withheld = sharing.mask_handles and name not in (dataset.group_column, *sharing.keep_columns)
+        is_numbered = is_withheld and may_name_people(dataset, name)
+        mask = _numbering(dataset.table[name]) if is_numbered else _mask_of_cells(dataset, name, sharing, masks)
+        column = dataclasses.replace(column, names=list(_masked_words(column.names, mask).values()))
+    return dataclasses.replace(column, name=_heading(name, dataset, masks))
+
+
 def with_note(fitted: Run, note: str) -> Run:
     return dataclasses.replace(fitted, info=dataclasses.replace(fitted.info, notes=(*fitted.info.notes, note)))
 
@@ -229,6 +256,21 @@ def _with_subset(shared: Run, run: Run, settings: Mapping[str, Any], masks: Mask
     dataset = dataclasses.replace(shared.dataset, table=shared.dataset.with_columns({_CHOSEN: pd.array(chosen, "str")}))
     marked = {"keywords": [], "without_keywords": [], "where": [f"{dataset.table.columns[-1]}=yes"]}
     return dataclasses.replace(shared, dataset=dataset), settings | marked
+
+
+def _with_shared_questions(
+    choices: Mapping[str, Any], dataset: Dataset, seen: Surroundings, sharing: Sharing, masks: Masks
+) -> dict[str, Any]:
+    """A question stays if all its columns do. The group that it compares with may be a person."""
+    staying = filter(None, [dataset.group_column, *sharing.keep_columns, seen.series and seen.series[0]])
+    names = {name: _heading(name, dataset, masks) for name in staying}
+    shared = {key: value for key, value in choices.items() if key not in (BY, OUTCOME)}
+    for key, field in (BY, "by"), (OUTCOME, "outcome"):
+        asked = question_in(own := choices.get(key, {}))
+        column = asked.outcome or next(iter(asked.by), dataset.group_column or "")
+        if own and names.keys() >= {column, *asked.adjust}:
+            shared[key] = own | {field: names[column], "adjust": [*map(names.get, asked.adjust)], "reference": None}
+    return shared
 
 
 def _with_label_column(shared: Run, run: Run, coding: Coding) -> tuple[Run, Coding]:
@@ -272,19 +314,32 @@ def _dataset(dataset: Dataset, sharing: Sharing, masks: Masks) -> Dataset:
     )
     placed = dataset.text_column, dataset.time_column, dataset.group_column
     kept = [column for column in sharing.keep_columns if column not in placed]
-    others = {masks.own([name])[0]: pd.array(_shown_cells(dataset, name, sharing, masks), "str") for name in kept}
+    others = {
+        _heading(name, dataset, masks): pd.array(_shown_cells(dataset, name, sharing, masks), "str") for name in kept
+    }
     return dataclasses.replace(shared, table=shared.with_columns(others))
 
 
+def _heading(column: str, dataset: Dataset, masks: Masks) -> str:
+    return "group" if column == dataset.group_column else masks.own([column])[0]
+
+
 def _shown_cells(dataset: Dataset, column: str, sharing: Sharing, masks: Masks) -> list[str]:
-    cells = dataset.table[column]
+    return _mask_of_cells(dataset, column, sharing, masks)(dataset.table[column].tolist())
+
+
+def _mask_of_cells(dataset: Dataset, column: str, sharing: Sharing, masks: Masks) -> Mask:
     if column != dataset.group_column:
-        return (masks.words if may_name_people(dataset, column) else masks.own)(cells.tolist())
+        return masks.words if may_name_people(dataset, column) else masks.own
     if sharing.masks_groups(dataset):
-        largest = cells[cells != ""].value_counts().index
-        return cells.map({name: f"Group {number}" for number, name in enumerate(largest, 1)}).fillna("").tolist()
-    is_asked_for = sharing.mask_groups is False or column in sharing.keep_columns
-    return cells.tolist() if is_asked_for else masks.own(cells.tolist())
+        return _numbering(dataset.table[column])
+    return list if sharing.mask_groups is False or column in sharing.keep_columns else masks.own
+
+
+def _numbering(cells: pd.Series) -> Mask:
+    cells = cells.str.strip()
+    numbers = {name: f"Group {number}" for number, name in enumerate(cells[cells != ""].value_counts().index, 1)}
+    return lambda names: [numbers.get(name.strip(), "") for name in names]
 
 
 def _shown_condition(condition: str, dataset: Dataset, sharing: Sharing, masks: Masks) -> str:

@@ -17,6 +17,7 @@ import pandas as pd
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.features.coding.checks import EMOTION_SCHEME, Checks, Scheme
+from topiclab.features.effects.question import Question
 from topiclab.features.judging.section import Judged
 from topiclab.features.trends.overlays import MAX_EVENTS, MAX_POINTS, Series
 from topiclab.run import Run
@@ -28,12 +29,17 @@ RUN, POSTS = "RUN", "POSTS"
 PREPARATION, MARKS = f"preparation.{POSTS}", f"marks.of-{POSTS}"
 REPORT_TITLE, REPORT_PERIOD = f"report.{RUN}.title", f"report.{RUN}.period"
 PERIODS = REPORT_PERIOD, f"trend_period.{RUN}", f"theme_period.{RUN}", f"cloud_period.{RUN}", f"emotion_period.{POSTS}"
+BY, OUTCOME = f"differences.{RUN}.by", f"differences.{RUN}.outcome"
+"""Each holds the fields of a `Question`, and IN_REPORT."""
+IN_REPORT = "in_report"
 # Other choices stay at home: they hold searches, paths and addresses.
 CHOICES: dict[str, Any] = {
     **{key + part: str for key in PERIODS for part in ("", ".custom")},
     REPORT_TITLE: str,
     PREPARATION: dict[str, Any],
     MARKS: dict[str, int],
+    BY: dict[str, Any],
+    OUTCOME: dict[str, Any],
     f"topic_labels.{RUN}": dict[str, int],
     f"tuned.{RUN}": dict[str, float],
     f"trend_topics.{RUN}": list[int],
@@ -132,6 +138,8 @@ class Surroundings:
         for key, value in self.choices.items():
             _read_as(CHOICES[key], value)
         Preparation().changed(self.choices.get(PREPARATION, {}))
+        for key in (BY, OUTCOME):
+            question_in(self.choices.get(key, {}))
         if not all(re.fullmatch(r"\d+", row) for row in self.choices.get(f"topic_labels.{RUN}", {})):
             raise ValueError("a label is of no topic")
         for entry in (*(self.lexicon.entries or ()), *(e for entries in self.lexicon.edits.values() for e in entries)):
@@ -158,6 +166,11 @@ class Surroundings:
         period = self.choices.get(REPORT_PERIOD)
         return self.choices.get(f"{REPORT_PERIOD}.custom", "10 days") if period == "custom" else period
 
+    def report_questions(self, posts: Dataset) -> list[Question]:
+        """One about an outside series goes when the series does."""
+        wanted = [question_in(own) for key in (BY, OUTCOME) if (own := self.choices.get(key, {})).get(IN_REPORT)]
+        return [asked for asked in wanted if asked.outcome in (None, *posts.table, self.series and self.series[0])]
+
     @property
     def words(self) -> list[str]:
         """Those of its lists, which the user may have taken from the posts."""
@@ -171,6 +184,10 @@ class Surroundings:
 
     def tables(self) -> Iterator[tuple[Any, pd.DataFrame]]:
         return ((name, _table(text)) for name, text in self.findings.items())
+
+
+def question_in(choices: Mapping[str, Any]) -> Question:
+    return Question().changed({name: value for name, value in choices.items() if name != IN_REPORT})
 
 
 def listed_in(settings: Mapping[str, Any]) -> list[str]:

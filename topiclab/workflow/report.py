@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -11,8 +13,9 @@ import pandas as pd
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
 from topiclab.export.report import report_html
-from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_glossary, with_note
+from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_column, reduced_glossary, with_note
 from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
+from topiclab.features.effects.question import Question
 from topiclab.language.prose import counted
 from topiclab.periods import suitable_period
 from topiclab.run import Run
@@ -21,6 +24,7 @@ from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon, built_in_lexicon
 from topiclab.text.subset import Subset
 from topiclab.workflow.edits import edited_run
+from topiclab.workflow.effects import report_effects, series_of
 from topiclab.workflow.labelled import codes_of, emotions_of
 from topiclab.workflow.surroundings import all_judged, coding_of, missing_lexicon
 
@@ -58,6 +62,7 @@ def make_report(
     reposted_text: bool | None = None,
     workspace: Workspace | None = None,
     coding: Coding | None = None,
+    questions: Sequence[Question] | None = None,
 ) -> bytes:
     """The HTML file. It has the judges' results if a study in `workspace` covers the run, and its checks.
 
@@ -78,7 +83,12 @@ def make_report(
     title = came.choices.get(REPORT_TITLE) if title is None else title
     title = masks.own([title])[0] if title else f"The topics of {subject}"
     codes = codes_of(subset, coding)
-    page = report_html(shared, periods, emotions, codes, all_judged(run, workspace), title, masks.words).encode()
+    questions = came.report_questions(run.dataset) if questions is None else questions
+    shown = partial(reduced_column, dataset=run.dataset, sharing=sharing, masks=masks)
+    effects = report_effects(run, shared.topic_names, questions, series_of(run, workspace), shown)
+    page = report_html(
+        shared, periods, emotions, codes, effects, all_judged(run, workspace), title, masks.words
+    ).encode()
     return page + _seal(page)
 
 

@@ -1,4 +1,4 @@
-"""The report's sections on the topics' shares over time and by group."""
+"""The report's section on the topics' shares over time."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import shares_by_group
 from topiclab.charts.style import Looks
 from topiclab.features.trends import wording
 from topiclab.features.trends.charts import change_panels, panels_note
@@ -16,14 +15,12 @@ from topiclab.periods import Periods
 from topiclab.run import Run
 from topiclab.text.subset import Subset
 
-LINES = 6
 _PANELS = 7
 _METHOD = (
     "Each topic's curve was tested for a straight line, a step and a peak, against authors, copies and the variation "
     "between periods, allowing for the choice of shape and date and, at 5%, for the number of topics (Benjamini & "
     "Hochberg, 1995)."
 )
-_DOTS, _GROUPS = 3, 16
 
 
 def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods | None) -> Section | None:
@@ -49,12 +46,3 @@ def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods | No
     exhibit = Exhibit("trends", figure, table, caption + panels_note(trends))
     methods = [*trends.held.methods, _METHOD]
     return Section("trends", "Over time", [exhibit], "features/trends/section.html", facts, methods)
-
-
-def groups_section(topics: Labels, largest: Looks, subset: Subset) -> Section | None:
-    if len((groups := subset.groups(_GROUPS)).names) < 2:
-        return None
-    table = topics.shares(groups)
-    figure = shares_by_group(table, dict(list(largest.items())[:_DOTS]))
-    caption = f"Large topics' shares of the posts of each group (the {_GROUPS} largest at most), with 95% intervals."
-    return Section("groups", "By group", [Exhibit("groups", figure, table, caption)])

@@ -98,6 +98,7 @@ def report(run: Run) -> None:
         lexicon=emotion_state.lexicon(run.dataset),
         reposted_text=emotion_state.reads_reposted_text(run.dataset),
         workspace=workspace(),
+        questions=surroundings_in(workspace(), run, state.run_id()).report_questions(run.dataset),
     )
     _download(t("Download the report"), make, "report.html", type="primary")
 

@@ -38,6 +38,7 @@ def page_titles() -> dict[str, tuple[str, str]]:
         "topics": (t("Topics"), "bubble_chart"),
         "compare": (t("Compare"), "balance"),
         "over_time": (t("Over time"), "timeline"),
+        "differences": (t("Differences"), "compare_arrows"),
         "emotions": (t("Emotions"), "mood"),
         "categories": (t("Your categories"), "category"),
         "evolution": (t("Evolution"), "alt_route"),
@@ -56,7 +57,7 @@ def _sidebar(is_teacher: bool) -> dict[str, list[st.Page]]:
         "": ["home", "classroom"] if is_teacher else ["home"],
         t("Your posts"): ["data", "search"],
         t("Topics"): ["model", "topics", "compare"],
-        t("Findings"): ["over_time", "emotions", "categories", "evolution", "places"],
+        t("Findings"): ["over_time", "differences", "emotions", "categories", "evolution", "places"],
         t("Check"): ["check", "judges"],
         t("Share your work"): ["label", "export"],
     }
