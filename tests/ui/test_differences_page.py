@@ -35,7 +35,7 @@ def test_it_opens_on_the_groups_and_an_outcome_can_go_into_the_report(posts):
     item, app = workspace.add_run(run), opened()
     assert "points more common in site=**a** than in the other posts" in said(app)
     assert "where likes is twice as high" in said(choose(app, "Compare by", "likes").run())
-    assert "% higher than in the others" in said(control(app, "Question").set_value(1).run())
+    assert "% higher than in the others" in said(control(app, "Find out").set_value(1).run())
     assert not surroundings_in(workspace, run, item).report_questions(posts)
     control(app, "In the report").set_value(True).run()
     assert [asked.outcome for asked in surroundings_in(workspace, run, item).report_questions(posts)] == ["likes"]

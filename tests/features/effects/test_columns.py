@@ -55,7 +55,7 @@ def test_ids_and_text_are_not_offered():
 
 def test_a_groups_words_are_those_within_the_topic_and_a_flood_counts_once():
     others = ["zq" + first + second for first in "bcdfg" for second in "hjklmn"]
-    texts = [f"virus {word} {other}" for word in ("border", "vaccine") for other in others]
+    texts = [f"virus {word} {other} {other}x {other}z" for word in ("border", "vaccine") for other in others]
     texts += ["virus lottery winner"] * 50 + [f"football goal {other}" for other in others]
     posts = topiclab.read(texts)
     groups = Labels(posts, "group", ["a", "b"], np.repeat([0, 1], [30, 110]))

@@ -16,39 +16,44 @@ from topiclab.features.effects.wording import sentence
 from topiclab.language.translate import t
 
 _MORE, _LESS = "#e8822a", "#2b7bba"
-_SCALE = [[0, _LESS], [0.5, translucent(_LESS, 0)], [0.5, translucent(_MORE, 0)], [1, _MORE]]
+_SCALE = [(0, _LESS, 0.55), (0.5, _LESS, 0), (0.5, _MORE, 0), (1, _MORE, 0.6)]
+"""Translucent, so that the page's own ink reads on it."""
 _MOST_NUMBERED, _NUMBERED_ON_PHONE = 20, 5
-_WIDTH, _WIDTH_ON_PHONE = 44, 18
+_LONG, _SHORT = 44, 18
 
 
 def heat_map(rows: pd.DataFrame, looks: Looks, is_narrow: bool = False) -> go.Figure:
     """Categories down, and the groups of one column across. Only clear differences have a colour."""
-    groups, categories = rows["group"].unique(), rows["category"].unique()
-    shape = len(groups), len(categories)
+    rows = rows.dropna(subset="estimate")
+    (x, groups), (y, categories) = pd.factorize(rows["group"]), pd.factorize(rows["category"])
     clear = rows["estimate"].where(rows["p_adjusted"] < LEVEL)
-    numbers = ["·" if np.isnan(value) else f"{value:+.{int(abs(value) < 9.95)}f}".replace("-", "−") for value in clear]
     reach = float(np.nanmax([clear.abs().quantile(0.97), 1]))  # One huge difference must not bleach the others.
+    slanting = {"side": "top", "autotickangles": [0, -45, -90], "ticklabeloverflow": "allow"}
     figure = new_figure(
         170 + 24 * len(categories),
-        xaxis={**_ticks(groups, _WIDTH_ON_PHONE), "side": "top", "autotickangles": [0, -45, -90]},
+        xaxis={**_ticks(groups.tolist(), _SHORT), **slanting, "range": [-0.5, len(groups) - 0.5]},
         yaxis=_category_axis([looks[name].title for name in categories], is_narrow),
+        showlegend=False,
     )
-    return figure.add_heatmap(
-        z=clear.fillna(0).to_numpy().reshape(shape).T,
-        text=np.reshape(numbers, shape).T,
-        texttemplate="%{text}" if len(groups) <= (_NUMBERED_ON_PHONE if is_narrow else _MOST_NUMBERED) else None,
-        hovertext=np.reshape(_hovers(rows, looks), shape).T,
+    title = {"text": t("Difference in percentage points"), "side": "bottom"}
+    figure.add_heatmap(
+        x=x,
+        y=y,
+        z=clear.fillna(0),
+        hovertext=_hovers(rows, looks),
         hoverinfo="text",
-        colorscale=_SCALE,
+        colorscale=[(place, translucent(color, opacity)) for place, color, opacity in _SCALE],
         zmin=-reach,
         zmax=reach,
         xgap=2,
         ygap=2,
-        colorbar={
-            "title": {"text": t("Difference in percentage points"), "side": "bottom"},
-            **{"orientation": "h", "y": 0, "yanchor": "top", "thickness": 10, "len": 1 if is_narrow else 0.4},
-        },
+        colorbar={"title": title, "orientation": "h", "y": 0, "yanchor": "top", "thickness": 10, "len": 0.6},
     )
+    if len(groups) <= (_NUMBERED_ON_PHONE if is_narrow else _MOST_NUMBERED):
+        # A heat map's own numbers are dark on a dark page.
+        numbers = ["·" if np.isnan(z) else f"{z:+.{int(abs(z) < 9.95)}f}".replace("-", "−") for z in clear]
+        figure.add_scatter(x=x, y=y, text=numbers, mode="text", hoverinfo="skip")
+    return figure.update_layout(margin_r=10 if is_narrow else 50)
 
 
 def intervals(rows: pd.DataFrame, looks: Looks, is_narrow: bool = False) -> go.Figure:
@@ -80,7 +85,7 @@ def intervals(rows: pd.DataFrame, looks: Looks, is_narrow: bool = False) -> go.F
 
 
 def _category_axis(titles: Sequence[str], is_narrow: bool) -> dict[str, object]:
-    return {**_ticks(titles, _WIDTH_ON_PHONE if is_narrow else _WIDTH), "range": [len(titles) - 0.5, -0.5]}
+    return {**_ticks(titles, _SHORT if is_narrow else _LONG), "range": [len(titles) - 0.5, -0.5]}
 
 
 def _ticks(titles: Sequence[str], width: int) -> dict[str, object]:
@@ -92,7 +97,7 @@ def _ticks(titles: Sequence[str], width: int) -> dict[str, object]:
 def _hovers(rows: pd.DataFrame, looks: Looks) -> list[str]:
     def lines(row: dict) -> list[str]:
         as_counted = t("{share:.1%} of {posts:,} posts", **row) if "share" in row else _mean_of(row)
-        return [*textwrap.wrap(t(sentence(row, looks)) or t("No result"), 48), as_counted]
+        return [*textwrap.wrap(t(sentence(row, looks)), 48), as_counted]
 
     return ["<br>".join(map(plain, lines(row))) for row in rows.to_dict("records")]
 

@@ -38,7 +38,7 @@ def show_page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         questions = {False: t("Who differs"), True: t("What goes with an outcome")}
         key = f"differences.{state.run_id() or state.dataset_id()}.question"
-        is_of_outcome = inputs.buttons(t("Question"), questions, kept(key, False))
+        is_of_outcome = inputs.buttons(t("Find out"), questions, kept(key, False))
         form = Form(pick_labels(run, "differences"), is_of_outcome)
         asked = form.ask()
     if asked is None:
