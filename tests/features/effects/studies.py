@@ -1,7 +1,4 @@
-"""Synthetic studies in which nothing truly differs. Each gives the labels, a question and perhaps a series.
-
-Run this file for the figures in docs/differences.md.
-"""
+"""Synthetic studies in which nothing truly differs."""
 
 from dataclasses import replace
 
@@ -94,8 +91,3 @@ def rates(study, runs):
     """How often a single 95% interval holds the truth, and the share of runs that name any difference."""
     tables = [study(np.random.default_rng(seed)).table.dropna(subset="p") for seed in range(runs)]
     return (pd.concat(tables)["p"] > 0.05).mean(), np.mean([(own["p_adjusted"] < 0.05).any() for own in tables])
-
-
-if __name__ == "__main__":
-    for study in STUDIES:
-        print(study.__name__, "{:.1%} {:.1%}".format(*rates(study, 400)), flush=True)  # noqa: T201
