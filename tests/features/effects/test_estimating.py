@@ -151,6 +151,7 @@ def test_authors_can_be_compared_and_only_the_largest_of_many_groups_are():
     ("question", "said"),
     [
         ({"by": ["paid"], "adjust": ["author"]}, "do not differ in 'paid'"),
+        ({"outcome": "age", "adjust": ["author"]}, "do not differ in 'age'"),
         ({"by": ["site", "again"]}, "do not differ in 'site'"),
         ({"by": ["site"], "reference": "z"}, "no group 'z'"),
         ({"by": ["site"], "outcome": "stars"}, "not both"),

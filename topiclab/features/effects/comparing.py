@@ -57,6 +57,12 @@ class Comparison:
             return model.of_numbers(self.y.scaled[self._at(self.y)], contrasts)
         return model.of_labels(self._at(self.y), len(self.y.names), contrasts)
 
+    @property
+    def is_outcome_fixed(self) -> bool:
+        """By what is adjusted for, as followers are by the author."""
+        left = self.fit.value**2 + self.fit.variance
+        return isinstance(self.y, Numbers) and bool(np.nanmax(left) < 1e-18 * self.spread(self.y) ** 2)
+
     def against(self, reference: int) -> Estimates:
         """Each group against one, from the posts of those two alone. Groups that never meet are not compared."""
         found, overall = [], self.posts @ self.means / self.posts.sum()

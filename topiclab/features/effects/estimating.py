@@ -172,11 +172,12 @@ def _readings(column: Groups | Numbers, adjust: Sequence[Groups | Numbers]) -> I
 
 def _overall(column: Groups | Numbers, model: Comparison) -> dict[str, Any]:
     """Simes's test that nothing differs."""
-    if np.isnan(model.fit.value).all():
+    is_unknown = np.isnan(model.fit.value).all()
+    if is_unknown or model.is_outcome_fixed:
         raise InputError(
             "Posts that are alike in what is adjusted for do not differ in '{column}'. Take a column out of 'Adjust "
             "for' (--adjust), or turn off 'Adjust for time' (--no-adjust-for-time)."
-        ).format(column=model.x.name)
+        ).format(column=model.x.name if is_unknown else column.name)
     p = np.nanmin(adjusted(model.fit.p))
     return {"column": column.name, "posts": int(model.posts.sum()), "size": model.size(), "p": float(p)}
 
