@@ -11,9 +11,11 @@ import plotly.graph_objects as go
 
 class Exhibit(NamedTuple):
     name: str
-    figure: go.Figure
+    """Unique in a study, and fit to name a file."""
+    figure: go.Figure | None
+    """None for a table, which its section's template shows in its own way."""
     data: pd.DataFrame
-    caption: str
+    caption: str = ""
     has_intervals: bool = True
 
 
@@ -25,3 +27,11 @@ class Section(NamedTuple):
     """Its path in the package. It reads `facts`, and places the exhibits. Without one, they are the whole section."""
     facts: Mapping[str, Any] = {}
     methods: Sequence[str] = ()
+    findings: Sequence[str] = ()
+    """Its few main results, with which the report opens."""
+    clouds: Mapping[str, Mapping[str, float]] = {}
+    """The words and weights of each, by a name like an exhibit's."""
+
+
+def table_exhibit(name: str, data: pd.DataFrame) -> Exhibit:
+    return Exhibit(name, None, data, has_intervals=False)

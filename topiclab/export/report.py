@@ -7,13 +7,13 @@ import hashlib
 import json
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from topiclab.charts.clouds import cloud_svg
 from topiclab.charts.font import PRINT_FAMILY, font_face
-from topiclab.charts.section import Section
+from topiclab.charts.section import Exhibit, Section
 from topiclab.charts.style import color
 from topiclab.export.figures import on_paper
 from topiclab.export.methods import date_span, methods_of
@@ -32,6 +32,7 @@ from topiclab.features.topics import section as topics
 from topiclab.features.topics.labels import topic_labels, topic_looks
 from topiclab.features.topics.tables import described_scores, topic_table
 from topiclab.features.trends import section as trends
+from topiclab.language.translate import language
 from topiclab.models import make_model
 from topiclab.periods import Periods
 from topiclab.run import Run
@@ -41,7 +42,25 @@ from topiclab.text.subset import Subset, conditions
 _INTERVALS = "Shares have 95% score intervals (Wilson, 1927) at the effective number of posts, which allows for {}."
 
 
-def report_html(
+class Content(NamedTuple):
+    """All that a study holds. The HTML file, the Word file and the study's folder are renderings of it."""
+
+    title: str
+    language: str
+    sections: Sequence[Section]
+    methods: Sequence[str]
+    """Paragraphs."""
+    references: Sequence[str]
+    bibtex: str
+    body: str
+    """HTML. A `figure` or a `.cloud` has the name of its exhibit or cloud as `data-name`."""
+
+    @property
+    def exhibits(self) -> list[Exhibit]:
+        return [exhibit for section in self.sections for exhibit in section.exhibits]
+
+
+def content_of(
     run: Run,
     periods: Periods | None,
     emotions: Emotions | None,
@@ -50,7 +69,7 @@ def report_html(
     studies: Sequence[Judged],
     title: str,
     mask: Mask,
-) -> str:
+) -> Content:
     """`mask` is for the words of the lexicon: all else is masked already."""
     sections, subset = _sections(run, periods, emotions, codes, effects, mask), Subset.of(run)
     exhibits = [exhibit for section in sections for exhibit in section.exhibits]
@@ -60,7 +79,7 @@ def report_html(
     )
     views += [_INTERVALS.format(alike)] * any(exhibit.has_intervals for exhibit in exhibits)
     methods = [*methods_of(run), " ".join(views), *(study.methods for study in studies)]
-    drawn = {e.name: {"figure": on_paper(e.figure), "csv": csv_bytes(with_days(e.data)).decode()} for e in exhibits}
+    methods, references = list(filter(None, methods)), cited_in(" ".join(methods))
     body = render(
         "report_body.html",
         run=run,
@@ -73,13 +92,23 @@ def report_html(
         sections=sections,
         scores=described_scores(run),
         studies=studies,
-        methods=[paragraph for paragraph in methods if paragraph],
-        references=cited_in(" ".join(methods)),
+        methods=methods,
+        references=references,
         hidden=int(run.topics.hidden_posts.sum()) if run.topics else 0,
         settings=_settings(run),
         color=color,
-        cloud=lambda weights: Markup(cloud_svg(weights, width=320, height=200, with_font=False)),
+        cloud_svg=lambda weights: Markup(cloud_svg(weights, width=320, height=200, with_font=False)),
     )
+    return Content(title, language(), sections, methods, references, "", body)
+
+
+def report_html(content: Content) -> str:
+    title, body = content.title, content.body
+    drawn = {
+        name: {"figure": on_paper(figure), "csv": csv_bytes(with_days(data)).decode()}
+        for name, figure, data, *_ in content.exhibits
+        if figure
+    }
     code = [plotly_script().read_text("utf-8"), script("saving.js") + script("report.js")] if drawn else []
     return render(
         "report.html",

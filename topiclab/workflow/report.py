@@ -7,16 +7,18 @@ import hashlib
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
-from topiclab.export.report import report_html
+from topiclab.export.report import Content, content_of, report_html
 from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_column, reduced_glossary, with_note
 from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
 from topiclab.features.effects.question import Question
 from topiclab.language.prose import counted
+from topiclab.language.translate import ENGLISH, speaking
 from topiclab.periods import suitable_period
 from topiclab.run import Run
 from topiclab.store.output import check_writable
@@ -52,7 +54,17 @@ def labelled_table(
     return posts_table(run, [emotions.labels, emotions.polarities, *codes], rows)
 
 
-def make_report(
+def make_report(run: Run, sharing: Sharing = REPORT_SHARING, **options: Any) -> bytes:
+    """The HTML file. The options are those of `report_content`."""
+    return report_file(report_content(run, sharing, **options))
+
+
+def report_file(content: Content) -> bytes:
+    page = report_html(content).encode()
+    return page + _seal(page)
+
+
+def report_content(
     run: Run,
     sharing: Sharing = REPORT_SHARING,
     *,
@@ -63,12 +75,15 @@ def make_report(
     workspace: Workspace | None = None,
     coding: Coding | None = None,
     questions: Sequence[Question] | None = None,
-) -> bytes:
-    """The HTML file. It has the judges' results if a study in `workspace` covers the run, and its checks.
+    seen: Surroundings | None = None,
+    language: str = ENGLISH,
+) -> Content:
+    """It has the judges' results if a study in `workspace` covers the run, and its checks.
 
+    `seen` gives the events, the outside series, other seeds, the ablation and the choices of the pages.
     What is not given is as the run's sender had it, if it came in a bundle.
     """
-    subset, came = Subset.of(run), Surroundings.of(run)
+    subset, came = Subset.of(run), seen or Surroundings.of(run)
     period = period or came.report_period
     periods = subset.periods(period or suitable_period(subset.times)) if subset.is_dated else None
     lexicon = (lexicon or came.lexicon.edited()) if run.info.has_text else built_in_lexicon()
@@ -86,10 +101,8 @@ def make_report(
     questions = came.report_questions(run.dataset) if questions is None else questions
     shown = partial(reduced_column, dataset=run.dataset, sharing=sharing, masks=masks)
     effects = report_effects(run, shared.topic_names, questions, series_of(run, workspace), shown)
-    page = report_html(
-        shared, periods, emotions, codes, effects, all_judged(run, workspace), title, masks.words
-    ).encode()
-    return page + _seal(page)
+    with speaking(language):
+        return content_of(shared, periods, emotions, codes, effects, all_judged(run, workspace), title, masks.words)
 
 
 def check_report_file(path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topiclab.charts.section import Exhibit, Section
+from topiclab.charts.section import Exhibit, Section, table_exhibit
 from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.charts.style import Look, color
 from topiclab.curves.held import Held
@@ -31,7 +31,7 @@ def largest_topics(run: Run, most: int) -> list[int]:
 def overview_section(run: Run, table: pd.DataFrame) -> Section:
     """`table` is the run's `topic_table`."""
     facts = {"topics": list(table.itertuples()), "flags": topic_flags(run)}
-    return Section("topics", "Topics", (), "features/topics/overview.html", facts)
+    return Section("topics", "Topics", [table_exhibit("topics", table)], "features/topics/overview.html", facts)
 
 
 def themes_section(run: Run, periods: Periods | None) -> Section | None:
@@ -44,13 +44,14 @@ def themes_section(run: Run, periods: Periods | None) -> Section | None:
         card["topics"] = [
             n for n, own in zip(run.numbers, run.themes, strict=True) if (own or rest) == card["category"]
         ]
-        card["words"] = words[place] if place < MOST_CARDS else None
+        card["cloud"] = f"cloud_theme_{place + 1}"
     if periods is not None:
         table = Held(themes, periods).shares()
         looks = {name: Look(name, color(place)) for place, name in enumerate(themes.names[:_THEME_LINES])}
         caption = f"The largest themes' shares of each period's posts, with 95% intervals. {pooled_note(table)}"
         exhibits.append(Exhibit("themes", shares_over_time(table, looks), table, caption))
-    return Section("themes", "Themes", exhibits, "features/topics/themes.html", {"themes": cards})
+    clouds = {card["cloud"]: own for card, own in zip(cards[:MOST_CARDS], words, strict=False)}
+    return Section("themes", "Themes", exhibits, "features/topics/themes.html", {"themes": cards}, clouds=clouds)
 
 
 def map_section(run: Run) -> Section | None:
@@ -80,7 +81,8 @@ def details_section(run: Run, table: pd.DataFrame, periods: Periods | None) -> S
         }
 
     cards = [card(topic) for topic in largest_topics(run, MOST_CARDS)]
-    return Section("details", "Each topic", (), "features/topics/details.html", {"cards": cards})
+    clouds = {f"cloud_topic_{card['topic']}": card["words"] for card in cards}
+    return Section("details", "Each topic", (), "features/topics/details.html", {"cards": cards}, clouds=clouds)
 
 
 def _trend(shares: pd.DataFrame) -> dict[str, Any] | None:
