@@ -3,34 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import pandas as pd
 
 from topiclab.agreement import MORE_CHECKS, agreement
 from topiclab.labels import Labels
-from topiclab.settings import Settings, param
 from topiclab.text.reasons import account, tally
 from topiclab.text.subset import Subset
-
-
-@dataclass(frozen=True, kw_only=True)
-class Columns(Settings):
-    from_column: str | None = param(None, "Labels from", help="Take each post's emotion or polarity from this column.")
-    checked: str | None = param(
-        None,
-        "Checked",
-        help="The column of people's emotions or polarities for a random sample. They correct the shares.",
-    )
-    codes: tuple[str, ...] = param(
-        (),
-        "Codes",
-        entry=None,
-        help="Columns that hold your own categories for a random sample, as for `topiclab code`.",
-    )
-    shuffled: bool = param(
-        False, "Shuffled", help="The file's rows are in random order, so its first rows are a random sample too."
-    )
 
 
 def share_lines(totals: pd.DataFrame) -> list[str]:

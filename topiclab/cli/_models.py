@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from topiclab.cli._options import Command, Decorator, flags_for, take_flags
-from topiclab.cli.emotions import EmotionFlags, given_lexicon
+from topiclab.cli._options import Command, Decorator, flags_for, take_flags, tell
 from topiclab.errors import InputError
 from topiclab.models import DEFAULT_MODEL, make_model, registry
 from topiclab.models.online.polarity import PolarModel, lexicon_settings
+from topiclab.workflow.seen import EmotionFlags, given_lexicon
 
 name = click.option(
     "--model", default=DEFAULT_MODEL, help="`topiclab models` lists them; `topiclab models NAME` its flags."
@@ -27,7 +27,7 @@ def flags(without: Iterable[str] = ()) -> Decorator:
 
 def take_lexicon(flags: dict[str, Any]) -> dict[str, Any]:
     """Move `lexicon_flags` out of `flags`, and return the settings of an online model that they stand for."""
-    lexicon = given_lexicon(EmotionFlags(**take_flags(EmotionFlags, flags)))
+    lexicon = given_lexicon(EmotionFlags(**take_flags(EmotionFlags, flags)), tell)
     return lexicon_settings(lexicon, lexicon) if lexicon else {}
 
 

@@ -27,6 +27,7 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 Reader = Callable[..., Dataset]
 
+tell = partial(click.echo, err=True)
 PATH = click.Path(path_type=Path)
 scheduler = click.option(
     "--scheduler",

@@ -8,12 +8,11 @@ import click
 
 from topiclab.cli import _options as options
 from topiclab.cli import _seen
-from topiclab.cli._checks import Columns
-from topiclab.cli.emotions import EmotionFlags
 from topiclab.export.sharing import Sharing
 from topiclab.store.output import write_output_file
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.bundle import check_bundle_file, make_bundle, what_it_holds
+from topiclab.workflow.seen import Columns, EmotionFlags
 
 
 @click.command()
@@ -26,7 +25,7 @@ def command(
 ) -> None:
     """Pack the run in the folder RUN into one file that a colleague can open and repeat."""
     workspace = Workspace.open()
-    seen = _seen.seen_with(run, workspace, emotions, columns, period)
+    seen = _seen.seen_at(run, workspace, emotions, columns, period)
     write_output_file(
         make_bundle(seen.run, workspace, sharing, seen.surroundings, seen.lexicon), out, check_bundle_file
     )

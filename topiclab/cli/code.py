@@ -12,6 +12,7 @@ from topiclab.export.tables import write_folder
 from topiclab.text import Preparation
 from topiclab.text.subset import Subset
 from topiclab.workflow.coding import code_posts, column_checks
+from topiclab.workflow.seen import Columns
 
 
 @click.command()
@@ -23,7 +24,7 @@ from topiclab.workflow.coding import code_posts, column_checks
     metavar="COLUMN",
     help="The column that holds your categories for a random sample of the posts, and is empty elsewhere.",
 )
-@options.flags_for(_checks.Columns, without=["from_column", "checked", "codes"])
+@options.flags_for(Columns, without=["from_column", "checked", "codes"])
 @options.period
 @options.subset
 def command(

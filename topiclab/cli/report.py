@@ -8,14 +8,13 @@ import click
 
 from topiclab.cli import _options as options
 from topiclab.cli import _seen
-from topiclab.cli._checks import Columns
-from topiclab.cli.emotions import EmotionFlags
 from topiclab.export.sharing import Sharing
 from topiclab.export.surroundings import REPORT_TITLE
 from topiclab.features.effects.question import Question
 from topiclab.store.output import write_output_file
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.report import REPORT_SHARING, check_report_file, make_report
+from topiclab.workflow.seen import Columns, EmotionFlags
 
 
 @click.command()
@@ -37,7 +36,7 @@ def command(
 ) -> None:
     """Write RUN, a folder or a bundle, as one HTML file that needs no network. Handles are masked by default."""
     workspace = Workspace.open()
-    shown, seen, lexicon = _seen.seen_with(run, workspace, emotions, columns, period)
+    shown, seen, lexicon = _seen.seen_at(run, workspace, emotions, columns, period)
     report = make_report(
         shown,
         sharing,
