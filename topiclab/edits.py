@@ -33,6 +33,10 @@ class Edit:
     """For a level. Only the first such edit of a list needs it."""
     theme_words: tuple[tuple[str, ...], ...] = ()
     """For a proposal: the words that name the theme of each of `topics`."""
+    description: str = ""
+    """For a name: a line on what the topic is about."""
+    proposed_by: str = ""
+    """For a name: the language model that proposed it."""
 
     @property
     def division(self) -> Division:
@@ -98,7 +102,9 @@ def grouping_after(fitted: int, edits: Iterable[Edit]) -> Grouping:
     """What these edits make of that many fitted topics. Raises InputError if one of them cannot be made."""
     grouping = Grouping(fitted)
     steps: dict[str, Callable[[Edit], None]] = {
-        "rename": lambda edit: grouping.rename(edit.topics, " ".join(edit.text.split())),
+        "rename": lambda edit: grouping.rename(
+            edit.topics, " ".join(edit.text.split()), edit.description, edit.proposed_by
+        ),
         "theme": lambda edit: grouping.set_theme(edit.topics, " ".join(edit.text.split())),
         "merge": lambda edit: grouping.merge(edit.topics),
         "split": lambda edit: grouping.split(edit.topics[0], edit.division),

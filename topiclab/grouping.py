@@ -31,10 +31,16 @@ class Topic:
     number: int
     pieces: set[Piece]
     name: str = ""
+    description: str = ""
+    named_by: str = ""
+    """The language model that proposed the name and the description."""
     theme: str | None = None
     """None until it is given one of its own."""
     theme_is_proposed: bool = False
     is_edited: bool = False
+
+    def take_name_of(self, other: Topic) -> None:
+        self.name, self.description, self.named_by = other.name, other.description, other.named_by
 
 
 class Grouping:
@@ -74,9 +80,9 @@ class Grouping:
             themes[number] = found[0] if agree else topic
         return themes
 
-    def rename(self, numbers: Collection[int], name: str) -> None:
+    def rename(self, numbers: Collection[int], name: str, description: str = "", named_by: str = "") -> None:
         for topic in self._edited(numbers):
-            topic.name = name
+            topic.name, topic.description, topic.named_by = name, description, named_by
 
     def set_theme(self, numbers: Collection[int], theme: str) -> None:
         for topic in self._edited(numbers):
@@ -113,7 +119,7 @@ class Grouping:
             if topic.number not in self.hidden:
                 self.hidden[topic.number] = self._new(set(), topic.number)
             self.hidden[topic.number].pieces |= topic.pieces - self.hidden_pieces
-            self.hidden[topic.number].name = topic.name
+            self.hidden[topic.number].take_name_of(topic)
         self._show()
 
     def unhide(self, numbers: Collection[int]) -> None:
@@ -179,7 +185,8 @@ class Grouping:
 
     def _hand_down(self, sources: list[Topic], heir: Topic) -> None:
         self._hand_down_theme(sources, heir)
-        heir.number, heir.name = sources[0].number, next((t.name for t in (heir, *sources) if t.name), "")
+        heir.number = sources[0].number
+        heir.take_name_of(next((topic for topic in (heir, *sources) if topic.name), heir))
 
     def _hand_down_theme(self, sources: list[Topic], heir: Topic) -> None:
         themes = self.themes()

@@ -85,6 +85,11 @@ class Run:
         return [self.topics.names.get(number, "") if self.topics else "" for number in self.numbers]
 
     @cached_property
+    def descriptions(self) -> list[str]:
+        """The lines that came with those names."""
+        return [self.topics.grouping.shown[number].description if self.topics else "" for number in self.numbers]
+
+    @cached_property
     def themes(self) -> list[str]:
         return [self.topics.themes.get(number, "") if self.topics else "" for number in self.numbers]
 

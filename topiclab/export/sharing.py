@@ -137,9 +137,10 @@ def reduced(run: Run, sharing: Sharing, masks: Masks) -> tuple[Run, tuple[Edit, 
         if sharing.text or not _may_quote(table, fitted)
     }
     result = dataclasses.replace(fitted.result, tables=tables, notes=info.notes)
+    texts, lines = masks.own([edit.text for edit in run.edits]), mask([edit.description for edit in run.edits])
     edits = tuple(
-        dataclasses.replace(edit.reworded(words), text=text)
-        for edit, text in zip(run.edits, masks.own([edit.text for edit in run.edits]), strict=True)
+        dataclasses.replace(edit.reworded(words), text=text, description=line)
+        for edit, text, line in zip(run.edits, texts, lines, strict=True)
     )
     return Run(info, shared, _corpus(fitted, shared, words, sharing), result), edits
 
@@ -149,7 +150,9 @@ def reduced_glossary(run: Run, lexicon: Lexicon, masks: Masks) -> Glossary:
     used = {word.lower() for word in (*run.fitted.corpus.vocabulary, *(entry.word for entry in lexicon.entries))}
     words = _unmasked([word for word in run.glossary.entries if word in used], masks.words)
     displays = masks.own([run.glossary.entries[word] for word in words])
-    return Glossary(dict(zip(words, displays, strict=True)), run.glossary.show)
+    entries = dict(zip(words, displays, strict=True))
+    credits = {word: model for word, model in run.glossary.proposed_by.items() if word in entries}
+    return Glossary(entries, run.glossary.show, credits)
 
 
 def with_surroundings(shared: Run, run: Run, seen: Surroundings, sharing: Sharing, masks: Masks) -> Run:

@@ -55,6 +55,8 @@ def _saved_edit(saved: Mapping[str, Any]) -> Edit:
         level=int(saved.get("level", 0)),
         tree=tuple(map(_saved_branch, saved.get("tree", ()))),
         theme_words=tuple(tuple(map(str, words)) for words in saved.get("theme_words", ())),
+        description=str(saved.get("description", "")),
+        proposed_by=str(saved.get("proposed_by", "")),
     )
 
 
@@ -79,7 +81,8 @@ def change_glossary(folder: Path, change: Callable[[Glossary], Glossary]) -> Non
 
 
 def save_glossary(glossary: Glossary, folder: Path) -> None:
-    write_json(folder / GLOSSARY, {"show": glossary.show, "entries": dict(glossary.entries)})
+    plain = {"show": glossary.show, "entries": dict(glossary.entries), "proposed_by": dict(glossary.proposed_by)}
+    write_json(folder / GLOSSARY, plain)
 
 
 def load_glossary(folder: Path) -> Glossary:
@@ -87,4 +90,6 @@ def load_glossary(folder: Path) -> Glossary:
         return Glossary()
     with reading(folder / GLOSSARY, OPTIONAL):
         saved = read_json(folder / GLOSSARY)
-        return Glossary({word: str(display) for word, display in saved["entries"].items()}, saved["show"])
+        entries = {word: str(display) for word, display in saved["entries"].items()}
+        credits = {word: str(model) for word, model in saved.get("proposed_by", {}).items() if word in entries}
+        return Glossary(entries, saved["show"], credits)

@@ -17,7 +17,6 @@ from topiclab.export.surroundings import Surroundings
 from topiclab.features.coding.store import saved_ids
 from topiclab.features.emotions.saved_lexicons import unedited_lexicons
 from topiclab.features.judging.identity import identity
-from topiclab.glossary import Glossary
 from topiclab.language.message import Message, to_json
 from topiclab.models import make_model
 from topiclab.run import Run, RunInfo
@@ -154,9 +153,7 @@ def keep_run(run: Run, workspace: Workspace) -> str:
     item, sent = workspace.add_run(run), run.glossary
     settle_in(workspace, run, item)
     if sent.is_used:
-        change_glossary(
-            workspace.root, lambda own: Glossary({**sent.entries, **own.entries}, (own if own.entries else sent).show)
-        )
+        change_glossary(workspace.root, lambda own: own.filled_from(sent))
     workspace.remember(run=item, **({"dataset": workspace.add_dataset(dataset)} if run.info.has_text else {}))
     return item
 

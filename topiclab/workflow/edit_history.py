@@ -23,9 +23,9 @@ class EditHistory:
         """What Redo would bring back, in order."""
         return load_edits(self._folder, UNDONE)
 
-    def add(self, edit: Edit) -> None:
+    def add(self, *edits: Edit) -> None:
         with locked(self.workspace.root):
-            self._save([*load_edits(self._folder), edit], undone=[])
+            self._save([*load_edits(self._folder), *edits], undone=[])
 
     def undo(self) -> None:
         with locked(self.workspace.root):

@@ -14,6 +14,7 @@ from topiclab.edits import Edit, EditedTopics, replay
 from topiclab.features.topics.tree import division_of, level_edit
 from topiclab.features.topics.tree_themes import proposed_themes
 from topiclab.glossary import Glossary
+from topiclab.grouping import Topic
 from topiclab.result import (
     NO_TOPIC,
     TOP_WORDS,
@@ -61,7 +62,7 @@ def through_glossary(corpus: Corpus, glossary: Glossary) -> Corpus:
 def unregrouped(run: Run) -> Run:
     """The fitted topics, which a model's own diagnostics speak of, with the glossary and their own names."""
     fitted = run.topics.grouping.fitted if run.topics else []
-    names = [Edit("rename", (topic.number,), topic.name) for topic in fitted if topic.name]
+    names = [_naming(topic.number, topic) for topic in fitted if topic.name]
     return dataclasses.replace(edited_run(run, names), result=run.fitted.result)
 
 
@@ -115,11 +116,15 @@ def carried_names(old: Run, new: Run) -> list[Edit]:
     np.add.at(common, (old.row_labels[both], new.row_labels[both]), 1)
     edits = []
     for source, topic in zip(*np.nonzero(common > new.result.sizes / 2), strict=True):
-        if old.names[source] and common[source, topic] > common[source].sum() / 2:
-            edits.append(Edit("rename", (new.numbers[topic],), old.names[source]))
+        if old.topics and old.names[source] and common[source, topic] > common[source].sum() / 2:
+            edits.append(_naming(new.numbers[topic], old.topics.grouping.shown[old.numbers[source]]))
         if old.themes[source]:
             edits.append(Edit("theme", (new.numbers[topic],), old.themes[source]))
     return edits
+
+
+def _naming(number: int, like: Topic) -> Edit:
+    return Edit("rename", (number,), like.name, description=like.description, proposed_by=like.named_by)
 
 
 def _as_shown(edits: Sequence[Edit], glossary: Glossary) -> Iterator[Edit]:

@@ -27,7 +27,10 @@ def with_entries(glossary: Glossary, pairs: Iterable[tuple[str, str]]) -> Glossa
     """Add or change these entries. An empty display takes the word's entry away."""
     changes = {" ".join(word.lower().split()): " ".join(display.split()) for word, display in pairs}
     entries = {word: display for word, display in {**glossary.entries, **changes}.items() if word and display}
-    return Glossary(entries, glossary.show)
+    unchanged = {word for word, display in entries.items() if display == glossary.entries.get(word)}
+    return Glossary(
+        entries, glossary.show, {word: by for word, by in glossary.proposed_by.items() if word in unchanged}
+    )
 
 
 def read_glossary(file: Path | Upload) -> list[tuple[str, str]]:
