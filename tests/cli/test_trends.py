@@ -50,7 +50,7 @@ def test_the_command_writes_what_python_gives(fitted, tmp_path):
     assert trends.loc[0, ["topic", "verdict", "period"]].tolist() == [storms(fitted), "peaked", "2024-05"]
     assert {"change", "low", "high", "p_adjusted", "pooled_change"} < set(trends)
     assert {"period", "topic", "share", "low", "high"} < set(shares) and shares["period"].nunique() == 12
-    assert event.loc[0, "topic"] == storms(fitted) and event.loc[0, "low"] < 0.63 < event.loc[0, "high"]
+    assert event.loc[0, "topic"] == storms(fitted) and event.loc[0, "low"] < 63 < event.loc[0, "high"]
     assert breaks["name"].tolist() == ["village"] and "“hamlet” go from" in breaks.loc[0, "sentence"]
     assert breaks.loc[0, "date"] == "2024-07-01"
     assert "1 (1970-01-01)" in result.output and "within authors" in result.output

@@ -43,10 +43,10 @@ def test_the_line_and_the_curve_are_those_of_fixed_effects_in_statsmodels():
     assert np.allclose(line, MONTHS / 11, atol=0.005)
     ours = found.changes.set_index("category").loc["t0"]
     within = smf.ols("y ~ x + C(author)", posts).fit(cov_type="cluster", cov_kwds={"groups": posts["author"]})
-    assert ours["change"] == pytest.approx(within.params["x"])
-    assert ours["pooled_change"] == pytest.approx(smf.ols("y ~ x", posts).fit().params["x"])
+    assert ours["change"] == pytest.approx(100 * within.params["x"])
+    assert ours["pooled_change"] == pytest.approx(100 * smf.ols("y ~ x", posts).fit().params["x"])
     by_month = smf.ols("y ~ x + C(author)", posts).fit(cov_type="cluster", cov_kwds={"groups": posts["month"]})
-    assert 0.95 < (ours["high"] - ours["low"]) / 3.92 / max(within.bse["x"], by_month.bse["x"]) < 1.6
+    assert 0.95 < (ours["high"] - ours["low"]) / 392 / max(within.bse["x"], by_month.bse["x"]) < 1.6
     levels = smf.ols("y ~ 0 + C(month) + C(author)", posts).fit().params.to_numpy()[:12]
     curve = found.shares.query("category == 't0'")
     assert np.diff(curve["share"]) == pytest.approx(np.diff(levels))
@@ -66,9 +66,9 @@ def test_planted_changes_are_found_sized_and_dated_among_heavy_authors_and_flood
         return change_of(stream(seed, posts=20_000, gain=gain, **HARD))
 
     rise, step, peak = map(planted, (0.05 * MONTHS / 11, 0.06 * (MONTHS < 7), 0.1 * (MONTHS == 4)))
-    assert rise["verdict"] == "rose" and rise["low"] < 0.05 < rise["high"]
+    assert rise["verdict"] == "rose" and rise["low"] < 5 < rise["high"]
     assert (step["verdict"], step["shape"], step["period"]) == ("fell", "step", "2020-08")
-    assert (peak["verdict"], peak["period"]) == ("peaked", "2020-05") and peak["size"] == pytest.approx(0.1, abs=0.03)
+    assert (peak["verdict"], peak["period"]) == ("peaked", "2020-05") and peak["size"] == pytest.approx(10, abs=3)
     assert peak["sentence"].startswith("Peaked in 2020-05, ")
 
 
@@ -160,7 +160,7 @@ def test_before_and_after_is_the_difference_within_groups():
     posts = pd.DataFrame({"y": labels.of_post, "group": labels.dataset.groups, "after": 1 * (days >= 0)})
     theirs = smf.ols("y ~ after + C(group)", posts[(days >= -120) & (days < 120)]).fit()
     ours = found.findings.set_index("category").loc["t1"]
-    assert ours["difference"] == pytest.approx(theirs.params["after"]) == ours["after"] - ours["before"]
-    assert ours["low"] < 0.1 < ours["high"] and ours["high"] - ours["low"] < 1.5 * 3.92 * theirs.bse["after"]
+    assert ours["difference"] / 100 == pytest.approx(theirs.params["after"]) == ours["after"] - ours["before"]
+    assert ours["low"] < 10 < ours["high"] and ours["high"] - ours["low"] < 1.5 * 392 * theirs.bse["after"]
     with pytest.raises(InputError, match="one side"):
         around_event(labels, Subset(labels.dataset), np.datetime64("2019-01-01"))

@@ -25,7 +25,8 @@ _SLICES = 8
 @dataclass(frozen=True, eq=False)
 class AroundEvent:
     table: pd.DataFrame
-    """category, before, after, difference, low, high, p_adjusted and sentence, the largest difference first."""
+    """category, before, after, difference, low, high, p_adjusted and sentence, the largest difference first. That and
+    its interval are in percentage points."""
     notes: list[Message]
     """The first says which posts were compared."""
 
@@ -59,8 +60,8 @@ def around_event(
     found = Slopes(curves).of(is_after)
     before = curves.usual - found.value * np.average(is_after, weights=curves.mix.totals)
     (low, high), p = found.interval(), adjusted(np.where(curves.usual % 1 > 0, found.p, np.nan))
-    columns = {"before": before.clip(0, 1), "after": (before + found.value).clip(0, 1), "difference": found.value}
-    table = pd.DataFrame({"category": labels.names, **columns, "low": low, "high": high, "p_adjusted": p})
+    columns = {"before": before.clip(0, 1), "after": (before + found.value).clip(0, 1), "difference": 100 * found.value}
+    table = pd.DataFrame({"category": labels.names, **columns, "low": 100 * low, "high": 100 * high, "p_adjusted": p})
     table["sentence"] = pd.Series(map(event_sentence, table.to_dict("records")), dtype=object)
     covers = Message("The {days:,} days before {day} ({before:,} posts), and as many from it on ({after:,} posts).")
     earlier, later = sides.table["posts"]

@@ -20,6 +20,7 @@ FEWEST_PERIODS = 6
 """For steps and peaks."""
 _TRIES = {LINE: 2, STEP: 4, PEAK: 4}
 """What each shape's p is multiplied by, since the best of three is taken."""
+_IN_POINTS = "change", "low", "high", "size", "size_low", "size_high"
 _MOST_CUTS = 25
 """Neighbouring cuts are nearly the same test."""
 
@@ -37,7 +38,7 @@ class Finding(NamedTuple):
 
 def judge(slopes: Slopes) -> pd.DataFrame:
     """A row for each category: change, low and high of the straight line; p_adjusted and verdict; and shape, size,
-    size_low, size_high and place of the shape that was found, or else of the line."""
+    size_low, size_high and place of the shape that was found, or else of the line. All in percentage points."""
     curves, changes, p, found = slopes.curves, slopes.of(slopes.line), [], []
     sizes = [_one(changes, category) for category in range(len(curves.usual))]
     lines = [Finding(LINE, _TRIES[LINE] * size.p, size, slopes.ends[1]) for size in sizes]
@@ -54,9 +55,8 @@ def judge(slopes: Slopes) -> pd.DataFrame:
         rows.append((verdict, shape, size.value, *size.interval(), place))
     shapes_found = pd.DataFrame(rows, columns=["verdict", "shape", "size", "size_low", "size_high", "place"])
     low, high = changes.interval()
-    return pd.DataFrame({"change": changes.value, "low": low, "high": high, "p_adjusted": p_adjusted}).join(
-        shapes_found
-    )
+    table = pd.DataFrame({"change": changes.value, "low": low, "high": high, "p_adjusted": p_adjusted})
+    return table.join(shapes_found).apply(lambda own: 100 * own if own.name in _IN_POINTS else own)
 
 
 def _one(estimates: Estimates, place: int) -> Estimates:

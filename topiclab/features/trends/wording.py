@@ -25,25 +25,25 @@ _FOUND = {
 def change_sentence(row: dict[str, Any], first: str, last: str, period: str) -> Message:
     """The names are those of the line's two periods, and of a step's or peak's."""
     if row["verdict"] != UNCLEAR:
-        low, high = sorted(100 * np.sign(row["size"]) * row[end] for end in ("size_low", "size_high"))
+        low, high = sorted(np.sign(row["size"]) * row[end] for end in ("size_low", "size_high"))
         first, last = (name.partition(" – ")[0] for name in (first, last))
         period = re.sub(r"^(\d{4}-)(.{5} – )\1", r"\1\2", period)
         said = _FOUND[row["verdict"], row["shape"]]
-        return said.format(size=100 * abs(row["size"]), low=low, high=high, first=first, last=last, period=period)
+        return said.format(size=abs(row["size"]), low=low, high=high, first=first, last=last, period=period)
     if row["pooled_verdict"] in (ROSE, FELL) and abs(row["pooled_change"]) > 2 * abs(row["change"]):
         said = Message("No clear change. Pooled, it seems to move by {size:+.1f} points")
-        return said.format(size=100 * row["pooled_change"])
+        return said.format(size=row["pooled_change"])
     if np.isnan(row["low"]):
         return Message("No clear change")
     said = Message("No clear change: {change:+z.1f} points ({low:+z.1f} to {high:+z.1f})")
-    return said.format(**{name: 100 * row[name] for name in ("change", "low", "high")})
+    return said.format(**row)
 
 
 def event_sentence(row: dict[str, Any]) -> Message:
     if not row["p_adjusted"] < ALPHA:
         return Message("No clear difference")
     said = Message("{before:.1%} before and {after:.1%} after: {size:+.1f} points ({low:+.1f} to {high:+.1f})")
-    return said.format(**row | {"size": 100 * row["difference"], "low": 100 * row["low"], "high": 100 * row["high"]})
+    return said.format(size=row["difference"], **row)
 
 
 def headline(changes: pd.DataFrame) -> Message:
@@ -83,7 +83,7 @@ def printed_event(table: pd.DataFrame, looks: Looks) -> pd.DataFrame:
 
 
 def _with_interval(table: pd.DataFrame, *columns: str) -> list[str]:
-    rows = 100 * table[list(columns)].to_numpy(float)
+    rows = table[list(columns)].to_numpy(float)
     return ["" if np.isnan(row).any() else "{:+z.1f} [{:z.1f}, {:z.1f}]".format(*row) for row in rows]
 
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
+from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.corpus import Corpus
 from topiclab.curves.mix import POOLED
+from topiclab.features.topics.labels import topic_looks
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.trends import wording
 from topiclab.features.trends.charts import change_panels, panels_note
@@ -18,8 +21,9 @@ from topiclab.run import Run
 from topiclab.text.distinctive import words_of_posts
 from topiclab.ui.label_picker import Picked, pick_labels
 from topiclab.ui.shares.behind import clickable, pick_cell
-from topiclab.ui.shell import state
+from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.browser import is_phone
+from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_posts
 from topiclab.ui.widgets.charts import show_cloud
 from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods
@@ -49,23 +53,38 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
             st.markdown("\n".join(f"- {literal(t(sentence))}" for sentence in breaks["sentence"]))
             st.caption(t("A change at these dates may be one in which posts were gathered."))
 
-    shown = changes[page_of(len(changes), _PANELS, f"changes.{picked.labels.kind}")]
-    how_to_read = t(
-        "The largest change comes first. Each panel has its own scale, and its band is the 95% interval. Sizes are in "
-        "percentage points. Click a dot for the words and posts of that moment."
-    )
-    event = show_time_chart(
-        change_panels(trends, shown, picked.looks, 1 if is_phone() else 2),
-        "trends_by_period",
-        f"{how_to_read} {panels_note(trends)}",
-        picked.filed(trends.shares),
-        **clickable(),
-    )
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        is_together = picked.labels.kind == "topic" and inputs.toggle(t("Draw topics together"), kept("together"))
+        figure, how_to_read = _together(trends, run) if run and is_together else _panels(trends, picked)
+    event = show_time_chart(figure, "topic_trends", how_to_read, picked.filed(trends.shares), **clickable())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Every change, with its interval:"), width="content")
         printed = wording.printed_changes(changes, picked.looks)
         download_table(picked.filed(changes), printed, "trends", list(printed)[:3], trends.notes)
     _show_moment(picked, trends, changes, event, corpus, f"moment.{owner}.{picked.labels.kind}")
+
+
+def _panels(trends: Trends, picked: Picked) -> tuple[go.Figure, str]:
+    shown = trends.changes[page_of(len(trends.changes), _PANELS, f"changes.{picked.labels.kind}")]
+    how_to_read = t(
+        "The largest change comes first. Each panel has its own scale, and its band is the 95% interval. Sizes are in "
+        "percentage points. Click a dot for the words and posts of that moment."
+    )
+    return change_panels(trends, shown, picked.looks, 1 if is_phone() else 2), f"{how_to_read} {panels_note(trends)}"
+
+
+def _together(trends: Trends, run: Run) -> tuple[go.Figure, str]:
+    counts = inputs.toggle(t("Counts instead of shares"), kept("topic_trends.counts"))
+    intervals = inputs.toggle(t("95% intervals"), kept("topic_trends.intervals", True), disabled=counts)
+    names = dict(zip(run.numbers, run.topic_names, strict=True))
+    slot = kept(f"trend_topics.{state.run_id()}", run.numbers[:3])
+    looks = topic_looks(run, map(run.position, inputs.select_many(t("Topics"), names, slot, width=900)))
+    how_to_read = t(
+        "A line is a share of the period's posts that have a topic, and its band the 95% interval. Grey "
+        "bars count all posts. An open dot over a hatched bar marks a period that the posts cover only in part."
+    )
+    figure = shares_over_time(trends.shares, looks, counts=counts, intervals=intervals)
+    return figure, how_to_read if counts else f"{how_to_read} {pooled_note(trends.shares)}"
 
 
 def _show_moment(picked: Picked, trends: Trends, changes: pd.DataFrame, event: Any, corpus: Corpus, key: str) -> None:

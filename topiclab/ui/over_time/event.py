@@ -26,15 +26,15 @@ _MOST_SENTENCES, _MOST_ROWS = 6, 30
 
 
 def show_event(run: Run | None) -> None:
-    key = f"event.{(owner := state.run_id() if run else state.dataset_id())}"
+    key = f"event.{state.run_id() if run else state.dataset_id()}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        picked = pick_labels(run, "over_time")
+        picked = pick_labels(run, "event")
         first, last = day_range(picked.subset)
         marked = {day: f"{day} {label}" for day, label in sorted(saved_events(workspace())) if first < day <= last}
         day = inputs.select(t("Event"), marked | {"": t("Another day")}, kept(key), width=260) if marked else ""
         day = day or inputs.text(t("Day of the event"), kept(f"{key}.day"), placeholder=last, width=160)
         days = inputs.unchecked_number(t("Days on each side"), kept(f"{key}.days"), int, width=160)
-        asked = TrendQuestion().changed({"event_days": days, "hold_mix": pick_holding(owner)})
+        asked = TrendQuestion().changed({"event_days": days, "hold_mix": pick_holding(key)})
     if not day:
         st.info(t("Give a day between {first} and {last}, to compare before and after.", first=first, last=last))
         return
@@ -47,7 +47,7 @@ def show_event(run: Run | None) -> None:
         caution = t("A difference does not show that the event caused it: a slow rise or fall gives one too.")
         st.caption(literal(" ".join([*map(t, found.notes), caution])))
     how_to_read = t("A dot is the share after less the share before, with its 95% interval. The largest are shown.")
-    show_chart(differences(found.table[:_MOST_ROWS], picked.looks), "before_and_after", how_to_read)
+    show_chart(differences(found.table[:_MOST_ROWS], picked.looks, scale=1), "before_and_after", how_to_read)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Every change, with its interval:"), width="content")
         printed = wording.printed_event(found.table, picked.looks)

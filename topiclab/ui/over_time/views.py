@@ -10,10 +10,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.corpus import Corpus
-from topiclab.curves.held import Held
-from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels, topic_looks
+from topiclab.features.topics.labels import theme_labels, theme_words
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.text.distinctive import words_of_posts
@@ -24,9 +22,8 @@ from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.widgets.charts import explain, show_cloud
-from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods, show_tabs
+from topiclab.ui.widgets.controls import page_of, pick_periods, show_tabs
 from topiclab.ui.widgets.downloads import download_csv
-from topiclab.ui.widgets.timechart import show_time_chart
 from topiclab.workflow.edits import through_glossary
 
 
@@ -38,7 +35,7 @@ def show_page() -> None:
     if subset.is_dated:
         clouds = {t("Clouds by period"): partial(period_clouds, subset, corpus)}
         views = {t("What changed"): partial(show_changes, run, corpus), t("Around an event"): partial(show_event, run)}
-        views = views | {t("Topics together"): partial(topic_trends, run)} | clouds if run else clouds | views
+        views = views | clouds if run else clouds | views
     else:
         st.info(
             t("These posts have no dates. If the file has them, choose its time column on the Data page and fit again.")
@@ -57,27 +54,6 @@ def _pick_run() -> Run | None:
         if not inputs.buttons(t("Show"), sources, kept(f"over_time.{state.dataset_id()}.{state.run_id()}")):
             return None
     return run and state.require_run()
-
-
-def topic_trends(run: Run) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        periods = pick_periods(Subset.of(run), f"trend_period.{state.run_id()}")
-        table = Held(topic_labels(run), periods, pick_holding(state.run_id())).shares()
-    names = dict(zip(run.numbers, run.topic_names, strict=True))
-    chosen = inputs.select_many(t("Topics"), names, kept(f"trend_topics.{state.run_id()}", run.numbers[:3]))
-    with st.container(horizontal=True):
-        counts = inputs.toggle(t("Counts instead of shares"), kept("topic_trends.counts"))
-        intervals = inputs.toggle(t("95% intervals"), kept("topic_trends.intervals", True), disabled=counts)
-    how_to_read = t(
-        "A line is a share of the period's posts that have a topic, and its band the 95% interval. Grey "
-        "bars count all posts. An open dot over a hatched bar marks a period that the posts cover only in part."
-    )
-    show_time_chart(
-        shares_over_time(table, topic_looks(run, map(run.position, chosen)), counts=counts, intervals=intervals),
-        "topic_trends",
-        how_to_read if counts else f"{how_to_read} {pooled_note(table)}",
-        table,
-    )
 
 
 def themes(run: Run) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -48,14 +49,14 @@ def pick_cell(
     at_first: Mapping[str, str] = {},
 ) -> tuple[str, np.ndarray]:
     """The category that was clicked or chosen, and a mask of its posts in that bin; by default in `at_first`'s."""
-    with st.container(key="behind"):
+    with st.container(key=(anchor := f"behind-{zlib.crc32(key.encode())}")):
         st.subheader(t("What is behind it"))
     clicked = event.selection.points if clickable() else ()
     click = next((point["customdata"][:2] for point in clicked if _names_a_cell(point)), None)
     if click and click != st.session_state.get(key):
         kept(f"{key}.place").save(click[0])
         kept(f"{key}.category").save(click[1])
-        scroll_to("behind")
+        scroll_to(anchor)
     st.session_state[key] = click
     with st.container(horizontal=True):
         names = {name: look.title for name, look in looks.items()}
