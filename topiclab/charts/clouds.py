@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import html
 import io
 import re
@@ -26,13 +27,15 @@ def cloud_png(weights: Mapping[str, float], *, width: int = 450, height: int = 2
     return image.getvalue()
 
 
-def printed_cloud_png(weights: Mapping[str, float], *, width: int = 450, height: int = 280) -> bytes:
-    """On white, six inches wide at 600 dots an inch."""
+def printed_cloud_png(
+    weights: Mapping[str, float], *, width: int = 450, height: int = 280, pixels: int = _PRINT_PIXELS
+) -> bytes:
+    """On white, and as a rule six inches wide at 600 dots an inch."""
     from PIL import Image, ImageDraw, ImageFont
 
-    scale = _PRINT_PIXELS / width
-    image, file = Image.new("RGB", (_PRINT_PIXELS, round(height * scale)), "white"), io.BytesIO()
-    for word, size, x, y, ink in _placed_words(weights, width, height):
+    scale = pixels / width
+    image, file = Image.new("RGB", (pixels, round(height * scale)), "white"), io.BytesIO()
+    for word, size, x, y, ink in _placed_words(tuple(weights.items()), width, height):
         font = ImageFont.truetype(pillow_font(), size * scale)
         ImageDraw.Draw(image).text((x * scale, y * scale), word, ink, font, anchor="ls")
     image.save(file, "PNG", compress_level=3, dpi=(_PRINT_DPI, _PRINT_DPI))
@@ -43,7 +46,7 @@ def cloud_svg(weights: Mapping[str, float], *, width: int = 450, height: int = 2
     """On white. Leave out the font only for a page that embeds it."""
     words = "".join(
         f'<text x="{x}" y="{y}" font-size="{size}" fill="{ink}">{html.escape(_NOT_IN_XML.sub(" ", word))}</text>'
-        for word, size, x, y, ink in _placed_words(weights, width, height)
+        for word, size, x, y, ink in _placed_words(tuple(weights.items()), width, height)
     )
     style = f"<style>{font_face(''.join(weights))}</style>" if with_font else ""
     return (
@@ -52,11 +55,12 @@ def cloud_svg(weights: Mapping[str, float], *, width: int = 450, height: int = 2
     )
 
 
-def _placed_words(weights: Mapping[str, float], width: int, height: int) -> list[tuple[str, int, int, int, str]]:
+@functools.lru_cache(256)  # A report's clouds are drawn for the page, for Word and as files.
+def _placed_words(weights: tuple, width: int, height: int) -> list[tuple[str, int, int, int, str]]:
     """Each word with its size, the start of its baseline and its colour."""
     from PIL import ImageFont
 
-    cloud, placed = _lay_out(weights, width, height), []
+    cloud, placed = _lay_out(dict(weights), width, height), []
     for (word, _), size, (top, left), _, ink in cloud.layout_ if cloud else ():
         # wordcloud gives the corner of the word's ink.
         before, above, *_ = ImageFont.truetype(pillow_font(), size).getbbox(word, anchor="ls")

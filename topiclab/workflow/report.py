@@ -16,6 +16,7 @@ from topiclab.export.posts import posts_table
 from topiclab.export.report import Content, content_of, report_html
 from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_column, reduced_glossary, with_note
 from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
+from topiclab.export.word import report_docx
 from topiclab.features.effects.question import Question
 from topiclab.language.prose import counted
 from topiclab.language.translate import ENGLISH, speaking
@@ -62,6 +63,12 @@ def make_report(run: Run, sharing: Sharing = REPORT_SHARING, **options: Any) -> 
 def report_file(content: Content) -> bytes:
     page = report_html(content).encode()
     return page + _seal(page)
+
+
+def word_file(content: Content) -> bytes:
+    """Sealed as the HTML file is. A zip file ends with the length of its comment, which the seal becomes."""
+    archive = report_docx(content)[:-2] + len(_seal(b"")).to_bytes(2, "little")
+    return archive + _seal(archive)
 
 
 def report_content(
