@@ -19,7 +19,7 @@ from topiclab.workflow.seen import Columns, EmotionFlags
 
 @click.command()
 @click.argument("run", type=options.PATH)
-@options.out("The HTML file to write.", check_report_file)
+@options.out("The HTML file to write, or a Word file if it ends in .docx.", check_report_file)
 @_seen.period
 @click.option("--title", help="The report's heading.")
 @options.settings(without=["imported_lexicon"], sharing=REPORT_SHARING, emotions=EmotionFlags(), columns=Columns())
@@ -34,12 +34,13 @@ def command(
     columns: Columns,
     asked: Question,
 ) -> None:
-    """Write RUN, a folder or a bundle, as one HTML file that needs no network. Handles are masked by default."""
+    """Write RUN, a folder or a bundle, as one HTML or Word file. Handles are masked by default."""
     workspace = Workspace.open()
     shown, seen, lexicon = _seen.seen_at(run, workspace, emotions, columns, period)
     report = make_report(
         shown,
         sharing,
+        for_word=out.suffix.lower() == ".docx",
         title=title or seen.choices.get(REPORT_TITLE, ""),
         period=seen.report_period,
         lexicon=lexicon,

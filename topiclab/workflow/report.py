@@ -55,9 +55,9 @@ def labelled_table(
     return posts_table(run, [emotions.labels, emotions.polarities, *codes], rows)
 
 
-def make_report(run: Run, sharing: Sharing = REPORT_SHARING, **options: Any) -> bytes:
-    """The HTML file. The options are those of `report_content`."""
-    return report_file(report_content(run, sharing, **options))
+def make_report(run: Run, sharing: Sharing = REPORT_SHARING, *, for_word: bool = False, **options: Any) -> bytes:
+    """The HTML file, or the Word file. The options are those of `report_content`."""
+    return (word_file if for_word else report_file)(report_content(run, sharing, **options))
 
 
 def report_file(content: Content) -> bytes:

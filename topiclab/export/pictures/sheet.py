@@ -183,8 +183,8 @@ class Sheet:
             own = self._read("shape", values)
             own.choice("type", {"line": ""})
             (x, across), (y, up) = self._located(own, "x", "x0", "x1"), self._located(own, "y", "y0", "y1")
-            line = Line2D(x, y, transform=blended_transform_factory(across, up), **own.line(INK))
-            self.figure.add_artist(line)
+            where = blended_transform_factory(across, up)
+            self._paper.add_artist(Line2D(x, y, transform=where, clip_on=False, **own.line(INK)))
 
     def _add_annotations(self) -> None:
         """An event's label is shortened on a screen. Its `name` has it whole, and such labels take turns in rows."""
@@ -202,11 +202,12 @@ class Sheet:
                 own.choice("xanchor", {"left": 0, "center": 0.5, "right": 1}, "center"),
                 own.choice("yanchor", {"bottom": 0, "middle": 0.5, "top": 1}, "middle"),
             )
+            shift = np.array([own("xshift", 0), own("yshift", 0) * rows]) + _EDGE * (0.5 - np.array(corner))
             align = own("align", own("xanchor", "center"))
             note = AnnotationBbox(
                 text_box(text, width, own("font.size", SIZE), rgba(own("font.color", INK)), align),
                 (x, y),
-                (POINTS * own("xshift", 0), POINTS * own("yshift", 0) * rows),
+                tuple(POINTS * shift),
                 xycoords=blended_transform_factory(across, up),
                 boxcoords="offset points",
                 box_alignment=corner,

@@ -82,6 +82,9 @@ def _set_styles(document: Document) -> None:
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.1
     styles["Caption"].font.bold = None
     styles["Figure"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    bar = element("pBdr", element("left", val="single", sz=12, space=4, color="C9CED3"))
+    styles["Quote"].element.pPr.insert(0, bar)
+    styles["Quote"].paragraph_format.left_indent = Mm(3)
     hanging = styles["Bibliography"].paragraph_format
     hanging.left_indent, hanging.first_line_indent = Mm(8), Mm(-8)
 

@@ -142,7 +142,8 @@ class _Writer:
             paragraph.paragraph_format.tab_stops.add_tab_stop(Mm(share * width), side)
 
     def _grid(self, part: HtmlElement, place: _Place) -> None:
-        self._side_by_side(part, place, [place.width / 2] * 2)
+        if len(part):  # Word cannot open a table without rows.
+            self._side_by_side(part, place, [place.width / 2] * 2)
 
     def _side_by_side(self, parts: Sequence[HtmlElement], place: _Place, widths: Sequence[float]) -> None:
         table = self._new_table(place, widths)
@@ -231,13 +232,12 @@ def _around(text: Any) -> set[str]:
 
 def _widths(columns: Sequence[Sequence[HtmlElement]], room: float) -> list[float]:
     """Narrow columns get what they need, and wide ones share the rest. A heading may take two lines."""
-    needs = np.array(
-        [
-            max(max(map(width_of, _text(cell).split() or " ")) if cell.tag == "th" else width_of(_text(cell)) for cell in column)
-            for column in columns
-        ]
-    )
-    needs = needs * _MM_IN_PIXEL + _CELL_MARGINS + 1
+
+    def unbroken(cell: HtmlElement) -> str:
+        return _text(cell).replace(" ", "\n") if cell.tag == "th" else _text(cell)
+
+    pixels = np.array([max(width_of(unbroken(cell)) for cell in column) for column in columns])
+    needs = pixels * _MM_IN_PIXEL + _CELL_MARGINS + 1
     widths = np.zeros(len(needs))
     for left, column in zip(range(len(needs), 0, -1), np.argsort(needs), strict=True):
         widths[column] = min(needs[column], (room - widths.sum()) / left)

@@ -100,7 +100,9 @@ def report(run: Run) -> None:
         workspace=workspace(),
         questions=surroundings_in(workspace(), run, state.run_id()).report_questions(run.dataset),
     )
-    _download(t("Download the report"), make, "report.html", type="primary")
+    with st.container(horizontal=True):
+        _download(t("Download the report"), make, "report.html", type="primary")
+        _download(t("Download for Word"), partial(make, for_word=True), "report.docx")
 
 
 def make_bundle(run: Run) -> None:
