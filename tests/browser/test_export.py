@@ -3,6 +3,7 @@ import io
 import re
 from xml.etree import ElementTree
 
+import docx
 import pandas as pd
 import pytest
 from PIL import Image
@@ -91,6 +92,8 @@ def test_images_tables_and_a_bundle_are_downloaded_from_a_dark_app(run, page, st
     assert posts["topic"].fillna(0).tolist() == (run.row_labels + 1).tolist()
     page.get_by_role("tab", name="Report").click()
     assert word in downloaded(page, page.get_by_role("button", name="Download the report")).decode()
+    document = docx.Document(io.BytesIO(downloaded(page, page.get_by_role("button", name="Download for Word"))))
+    assert word in document.element.xml and document.inline_shapes
     page.get_by_role("tab", name="Bundle", exact=True).click()
     (tmp_path / "b.zip").write_bytes(downloaded(page, page.get_by_role("button", name="Download the bundle")))
     page.goto(address)

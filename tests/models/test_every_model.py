@@ -18,6 +18,7 @@ from tests.downloads import SMALL_ENCODER, downloaded
 from topiclab import models
 from topiclab.bundled import APP_FOLDER
 from topiclab.export.consistency import check_consistent
+from topiclab.export.pictures import picture
 from topiclab.language.translate import CHINESE, speaking, t
 from topiclab.models import diagnostics, model_of, registry
 from topiclab.workflow.demo import demo_dataset
@@ -109,6 +110,7 @@ def test_diagnostics_can_be_made_and_offer_an_ablation_if_there_is_one(model):
     own = model_of(fitted(model).info)
     shown = list(leaves(own.diagnostics(fitted(model))))
     assert any(isinstance(part, diagnostics.AblationView) for part in shown) == (own.ablation() is not None)
+    assert all(b"<path" in picture(part.figure, "svg") for part in shown if isinstance(part, diagnostics.Chart))
 
 
 def spoiled(array):

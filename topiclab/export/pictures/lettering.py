@@ -83,4 +83,6 @@ def _advance(character: str) -> float:
 
 
 def _fonts() -> list[Any]:
-    return [font_manager.get_font(font_manager.findfont(font_manager.FontProperties([name]))) for name in families()]
+    return [
+        font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[name]))) for name in families()
+    ]

@@ -230,7 +230,8 @@ class Sheet:
 
     def _add_legend(self, keys: list[tuple[Any, str]]) -> None:
         is_below = self._layout("legend.y", 1) <= 0
-        self._layout.skip("legend")
+        placing = "x", "xanchor", "yanchor", "yref", "orientation", "maxheight", "itemsizing", "traceorder"
+        self._layout.skip(*(f"legend.{name}" for name in placing))
         if not keys:
             return
         names = [wrapped(name, _WIDTH - 2 * _LEGEND_KEY) for _, name in keys]

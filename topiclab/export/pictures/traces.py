@@ -80,7 +80,7 @@ def _draw_markers(trace: Trace, x: np.ndarray, y: np.ndarray, color: Any) -> dic
     inks, edges = _colors(color, len(x)), _colors(own("marker.line.color", "#444"), len(x))
     inks[:, 3] *= opacities * own("opacity", 1) if own("mode") == "markers" else opacities
     is_clipped = own("cliponaxis", True)
-    is_shown = is_clipped | trace.x.holds(x) & trace.y.holds(y)
+    is_shown = np.isfinite(x + y) & (is_clipped | trace.x.holds(x) & trace.y.holds(y))
     for axis in (trace.x, trace.y):
         axis.widest_marker = max(axis.widest_marker, sizes.max(initial=0))
     for symbol in pd.Series(symbols).value_counts(ascending=True).index:
