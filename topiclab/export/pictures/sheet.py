@@ -73,7 +73,9 @@ class Sheet:
         self._add_shapes()
         self._fit_plots()
         self._add_annotations()
-        self._bounds = Bbox.union([plot.get_tightbbox(self._renderer) for plot in (self._paper, *self.plots.values())])
+        self._bounds = self._paper.bbox.frozen()
+        for plot in self.figure.axes:
+            self._hold(plot)
         for trace in traces:
             if trace.kind == "heatmap":
                 _fit_numbers(trace.plot)
@@ -283,6 +285,6 @@ def _fit_numbers(plot: Axes) -> None:
 
 
 def _equal_scales(plot: Axes) -> None:
-    view, size = plot.viewLim.frozen(), plot.bbox.size
+    view, size = plot.viewLim.frozen(), np.array(plot.bbox.size)
     wider = view.expanded(*((view.size / size).max() * size / view.size))
     plot.set(xlim=wider.intervalx, ylim=wider.intervaly)

@@ -165,7 +165,7 @@ def draw_heat_map(trace: Trace) -> QuadMesh:
     cells[y.astype(int), x.astype(int)] = z
     scale = LinearSegmentedColormap.from_list("", [(place, rgba(color)) for place, color in own("colorscale")], 255)
     edges = [np.arange(count + 1) - 0.5 for count in cells.shape[::-1]]
-    gaps = {"edgecolors": "white", "linewidth": POINTS if max(cells.shape) < 100 else 0}
+    gaps: dict[str, Any] = {"edgecolors": "white", "linewidth": POINTS if max(cells.shape) < 100 else 0}
     return trace.plot.pcolormesh(*edges, cells, cmap=scale, vmin=own("zmin"), vmax=own("zmax"), **gaps)
 
 

@@ -221,6 +221,7 @@ def _add_text(paragraph: Paragraph, nodes: Sequence[Any]) -> None:
             run.italic = True
         if "quiet" in around:
             run.bold, run.font.color.rgb = False, GREY
+    run.text = run.text.rstrip(" ")
 
 
 def _around(text: Any) -> set[str]:
