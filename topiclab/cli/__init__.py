@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import pkgutil
 import signal
 import sys
@@ -44,6 +45,8 @@ def topiclab() -> None:
 
 
 def main() -> None:
+    # The app inherits this. A page's many small products would each wait for a second thread on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Redirected output on Windows is otherwise in a code page that cannot hold the posts.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

@@ -21,6 +21,8 @@ FEWEST_PERIODS = 6
 _TRIES = {LINE: 2, STEP: 4, PEAK: 4}
 """What each shape's p is multiplied by, since the best of three is taken."""
 _IN_POINTS = "change", "low", "high", "size", "size_low", "size_high"
+_HOPELESS = 6
+"""A step that explains less than this, as a squared z, is not tested."""
 _MOST_CUTS = 25
 """Neighbouring cuts are nearly the same test."""
 
@@ -79,7 +81,10 @@ def _step(slopes: Slopes, category: int, p_to_beat: float) -> Finding | None:
     left, surplus = (
         np.cumsum(values)[cuts - 1] for values in (weights, weights * (share - np.average(share, weights=weights)))
     )
-    cut = cuts[np.argmax(surplus**2 / left / (weights.sum() - left))]
+    squares = surplus**2 * weights.sum() / left / (weights.sum() - left)
+    if squares.max() < _HOPELESS:
+        return None
+    cut = cuts[np.argmax(squares)]
     shape, tries = 1.0 * (np.arange(len(curves)) >= cut), _TRIES[STEP] * min(len(cuts), _MOST_CUTS)
     if not tries * slopes.between_periods(shape, slice(category, category + 1)).p[0] < np.fmin(p_to_beat, ALPHA):
         return None  # The full test, which reads every post, would be no kinder.

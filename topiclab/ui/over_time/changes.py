@@ -25,6 +25,7 @@ from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.inputs import kept
 from topiclab.ui.shell.plain import literal, show_posts
+from topiclab.ui.shell.visitor import workspace
 from topiclab.ui.widgets.charts import show_cloud
 from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods
 from topiclab.ui.widgets.downloads import download_table
@@ -41,6 +42,9 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
         holds_mix = pick_holding(owner)
     written, glossary = (run.fitted.corpus, run.glossary) if run else (state.corpus(), state.glossary())
     trends = Trends(picked.labels, picked.subset, periods, holds_mix, written, glossary)
+    if not picked.labels.evidence and run:  # Checks can change other labels at any moment.
+        key = str(workspace().root), state.run_key(), *picked.labels.names, *periods.names
+        trends = _worked_out(key, holds_mix, trends)
     changes = trends.changes
     with st.container(border=True, gap="small"):
         st.markdown(f"**{t(wording.headline(changes))}**")
@@ -55,13 +59,20 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         is_together = picked.labels.kind == "topic" and inputs.toggle(t("Draw topics together"), kept("together"))
-        figure, how_to_read = _together(trends, run) if run and is_together else _panels(trends, picked)
+        together = _together(trends, run) if run and is_together else None
+    figure, how_to_read = together or _panels(trends, picked)
     event = show_time_chart(figure, "topic_trends", how_to_read, picked.filed(trends.shares), **clickable())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Every change, with its interval:"), width="content")
         printed = wording.printed_changes(changes, picked.looks)
         download_table(picked.filed(changes), printed, "trends", list(printed)[:3], trends.notes)
     _show_moment(picked, trends, changes, event, corpus, f"moment.{owner}.{picked.labels.kind}")
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _worked_out(key: tuple[str, ...], holds_mix: bool, _trends: Trends) -> Trends:
+    """The earlier one with this key, which has kept its results, so that a click only draws."""
+    return _trends
 
 
 def _panels(trends: Trends, picked: Picked) -> tuple[go.Figure, str]:
