@@ -10,7 +10,7 @@ import typing
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -126,7 +126,7 @@ class Surroundings:
     @classmethod
     def of(cls, run: Run) -> Surroundings:
         """Those that came with the run, or else the defaults."""
-        return _read_as(cls, dict(run.fitted.surroundings))
+        return read_as(cls, dict(run.fitted.surroundings))
 
     def around(self, run: Run) -> Run:
         fitted = dataclasses.replace(run.fitted, surroundings=dataclasses.asdict(self))
@@ -136,7 +136,7 @@ class Surroundings:
         """Refuse, in someone else's, what our own pages would not have saved."""
         self.coding.check(posts)
         for key, value in self.choices.items():
-            _read_as(CHOICES[key], value)
+            read_as(CHOICES[key], value)
         Preparation().changed(self.choices.get(PREPARATION, {}))
         for key in (BY, OUTCOME):
             question_in(self.choices.get(key, {}))
@@ -205,23 +205,29 @@ def _table(text: str) -> pd.DataFrame:
     return table.astype(dict.fromkeys(table.select_dtypes("datetime"), "datetime64[s]"))
 
 
-def _read_as(kind: Any, value: Any) -> Any:
+def read_as(kind: Any, value: Any) -> Any:
     """Plain JSON as the type `kind`. Raises TypeError or ValueError if it is something else."""
     origin, parts = typing.get_origin(kind), typing.get_args(kind)
     if kind is Any or (origin is types.UnionType and value is None):
         return value
     if origin is types.UnionType:
-        return _read_as(parts[0], value)
+        return read_as(parts[0], value)
     if dataclasses.is_dataclass(kind):
         hints = typing.get_type_hints(kind)
-        return kind(**{name: _read_as(hints[name], part) for name, part in value.items()})  # type: ignore[operator]
+        return kind(**{name: read_as(hints[name], part) for name, part in value.items()})  # type: ignore[operator]
     if kind is Entry:
-        return Entry(*_read_as(tuple[str, str, float, int, bool], value))
+        return Entry(*read_as(tuple[str, str, float, int, bool], value))
+    if origin is Literal:
+        if value not in parts:
+            raise TypeError(f"{value!r:.40} is not one of {', '.join(parts)}")
+        return value
+    if parts[1:] == (...,):
+        return tuple(read_as(list[parts[0]], value))  # type: ignore[valid-type]
     accepted: Any = {list: list | tuple, tuple: list | tuple, float: int | float}.get(origin or kind, origin or kind)
     if not isinstance(value, accepted):
-        raise TypeError(f"{value!r:.40} is not of the type {kind}")
-    if origin is dict:
-        return {key: _read_as(parts[1], part) for key, part in value.items()}
+        raise TypeError(f"{value!r:.40} is not of the type {(origin or kind).__name__}")
+    if origin in (dict, Mapping):
+        return {key: read_as(parts[1], part) for key, part in value.items()}
     if origin is tuple:
-        return tuple(_read_as(*pair) for pair in zip(parts, value, strict=True))
-    return [_read_as(parts[0], part) for part in value] if origin is list else value
+        return tuple(read_as(*pair) for pair in zip(parts, value, strict=True))
+    return [read_as(parts[0], part) for part in value] if origin is list else value

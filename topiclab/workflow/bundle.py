@@ -8,7 +8,7 @@ import json
 from collections.abc import Mapping
 from itertools import chain, count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from topiclab.errors import InputError
 from topiclab.export.bundle import is_bundle, pack, refusing_damage, unpack
@@ -16,7 +16,6 @@ from topiclab.export.sharing import Masks, Sharing, reduced, reduced_glossary, w
 from topiclab.export.surroundings import Surroundings
 from topiclab.features.coding.store import saved_ids
 from topiclab.features.emotions.saved_lexicons import unedited_lexicons
-from topiclab.features.judging.identity import identity
 from topiclab.language.message import Message, to_json
 from topiclab.models import make_model
 from topiclab.run import Run, RunInfo
@@ -27,11 +26,11 @@ from topiclab.store.workspace import Workspace
 from topiclab.text.lexicon import Lexicon
 from topiclab.workflow.edits import edited_run, open_run
 from topiclab.workflow.surroundings import (
-    all_judged,
     settle_in,
     surroundings_in,
     with_changed_emotions,
     with_coding_kept,
+    with_judges,
 )
 
 WHOLE = Sharing()
@@ -77,8 +76,7 @@ def make_bundle(
     lexicon: Lexicon | None = None,
 ) -> bytes:
     """`seen` is what the run is shown with, by default in the app. Give its `lexicon` if the workspace lacks it."""
-    seen = seen or surroundings_in(workspace, run, _saved_as(run, workspace))
-    seen = dataclasses.replace(seen, judged=all_judged(run, workspace), judged_as=identity(run))
+    seen = with_judges(seen or surroundings_in(workspace, run, _saved_as(run, workspace)), run, workspace)
     lexicon = lexicon or seen.lexicon.edited(unedited_lexicons(workspace))
     masks = Masks.of(run, sharing, seen.words)
     fitted, edits = reduced(run, sharing, masks)
@@ -114,16 +112,18 @@ def read_bundle(file: Path | BinaryIO, workspace: Workspace) -> Run:
             return edited_run(fitted, load_edits(folder), load_glossary(folder))
 
 
-def named_sources(run: Run, *, usual_too: bool = False) -> dict[Setting, str]:
+def named_sources(model: str, settings: Mapping[str, Any], *, usual_too: bool = False) -> dict[Setting, str]:
     """The files and encoders that a run would read or download. Its model's usual encoder is our choice, not its."""
-    usual = make_model(run.info.model, {})
-    named = {s: run.info.settings.get(s.name, getattr(usual, s.name)) for s in usual.describe() if s.source}
+    usual = make_model(model, {})
+    named = {s: settings.get(s.name, getattr(usual, s.name)) for s in usual.describe() if s.source}
     return {s: value for s, value in named.items() if value and (usual_too or value != getattr(usual, s.name))}
 
 
-def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = False) -> Run:
-    """The run with the user's own word, by setting, for each file or encoder that it names."""
-    for setting, value in named_sources(run, usual_too=usual_too).items():
+def allowed_settings(
+    model: str, settings: Mapping[str, Any], allowed: Mapping[str, str], *, usual_too: bool = False
+) -> dict[str, Any]:
+    """The settings with the user's own word, by setting, for each file or encoder that they name."""
+    for setting, value in named_sources(model, settings, usual_too=usual_too).items():
         if allowed.get(setting.name):
             continue
         if setting.source == "file":
@@ -135,8 +135,12 @@ def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = Fals
             "This run's '{label}' is {value}. Repeating it or labelling new posts would download or load this "
             "model, so topiclab needs your say: name it, or your own copy of it, with {flag}."
         ).format(label=setting.label, value=repr(value[:200]), flag=setting.flag)
-    named = {setting.name for setting in named_sources(run, usual_too=True)}
-    settings = {**run.info.settings, **{name: value for name, value in allowed.items() if value and name in named}}
+    named = {setting.name for setting in named_sources(model, settings, usual_too=True)}
+    return {**settings, **{name: value for name, value in allowed.items() if value and name in named}}
+
+
+def with_sources(run: Run, allowed: Mapping[str, str], *, usual_too: bool = False) -> Run:
+    settings = allowed_settings(run.info.model, run.info.settings, allowed, usual_too=usual_too)
     fitted = dataclasses.replace(run.fitted, info=dataclasses.replace(run.info, settings=settings))
     return edited_run(fitted, run.edits, run.glossary)
 

@@ -35,7 +35,7 @@ class EmotionFlags(Settings):
         None,
         "Scorer",
         help="learned: weights learned from model-labelled posts, which is the default. lexicon: the sum of the "
-        "lexicon's intensities, which --lexicon implies.",
+        "lexicon's intensities, which a lexicon of your own implies.",
     )
     lexicon: str | None = param(
         None,
@@ -44,7 +44,7 @@ class EmotionFlags(Settings):
         source="file",
     )
     with_built_in: bool = param(
-        False, "With the built-in lexicon", help="Use the built-in entries for the words that --lexicon lacks."
+        False, "With the built-in lexicon", help="Use the built-in entries for the words that your lexicon lacks."
     )
     mute: tuple[str, ...] = param((), "Muted words", help="Words that are not to count.")
     reposted_text: bool | None = param(

@@ -94,6 +94,10 @@ def all_judged(run: Run, workspace: Workspace | None) -> list[Judged]:
     return [*(study for study in sent if study.measures not in [mine.measures for mine in own]), *own]
 
 
+def with_judges(seen: Surroundings, run: Run, workspace: Workspace) -> Surroundings:
+    return dataclasses.replace(seen, judged=all_judged(run, workspace), judged_as=identity(run))
+
+
 def with_changed_emotions(masked: Run, run: Run, lexicon: Lexicon) -> Run:
     """The masked run, with a count of the posts in which the receiver will find another emotion than in `run`."""
     sent = Surroundings.of(masked)

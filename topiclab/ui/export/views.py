@@ -25,9 +25,10 @@ from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import may_name_sources, workspace
 from topiclab.ui.widgets.controls import pick_period, show_tabs
 from topiclab.ui.widgets.downloads import download
-from topiclab.workflow import bundle
+from topiclab.workflow import bundle, study
 from topiclab.workflow.report import REPORT_SHARING, make_report
-from topiclab.workflow.surroundings import coding_of, differences, surroundings_in
+from topiclab.workflow.seen import Seen
+from topiclab.workflow.surroundings import coding_of, differences, surroundings_in, with_judges
 
 _PREVIEW_ROWS = 100
 _BUNDLE = "bundle-file"
@@ -41,7 +42,12 @@ def show_page() -> None:
         with st.expander(t("Open a bundle"), expanded=True):
             open_bundle()
     run = state.require_run()
-    views = {t("Labelled posts"): labelled_posts, t("Report"): report, t("Bundle"): make_bundle}
+    views = {
+        t("Labelled posts"): labelled_posts,
+        t("Report"): report,
+        t("Whole study"): whole_study,
+        t("Bundle"): make_bundle,
+    }
     tabs = {title: partial(view, run) for title, view in views.items()}
     show_tabs({**tabs, t("Open a bundle"): open_bundle}, "export_tab")
 
@@ -85,16 +91,10 @@ def report(run: Run) -> None:
             "judges' results, and a methods section with references."
         )
     )
-    title = inputs.text(t("Title"), kept(f"report.{state.run_id()}.title"), placeholder=t("Optional"), width=520)
-    sharing = _sharing(run, REPORT_SHARING, "report")
-    subset = Subset.of(run)
-    period = pick_period(subset.times, f"report.{state.run_id()}.period") if subset.is_dated else None
     make = partial(
         make_report,
         run,
-        sharing,
-        title=title,
-        period=period,
+        **_report_choices(run),
         lexicon=emotion_state.lexicon(run.dataset),
         reposted_text=emotion_state.reads_reposted_text(run.dataset),
         workspace=workspace(),
@@ -103,6 +103,37 @@ def report(run: Run) -> None:
     with st.container(horizontal=True):
         _download(t("Download the report"), make, "report.html", type="primary")
         _download(t("Download for Word"), partial(make, for_word=True), "report.docx")
+
+
+def _report_choices(run: Run) -> dict[str, Any]:
+    """The controls that the report and the study share. Each key is a field of `StudyFile` too."""
+    title = inputs.text(t("Title"), kept(f"report.{state.run_id()}.title"), placeholder=t("Optional"), width=520)
+    sharing = _sharing(run, REPORT_SHARING, "report")
+    subset = Subset.of(run)
+    period = pick_period(subset.times, f"report.{state.run_id()}.period") if subset.is_dated else None
+    return {"title": title, "sharing": sharing, "period": period}
+
+
+def whole_study(run: Run) -> None:
+    st.write(
+        t(
+            "One folder with the report, every table as CSV, every figure as SVG and PNG, and the study file from "
+            "which `topiclab study` makes them all again."
+        )
+    )
+    study.require_whole(run)
+    choices = _report_choices(run)
+    st.info(t(study.NEVER_MASKED))
+
+    def make(files: Callable[..., study.Files]) -> bytes:
+        own = workspace()
+        chosen = with_judges(surroundings_in(own, run, state.run_id()), run, own)
+        seen = Seen(run, chosen, emotion_state.lexicon(run.dataset))
+        return study.zipped(files(study.study_as_seen(seen, **choices), seen, own))
+
+    with st.container(horizontal=True):
+        _download(t("Download the whole study"), partial(make, study.all_files), "study.zip", type="primary")
+        _download(t("Download only the study file and posts"), partial(make, study.own_files), "study-file.zip")
 
 
 def make_bundle(run: Run) -> None:
@@ -151,7 +182,7 @@ def _offer_bundle(item: str) -> None:
 
 def _allowed_sources(run: Run, key: str) -> dict[str, str] | None:
     """The user's word for each file or encoder that the run names, or None until they have given it."""
-    if not (named := bundle.named_sources(run)):
+    if not (named := bundle.named_sources(run.info.model, run.info.settings)):
         return {}
     if not may_name_sources():
         st.info(t("This run names a file or an encoder. In a classroom only the teacher can open it."))

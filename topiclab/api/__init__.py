@@ -9,25 +9,25 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from topiclab.api.run import OpenRun
 from topiclab.dataset import Dataset
 from topiclab.export.tables import write_run_folder
-from topiclab.features.effects.question import Question
-from topiclab.features.trends.question import TrendQuestion
 from topiclab.models import DEFAULT_MODEL
 from topiclab.reading import ReadOptions, read_files, read_frame
 from topiclab.run import Run
 from topiclab.scores.scoring import Scoring
+from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation
 from topiclab.text.preparation import SUBSET_SETTINGS
 from topiclab.text.subset import Subset
+from topiclab.workflow.bundle import read_bundle, with_sources
 from topiclab.workflow.coding import EMOTION_SCHEME, Coded, code_posts, column_checks
 from topiclab.workflow.edits import open_run
-from topiclab.workflow.effects import EffectTables, find_effects, series_of
+from topiclab.workflow.effects import EffectTables
 from topiclab.workflow.emotions import Emotions, find_emotions
 from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.label import label_dataset
-from topiclab.workflow.labelled import labels_of
-from topiclab.workflow.trends import TrendTables, find_trends
+from topiclab.workflow.trends import TrendTables
 
 Posts: TypeAlias = Dataset | pd.DataFrame | pd.Series | str | Path | Sequence[str] | Sequence[Path]
 
@@ -51,11 +51,12 @@ def _is_file(item: object) -> bool:
     return isinstance(item, Path) or os.path.isfile(str(item))  # noqa: PTH113 (Path.is_file raises on a long post)
 
 
-def fit(posts: Posts, model: str = DEFAULT_MODEL, *, cache: str | Path | None = None, **settings: Any) -> Run:
+def fit(posts: Posts, model: str = DEFAULT_MODEL, *, cache: str | Path | None = None, **settings: Any) -> OpenRun:
     """Find topics. `settings` are those of reading, text preparation, scoring and the model, under their own names."""
     dataset = read(posts, **ReadOptions.take_from(settings))
     preparation, scoring = Preparation(**Preparation.take_from(settings)), Scoring(**Scoring.take_from(settings))
-    return fit_dataset(dataset, model, settings, preparation, scoring, cache=None if cache is None else Path(cache))
+    run = fit_dataset(dataset, model, settings, preparation, scoring, cache=None if cache is None else Path(cache))
+    return OpenRun.of(run)
 
 
 def label(run: Run, posts: Posts, **options: Any) -> pd.DataFrame:
@@ -80,13 +81,12 @@ def code(posts: Posts, checked: str, *, shuffled: bool = False, **options: Any) 
 
 def trends(run: Run, *, of: str = "topic", **question: Any) -> TrendTables:
     """Which labels `of` a run rose, fell or peaked. `question` is the command's flags."""
-    return find_trends(run, labels_of(run, of), TrendQuestion().changed(question))
+    return OpenRun.of(run).trends(of=of, **question)
 
 
 def effects(run: Run, *, of: str = "topic", **question: Any) -> EffectTables:
     """How the labels `of` a run differ `by` columns, or an `outcome` by them. `question` is the command's flags."""
-    asked = Question().changed(question)
-    return EffectTables.of(find_effects(labels_of(run, of), Subset.of(run), asked, series_of(run, None)), run)
+    return OpenRun.of(run).effects(of=of, **question)
 
 
 def _subset(posts: Posts, options: dict[str, Any]) -> Subset:
@@ -98,5 +98,8 @@ def save(run: Run, folder: str | Path) -> None:
     write_run_folder(run, Path(folder))
 
 
-def load(folder: str | Path) -> Run:
-    return open_run(Path(folder))
+def load(folder: str | Path, **allowed: str) -> OpenRun:
+    """A run's folder, or a bundle, such as a study's run.zip. `allowed` names the files or encoders that it may use."""
+    if Path(folder).is_file():
+        return OpenRun.of(with_sources(read_bundle(Path(folder), Workspace.open()), allowed))
+    return OpenRun.of(open_run(Path(folder)))
