@@ -9,12 +9,12 @@ import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
-from topiclab.export.pictures.lettering import LINE_HEIGHT, SIZE, unmarked, width_of, wrapped
+from topiclab.export.pictures.lettering import LINE_HEIGHT, SIZE, SPACING, unmarked, width_of, wrapped
 from topiclab.export.pictures.properties import POINTS, Properties, rgba
 
 _EPOCH, _DAY = pd.Timestamp(0), pd.Timedelta(days=1)
 _DATE_STEPS = {"h": (1, 3, 6, 12), "D": (1, 2, 7, 14), "MS": (1, 2, 3, 6), "YS": (1, 2, 5, 10, 20, 50, 100)}
-_DATE_FORMATS = {"h": "%m-%d %H:%M", "D": "%Y-%m-%d", "MS": "%Y-%m", "YS": "%Y"}
+_DATE_FORMATS = {"h": "%H:%M\n%Y-%m-%d", "D": "%Y-%m-%d", "MS": "%Y-%m", "YS": "%Y"}
 _DAYS = {"h": 1 / 24, "D": 1, "MS": 30.4, "YS": 365.25}
 _ARE_PERCENT = {None: False, ",": False, "d": False, ".0%": True, ".1%": True, ".1~%": True, ".2~%": True}
 _LONGEST_NAME = 300  # pixels
@@ -147,7 +147,7 @@ class Axis:
                 ha = "left" if side == "top" else "right"
                 style = {"rotation": angle, "ha": ha, "va": "center", "rotation_mode": "anchor"}
                 step = int(np.ceil(SIZE / room.min())) if self.kind == "category" else 1
-        axis.set_ticks(places[::step], list(names.values())[::step], **style)
+        axis.set_ticks(places[::step], list(names.values())[::step], linespacing=SPACING, **style)
         axis.set_minor_locator(ticker.NullLocator())
 
     def _set_dates(self, axis: Any, low: float, high: float, pixels: float) -> None:
@@ -164,11 +164,12 @@ class Axis:
         )
         first, last = _EPOCH + low * _DAY, _EPOCH + high * _DAY
         since = first.to_period("Y" if unit in ("MS", "YS") else "W").start_time
+        since = since.replace(year=since.year // step * step) if unit == "YS" else since
         starts = pd.date_range(since, last, freq=f"{step}{unit}")
         marks = ((starts - _EPOCH) / _DAY).to_numpy()
         is_period = self.own.choice("ticklabelmode", {"instant": False, "period": True}, "instant")
         places = marks + (_DAYS[unit] / 2 if is_period and unit != "h" else 0)
         inside = (low <= places) & (places <= high)
         axis.remove_overlapping_locs = False
-        axis.set_ticks(places[inside], starts[inside].strftime(_DATE_FORMATS[unit]))
+        axis.set_ticks(places[inside], starts[inside].strftime(_DATE_FORMATS[unit]), linespacing=SPACING)
         axis.set_ticks(marks[marks >= low], minor=True)

@@ -15,7 +15,7 @@ from matplotlib.patheffects import withStroke
 from topiclab.charts.font import cjk_font
 from topiclab.export.pictures.properties import POINTS, Undrawable
 
-SIZE, LINE_HEIGHT, INK = 12, 16, "#1c2126"
+SIZE, LINE_HEIGHT, SPACING, INK = 12, 16, 1.3, "#1c2126"
 _PIECES = re.compile(r"[\u2e80-\uffef][，。、；：！？）]? *|[^ \u2e80-\uffef]+ *| +")
 
 
@@ -56,7 +56,7 @@ def text_box(text: str, width: float, size: float, color: Any, align: Any) -> VP
     boxes: list[Any] = []
     for line in text.split("<br>"):
         bold = re.fullmatch("<b>(.*)</b>", line, re.DOTALL)
-        style = {"size": POINTS * size, "color": color, "multialignment": align}
+        style = {"size": POINTS * size, "color": color, "multialignment": align, "linespacing": SPACING}
         style["path_effects"] = [withStroke(linewidth=0.35, foreground=color)] if bold else []
         boxes.append(TextArea(wrapped(unmarked(bold[1] if bold else line), width * SIZE / size), textprops=style))
     return VPacker(children=boxes, align=align, pad=0, sep=2)

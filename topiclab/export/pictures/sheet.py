@@ -19,7 +19,17 @@ from matplotlib.transforms import Bbox, Transform, blended_transform_factory
 
 from topiclab.charts.style import COLORS
 from topiclab.export.pictures.axis import Axis
-from topiclab.export.pictures.lettering import INK, LINE_HEIGHT, SIZE, families, text_box, unmarked, width_of, wrapped
+from topiclab.export.pictures.lettering import (
+    INK,
+    LINE_HEIGHT,
+    SIZE,
+    SPACING,
+    families,
+    text_box,
+    unmarked,
+    width_of,
+    wrapped,
+)
 from topiclab.export.pictures.properties import POINTS, Properties, rgba
 from topiclab.export.pictures.traces import Trace, draw_bars, draw_heat_map, draw_scatter
 
@@ -253,6 +263,8 @@ class Sheet:
             columnspacing=1.4,
             labelspacing=0.3,
         )
+        for text in legend.texts:
+            text.set_linespacing(SPACING)
         self._hold(legend)
 
     def _add_title(self) -> None:
