@@ -13,7 +13,7 @@ from topiclab.export.pictures.lettering import LINE_HEIGHT, SIZE, SPACING, unmar
 from topiclab.export.pictures.properties import POINTS, Properties, rgba
 
 _EPOCH, _DAY = pd.Timestamp(0), pd.Timedelta(days=1)
-_DATE_STEPS = {"h": (1, 3, 6, 12), "D": (1, 2, 7, 14), "MS": (1, 2, 3, 6), "YS": (1, 2, 5, 10, 20, 50, 100)}
+_DATE_STEPS = {"h": (1, 3, 6, 12), "D": (1, 2, 3, 4, 7, 14), "MS": (1, 2, 3, 6), "YS": (1, 2, 5, 10, 20, 50, 100)}
 _DATE_FORMATS = {"h": "%H:%M\n%Y-%m-%d", "D": "%Y-%m-%d", "MS": "%Y-%m", "YS": "%Y"}
 _DAYS = {"h": 1 / 24, "D": 1, "MS": 30.4, "YS": 365.25}
 _ARE_PERCENT = {None: False, ",": False, "d": False, ".0%": True, ".1%": True, ".1~%": True, ".2~%": True}

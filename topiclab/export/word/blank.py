@@ -14,8 +14,6 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from topiclab.language.translate import CHINESE
-
 WIDTH, TALLEST_PICTURE = 170, 225
 """In millimetres. A picture leaves room for its caption."""
 GREY = RGBColor(0x59, 0x63, 0x6D)
@@ -35,7 +33,7 @@ _STYLES = {  # the size, and the space before and after, in points
 _LONGEST_PROPERTY = 255
 
 
-def blank_document(title: str, language: str) -> Document:
+def blank_document(title: str) -> Document:
     document = docx.Document()
     about, page = document.core_properties, document.sections[0]
     about.title, about.author, about.comments = title[:_LONGEST_PROPERTY], "", ""
@@ -46,7 +44,7 @@ def blank_document(title: str, language: str) -> Document:
     add_field(page.footer.paragraphs[0], "PAGE", "1")
     for setting in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
         setting.set(qn("w:val"), "15")
-    _set_fonts(document, language)
+    _set_fonts(document)
     _set_styles(document)
     return document
 
@@ -62,13 +60,13 @@ def add_field(paragraph: Paragraph, code: str, shown: str) -> None:
     paragraph._p.append(element("fldSimple", paragraph.add_run(shown)._r, instr=code))
 
 
-def _set_fonts(document: Document, language: str) -> None:
+def _set_fonts(document: Document) -> None:
     """One pair for all styles. Without the language, a stand-in font may give characters their Japanese forms."""
     styles = document.styles.element
     for fonts in styles.xpath("w:style//w:rFonts"):
         fonts.getparent().remove(fonts)
     latin = dict.fromkeys(["ascii", "hAnsi", "cs"], "Times New Roman")
-    spoken = element("lang", val="zh-CN" if language == CHINESE else "en-GB", eastAsia="zh-CN")
+    spoken = element("lang", val="en-GB", eastAsia="zh-CN")
     styles.xpath("w:docDefaults//w:rPr")[0][:] = [element("rFonts", **latin, eastAsia="SimSun"), spoken]
 
 

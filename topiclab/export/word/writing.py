@@ -58,7 +58,7 @@ def written(content: Content) -> bytes:
 
 class _Writer:
     def __init__(self, content: Content) -> None:
-        self.document = blank_document(_NOT_IN_XML.sub(" ", content.title), content.language)
+        self.document = blank_document(_NOT_IN_XML.sub(" ", content.title))
         self._figures = {exhibit.name: exhibit.figure for exhibit in content.exhibits}
         self._clouds = {name: words for section in content.sections for name, words in section.clouds.items()}
         self._style_ids = {style.name: style.style_id for style in self.document.styles}
