@@ -28,7 +28,7 @@ from topiclab.export.word.blank import GREY, TALLEST_PICTURE, WIDTH, add_field, 
 from topiclab.language.translate import speaking, t
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_ONLY_ON_SCREEN = "//nav | //button | //noscript | //footer | //*[@class='kicker'] | //*[@download]"
+_ONLY_ON_SCREEN = "//nav | //button | //noscript | //footer | //*[@class='kicker']"
 _PIECES = "descendant::text() | descendant-or-self::br"
 _INLINE = {"a", "b", "strong", "i", "em", "span", "br", "code"}
 _STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "h4": "Heading 3"}
@@ -73,8 +73,8 @@ class _Writer:
             self._heading = _text(part)
         if own := next((writers[name] for name in names if name in writers), None):
             own(part, place)
-        elif len(part) == 2 and "picture" in part[0].classes:
-            self._side_by_side(part, place, [_CLOUD_WIDTH, place.width - _CLOUD_WIDTH])
+        elif len(part) > 1 and "picture" in part[0].classes:
+            self._side_by_side(part, place, [place.width / len(part)] * len(part))
         else:
             self._flow(part, place._replace(style=style))
 
