@@ -22,7 +22,7 @@ CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
 JUDGES = "for_judges"
 _WORDED = re.compile(rf"t|Message|{JUDGES}|(Input|Limit|NoPosts)Error|_Refusal|DownloadFailed")
 _STAGED = {"progress": 1, "run_tasks": 4, "map_tasks": 4}
-_MAY_BE_LEFT_OUT = {"flag", "noun", "every_sheet"}
+_MAY_BE_LEFT_OUT = {"flag", "noun", "s", "every_sheet"}
 """Places that Chinese has no use for."""
 
 
@@ -68,13 +68,17 @@ def _literals(node: ast.expr) -> Iterator[ast.Constant]:
 
 def in_source() -> Catalog:
     """The commands speak English only."""
-    found, keywords = Catalog("zh"), {"gettext": None, "pgettext": ((1, "c"), 2), JUDGES: None}
+    found, keywords = Catalog("zh"), {"gettext": None, "pgettext": ((1, "c"), 2), "t": None, JUDGES: None}
     for path in sorted([*(ROOT / "pages").glob("*.py"), *(ROOT / "topiclab").rglob("*.*")]):
         method = {".py": in_python, ".html": "jinja2.ext:babel_extract"}.get(path.suffix)
         if method and path.parent.name != "cli":
             for _, text, _, context in extract.extract(method, io.BytesIO(path.read_bytes()), keywords):
                 where = [(path.relative_to(ROOT).as_posix(), None)]
-                found.add(text, locations=where, context="judges" if path.suffix == ".html" else context)
+                found.add(
+                    text,
+                    locations=where,
+                    context="judges" if path.suffix == ".html" and "web" in path.parts[-3:] else context,
+                )
     return found
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from topiclab.correction import BORROWED, FEWEST_CHECKS, UNCHECKED, estimate
 from topiclab.labels import Labels, wilson_interval
 from topiclab.language.prose import counted
+from topiclab.language.translate import t
 
 MORE_CHECKS = 100
 
@@ -100,31 +101,42 @@ def checks_methods(labels: Labels) -> Iterator[str]:
     """What the checks did to these labels, as sentences for a report."""
     assert labels.evidence is not None
     evidence, found = labels.evidence, agreement(labels)
+    kind = {"emotion": t("emotion labels"), "polarity": t("polarity labels")}.get(labels.kind, t("labels"))
     if evidence.examples:
-        yield (
-            f"The {labels.kind} labels were learned from people's answers for {counted(evidence.examples, 'post')}, by "
-            "regression on the posts' words and word vectors"
-            + (" and on those first labels." if evidence.has_scorer else ".")
+        yield t(
+            "The {labels} were learned from people's answers for {posts}, by regression on the posts' words and word "
+            "vectors and on those first labels."
+            if evidence.has_scorer
+            else "The {labels} were learned from people's answers for {posts}, by regression on the posts' words and "
+            "word vectors.",
+            labels=kind,
+            posts=counted(evidence.examples, "post"),
         )
     if answered := int(np.sum(evidence.answers >= 0)):
-        yield f"The posts that people checked ({answered:,}) keep their answers."
+        yield t("The posts that people checked ({count:,}) keep their answers.", count=answered)
     if evidence.cannot_tell:
-        yield f"Those for which they could not tell ({evidence.cannot_tell:,}) count as not checked."
+        yield t("Those for which they could not tell ({count:,}) count as not checked.", count=evidence.cannot_tell)
     if picked := answered - len(evidence.sample):
-        yield f"Answers that are no random sample of these posts ({picked:,}) correct no share."
+        yield t("Answers that are no random sample of these posts ({count:,}) correct no share.", count=picked)
     if not (evidence.corrects and found):
-        yield f"The {labels.kind} shares are unchecked: their intervals do not allow for wrong labels."
+        yield t("The shares of the {labels} are unchecked: their intervals do not allow for wrong labels.", labels=kind)
         return
-    yield (
-        f"On a random sample of {counted(found.checks, 'post')}, labels made without a post's own answer agreed with "
-        f"people on {found.accuracy:.1%} (95% interval {found.low:.1%} to {found.high:.1%}"
-        + (")." if np.isnan(found.kappa) else f"; Cohen's kappa {found.kappa:.2f}).")
+    yield t(
+        "On a random sample of {posts}, labels made without a post's own answer agreed with people on {accuracy:.1%} "
+        "(95% interval {low:.1%} to {high:.1%}{kappa}).",
+        posts=counted(found.checks, "post"),
+        accuracy=found.accuracy,
+        low=found.low,
+        high=found.high,
+        kappa="" if np.isnan(found.kappa) else f"; Cohen's kappa {found.kappa:.2f}",
     )
-    yield (
-        f"That sample corrects the {labels.kind} shares by prediction-powered inference with power tuning "
+    yield t(
+        "That sample corrects the shares of the {labels} by prediction-powered inference with power tuning "
         "(Angelopoulos et al., 2023), and their intervals, taken at the effective sample size, allow for wrong labels. "
-        f"A period or topic with fewer than {FEWEST_CHECKS} checks borrows the overall correction, through a model "
-        "in which the error differs between them."
+        "A period or topic with fewer than {fewest} checks borrows the overall correction, through a model in which "
+        "the error differs between them.",
+        labels=kind,
+        fewest=FEWEST_CHECKS,
     )
 
 
@@ -132,7 +144,7 @@ def basis_note(shares: pd.DataFrame) -> str:
     """For the caption of a table that `Labels.shares` gave."""
     bases = set(shares["basis"][shares["total"] > 0])
     if bases <= {UNCHECKED}:
-        return "Unchecked: the intervals do not allow for wrong labels."
-    return "Corrected by people's checks" + (
-        ", borrowed from all posts where few were checked." if BORROWED in bases else "."
-    )
+        return t("Unchecked: the intervals do not allow for wrong labels.")
+    if BORROWED in bases:
+        return t("Corrected by people's checks, borrowed from all posts where few were checked.")
+    return t("Corrected by people's checks.")

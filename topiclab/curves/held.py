@@ -74,9 +74,13 @@ class Held:
     @property
     def methods(self) -> list[str]:
         """For a paper."""
-        within = f"Curves hold the mix of {self.within} constant, by fixed effects of {self.within} and periods."
-        floods = f"A post whose copies are {FLOOD_SHARE:.0%} of a period, and {FLOOD_COPIES} or more, counts once."
-        return [within] * (self.within != POOLED) + [floods] * bool(self.flood_copies.any())
+        within = {
+            POOLED: Message("The curves pool all authors and groups, so a change may be one in who posts."),
+            AUTHORS: Message("The curves hold the mix of authors constant, by fixed effects of authors and periods."),
+            GROUPS: Message("The curves hold the mix of groups constant, by fixed effects of groups and periods."),
+        }[self.within]
+        floods = Message("A post whose copies are {share:.0%} of a period, and {copies} or more, counts once in it.")
+        return [within, *[floods.format(share=FLOOD_SHARE, copies=FLOOD_COPIES)] * bool(self.flood_copies.any())]
 
     def shares(self) -> pd.DataFrame:
         """As `Labels.shares`. Where the two differ, its share and interval are pooled_share, pooled_low and

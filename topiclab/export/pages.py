@@ -7,11 +7,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from topiclab.language.translate import t
+
 PLOTLY_URL = "/scripts/plotly.min.js"
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(**values)
+    return _environment().get_template(template).render(t=t, **values)
 
 
 def script(name: str) -> str:

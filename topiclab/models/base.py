@@ -13,6 +13,7 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
+from topiclab.models.chain import convergence
 from topiclab.models.diagnostics import Chart, Part
 from topiclab.models.saved_arrays import SavedArrays
 from topiclab.progress import SILENT, Progress
@@ -58,11 +59,19 @@ class Model(Settings, ABC):
 
     @abstractmethod
     def methods(self) -> str:
-        """How these settings find topics, in the English of a paper, citing only works of `export.references`."""
+        """How these settings find topics, as a paper says it in the spoken language, citing only works of `export.references`."""
 
     def methods_behind(self, result: TopicResult) -> str:
-        """`methods`, unless this result was saved by a version whose fit differed."""
+        """`methods`, with what only the fit can tell, and as it was if this result is an earlier version's."""
         return self.methods()
+
+    def count_methods(self, result: TopicResult) -> str:
+        """How it chose the number of topics, if that was left to it."""
+        return ""
+
+    def grounds(self, run: Run) -> Iterator[Part]:
+        """The diagnostics whose charts a report shows: those of what the fit chose, and of its convergence."""
+        yield from convergence(run)
 
     def check_arrays(self, result: TopicResult) -> None:
         """Raises ValueError with the array of a saved result that is wrong."""

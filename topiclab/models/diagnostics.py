@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -97,6 +97,15 @@ class AblationView:
 Part = (
     Section | Tabs | Chart | Columns | Table | Numbers | Caption | Slow | PerPost | Refit | ExtensionView | AblationView
 )
+
+
+def charts_in(parts: Iterable[Part]) -> Iterator[Chart]:
+    for part in parts:
+        match part:
+            case Chart():
+                yield part
+            case Section(_, inner) | Columns(inner):
+                yield from charts_in(inner)
 
 
 def displayed(words: pd.Series, run: Run) -> pd.Series:

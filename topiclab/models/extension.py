@@ -18,6 +18,7 @@ from scipy import sparse
 from topiclab.corpus import Corpus
 from topiclab.kernels.threads import in_blocks
 from topiclab.language.message import Message
+from topiclab.language.prose import paragraph
 from topiclab.language.translate import t
 from topiclab.models.base import Model, require_posts
 from topiclab.models.chain import convergence
@@ -163,7 +164,7 @@ class CountModel(Model):
         return learning + self._rough_seconds(posts, tokens * (1 + self.added_words))
 
     def methods(self) -> str:
-        return self._methods() + extension_methods(self.added_words)
+        return paragraph([self._methods(), extension_methods(self.added_words)])
 
     def _check_arrays(self, saved: SavedArrays) -> None:
         if self.added_words:
@@ -196,9 +197,10 @@ def extension_note(corpus: Corpus, extended: Corpus) -> str:
 
 
 def extension_methods(added: int) -> str:
-    text = (
-        f" For fitting, each word was followed by up to {added} of its nearest words by word vector; scores and "
-        "counts use only the words that were written."
+    text = t(
+        "For fitting, each word was followed by up to {added} of its nearest words by word vector; scores and "
+        "counts use only the words that were written.",
+        added=added,
     )
     return text if added else ""
 

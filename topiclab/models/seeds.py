@@ -83,4 +83,4 @@ def seeded_topics(run: Run) -> Iterator[Part]:
 
 
 def seed_methods(lines: Sequence[str]) -> str:
-    return f" The analyst steered topics with seed words ({'; '.join(lines)})." if lines else ""
+    return t("The analyst steered topics with seed words ({words}).", words="; ".join(lines)) if lines else ""

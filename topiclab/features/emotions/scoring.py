@@ -68,22 +68,6 @@ def is_known(word: str, lexicon: Lexicon) -> bool:
     return lexicon.scorer == LEARNED and fold_terms([word], simplified=True)[0] in shipped_weights().vocabulary.numbers
 
 
-def scorer_methods(lexicon: Lexicon, described: str) -> str:
-    """For a paper, about the lexicon that is so `described`."""
-    if lexicon.scorer != LEARNED:
-        return (
-            "Each post was given the one of seven emotions (the classes of Xu et al., 2008) whose words have the "
-            f"greatest summed intensity in {described}, allowing for negation and degree words, or none if that sum "
-            "was small for the post's length."
-        )
-    return (
-        "Each post was given one of seven emotions (the classes of Xu et al., 2008), or none, by topiclab's learned "
-        f"scorer: a logistic regression on its words, its pairs of words and the entries of {described}. The scorer "
-        "is model-labelled: it learned from posts that a language model wrote or labelled, and from GoEmotions "
-        "(Demszky et al., 2020)."
-    )
-
-
 def _learned(texts: pa.Array, lexicon: Lexicon, progress: Progress) -> EmotionScores:
     scorer = learned_scorer(lexicon)
     batches = in_batches(lambda batch: scorer.score(as_codes(batch)), texts, progress, _READING)

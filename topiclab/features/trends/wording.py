@@ -55,7 +55,10 @@ def headline(changes: pd.DataFrame) -> Message:
 
 
 def listed(rows: pd.DataFrame, looks: Looks) -> list[str]:
-    return [f"{looks[row.category].title}: {row.sentence}." for row in rows.itertuples()]
+    return [
+        t("{category}: {finding}.", category=looks[row.category].title, finding=row.sentence)
+        for row in rows.itertuples()
+    ]
 
 
 def printed_changes(changes: pd.DataFrame, looks: Looks) -> pd.DataFrame:

@@ -12,6 +12,8 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import MAX_TOPICS, Model, require_posts, topics_param
 from topiclab.models.clustering.labelling import check_kept, label_new_posts
 from topiclab.models.clustering.selection import GIANT_SHARE
@@ -148,14 +150,34 @@ class ClusterModel(Model):
 
         yield clusters(run, self.giant_share, has_ablation=self.ablation() is not None)
 
+    def grounds(self, run: Run) -> Iterator[Part]:
+        from topiclab.models.clustering.diagnostics import ddeo_parts
+
+        yield from ddeo_parts(run) if "ddeo" in run.result.tables else ()
+
+    def methods_behind(self, result: TopicResult) -> str:
+        used = t(
+            "In this fit, {posts:,} posts were clustered in {dimensions} dimensions, with {neighbours} neighbours in "
+            "UMAP and a minimum cluster size of {min_size}.",
+            **(facts := result.tables["clusters"].to_dict("records")[0]),
+            neighbours=self.neighbour_count(facts["posts"]),
+        )
+        return paragraph([self.methods(), used])
+
+    def count_methods(self, result: TopicResult) -> str:
+        return t("It is the number of clusters that HDBSCAN found, and so depends on the minimum cluster size.")
+
     def _cluster_methods(self, dimensions: int | None) -> str:
-        reduced = f"to {dimensions} dimensions " if dimensions else ""
-        divided = (
-            f" Departing from HDBSCAN's selection by excess of mass, a cluster with over {self.giant_share:.0%} of the "
-            "posts was replaced by its subclusters, unless their mass was at most (1 − its share) / 5 of its own."
+        clustered = t(
+            "Posts were embedded with {encoder}, {reduced} with UMAP (McInnes et al., 2018) and clustered with HDBSCAN "
+            "(Campello et al., 2013). A post with a cosine of {cosine:g} or more to an earlier one got that one's topic.",
+            encoder=encoder_methods(self.encoder),
+            reduced=t("reduced to {count} dimensions", count=dimensions) if dimensions else t("reduced"),
+            cosine=self.duplicate_cosine,
         )
-        return (
-            f"Posts were embedded with {encoder_methods(self.encoder)}, reduced {reduced}with UMAP (McInnes et al., "
-            "2018) and clustered with HDBSCAN (Campello et al., 2013; minimum cluster size "
-            f"{self.min_cluster_size or 'scaled to the corpus'}).{divided if self.giant_share < 1 else ''}"
+        divided = t(
+            "Departing from HDBSCAN's selection by excess of mass, a cluster with over {share:.0%} of the posts was "
+            "replaced by its subclusters, unless their mass was at most (1 − its share) / 5 of its own.",
+            share=self.giant_share,
         )
+        return paragraph([clustered, divided * (self.giant_share < 1)])

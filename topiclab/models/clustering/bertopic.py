@@ -12,6 +12,8 @@ from threadpoolctl import threadpool_limits
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import MAX_TOPICS, Entry
 from topiclab.models.clustering import keywords
 from topiclab.models.clustering.base import USUAL_DIMENSIONS, ClusterModel
@@ -66,11 +68,10 @@ class Bertopic(ClusterModel):
         return 8 + posts * 1.2e-3
 
     def methods(self) -> str:
-        merged = " Any clusters beyond the number of topics asked for were merged by Ward's rule, not the library's."
-        return (
-            "Topics were found with the BERTopic library (Grootendorst, 2022), given topiclab's words. "
-            f"{self._cluster_methods(self.dimensions)}{merged if self.topics and self.avoid_giants else ''}"
-        )
+        found = t("Topics were found with the BERTopic library (Grootendorst, 2022), given topiclab's words.")
+        merged = t("Any clusters beyond the number of topics asked for were merged by Ward's rule, not the library's.")
+        is_merged = bool(self.topics and self.avoid_giants)
+        return paragraph([found, self._cluster_methods(self.dimensions), merged * is_merged])
 
 
 class _Clusterer:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.language.message import Message
+from topiclab.language.prose import clauses, paragraph
 from topiclab.language.translate import t
 from topiclab.models.base import Ablation, Entry, Stages
 from topiclab.models.clustering import keywords
@@ -20,7 +21,7 @@ from topiclab.models.clustering.density import Clusters
 from topiclab.models.clustering.outcome import Outcome, topics_from
 from topiclab.models.clustering.space import Space
 from topiclab.models.diagnostics import Chart
-from topiclab.models.methods import C_TF_IDF
+from topiclab.models.methods import C_TF_IDF, RANKED_BY
 from topiclab.progress import SILENT, Progress
 from topiclab.result import TopicResult, class_tf_idf, leading_words
 from topiclab.settings import param
@@ -86,23 +87,34 @@ class BertopicTeen(ClusterModel):
         return 2 + posts * 4e-4 + search
 
     def methods(self) -> str:
-        is_printed = self.pdr_formula == "printed"
-        formula = "as printed there" if is_printed else "with a formula that departs from the source's"
-        passed = ", passing over trials with such a large cluster unless most had one" if self.giant_share < 1 else ""
-        limited = ", and no cluster more than doubling into such a large one" if self.giant_share < 1 else ""
+        avoids = self.giant_share < 1
+        printed = self.pdr_formula == "printed"
         modules = {
-            f"the number of dimensions was chosen by silhouette (DDEO{passed})": self.searches_dimensions,
-            f"common words were damped as keywords (PDR, {formula})": self.pdr,
-            f"an outlier joined its likeliest topic if that was likelier than {self.prm_threshold:g} (PRM, with "
-            f"probabilities of topiclab's own definition{limited})": self.prm,
+            t("the number of dimensions was chosen by silhouette (DDEO)"): self.searches_dimensions,
+            t("that search passed over trials with such a large cluster unless most had one"): (
+                self.searches_dimensions and avoids
+            ),
+            t("common words were damped as keywords (PDR, as printed there)"): self.pdr and printed,
+            t("common words were damped as keywords (PDR, with a formula that departs from the source's)"): (
+                self.pdr and not printed
+            ),
+            t(
+                "an outlier joined its likeliest topic if that was likelier than {threshold:g} (PRM, with "
+                "probabilities of topiclab's own definition)",
+                threshold=self.prm_threshold,
+            ): self.prm,
+            t("no cluster could thereby more than double into such a large one"): self.prm and avoids,
         }
-        used = "; ".join(text for text, is_on in modules.items() if is_on)
-        words = "nearness to the topic's centre, after Top2Vec (Angelov, 2020)"
-        return (
-            "Topics were found with topiclab's own implementation of clustering by meaning. "
-            f"{self._cluster_methods(self.dimensions)} Words were ranked by "
-            f"{words if self.rank_words_by == 'centroid' else C_TF_IDF}."
-        ) + (used and f" After BERTopic_Teen (Feng et al., 2025), {used}.")
+        used = clauses(text for text, is_on in modules.items() if is_on)
+        nearness = t("nearness to the topic's centre, after Top2Vec (Angelov, 2020)")
+        return paragraph(
+            [
+                t("Topics were found with topiclab's own implementation of clustering by meaning."),
+                self._cluster_methods(self.dimensions),
+                t(RANKED_BY, ranking=nearness if self.rank_words_by == "centroid" else C_TF_IDF),
+                used and t("After BERTopic_Teen (Feng et al., 2025), {modules}.", modules=used),
+            ]
+        )
 
     def preview(self, name: str, table: pd.DataFrame) -> Chart | None:
         from topiclab.models.clustering.diagnostics import ddeo_curve

@@ -51,7 +51,7 @@ def clusters(run: Run, giant_share: float, has_ablation: bool) -> Section:
     sweep = Slow("sizes", t("Clustering with other sizes…"), other_sizes, partial(_sizes, facts))
     tabs: list[tuple[str, Iterable[Part], bool]] = [
         (t("Map of posts"), _map(run), "post_map" in tables),
-        (t("Dimensions (DDEO)"), _ddeo(run), "ddeo" in tables),
+        (t("Dimensions (DDEO)"), ddeo_parts(run), "ddeo" in tables),
         (t("Outliers (PRM)"), _prm(run), "prm" in tables),
         (t("Keywords (PDR)"), _pdr(run), "pdr" in tables),
         (t("Cluster size"), [sweep], True),
@@ -80,7 +80,7 @@ def _map(run: Run) -> Iterator[Part]:
         yield Caption(drawn)
 
 
-def _ddeo(run: Run) -> Iterator[Part]:
+def ddeo_parts(run: Run) -> Iterator[Part]:
     table = run.result.tables["ddeo"]
     how_to_read = t(
         "A higher silhouette means better separated clusters. Another seed moves it by about {noise}, and the band "

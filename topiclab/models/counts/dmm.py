@@ -80,9 +80,10 @@ class DMM(CountModel):
         return 0.5 + tokens * self.sweeps * (15 + self.topics / 2) * 1e-9
 
     def _methods(self) -> str:
-        return (
-            f"Topics were found with the {DMM_CITED}, which gives each post one topic, by Gibbs sampling "
-            f"({chain_methods(self.sweeps, self.alpha, self.beta)})."
+        return t(
+            "Topics were found with the {dmm}, which gives each post one topic, by Gibbs sampling ({chain}).",
+            dmm=DMM_CITED,
+            chain=chain_methods(self.sweeps, self.alpha, self.beta),
         )
 
 
@@ -123,10 +124,13 @@ class GPUDMM(WordVectorModel, DMM):
         return self.vector_seconds(tokens) + self.sweeps * (0.01 + tokens * (40 + self.topics) * 1e-9)
 
     def _methods(self) -> str:
-        return (
-            f"Topics were found with GPU-DMM (Li et al., 2016), a {DMM_CITED} in which a word also adds "
-            f"{self.promotion:g} to the counts of the words nearest to it "
-            f"({chain_methods(self.sweeps, self.alpha, self.beta)}). Word vectors {self._source_methods()}."
+        return t(
+            "Topics were found with GPU-DMM (Li et al., 2016), a {dmm} in which a word also adds {promotion:g} to the "
+            "counts of the words nearest to it ({chain}). Word vectors {source}.",
+            dmm=DMM_CITED,
+            promotion=self.promotion,
+            chain=chain_methods(self.sweeps, self.alpha, self.beta),
+            source=self._source_methods(),
         )
 
     def diagnostics(self, run: Run) -> Iterator[Part]:
@@ -169,12 +173,13 @@ class GLTM(GPUDMM):
         return training_seconds(tokens) + (super().vector_seconds(tokens) if self.pretrained else 1)
 
     def _methods(self) -> str:
-        source = self._source_methods() if self.pretrained else "came from co-occurrence in posts"
-        return (
+        return t(
             "Topics were found with topiclab's own design after the abstract of GLTM, which is not that model itself: "
-            f"GPU-DMM (Li et al., 2016; {chain_methods(self.sweeps, self.alpha, self.beta)}) on a blend of global "
-            f"({self.global_share:.0%}) and local word similarity. Global vectors {source}. Local ones were trained on "
-            "the posts by skip-gram (Mikolov et al., 2013)."
+            "GPU-DMM (Li et al., 2016; {chain}) on a blend of global ({share:.0%}) and local word similarity. Global "
+            "vectors {source}. Local ones were trained on the posts by skip-gram (Mikolov et al., 2013).",
+            chain=chain_methods(self.sweeps, self.alpha, self.beta),
+            share=self.global_share,
+            source=self._source_methods() if self.pretrained else t("came from co-occurrence in posts"),
         )
 
 

@@ -10,6 +10,8 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
@@ -65,13 +67,14 @@ class LDA(CountModel):
         return lda_methods(chain_methods(self.sweeps, self.alpha, self.beta))
 
     def methods(self) -> str:
-        return super().methods() + seed_methods(self.seed_words)
+        return paragraph([super().methods(), seed_methods(self.seed_words)])
 
 
 def lda_methods(chain: str) -> str:
-    return (
-        f"Topics were found with {LDA_CITED}, fitted by collapsed Gibbs sampling (Griffiths & Steyvers, 2004) with "
-        f"{chain}."
+    return t(
+        "Topics were found with {lda}, fitted by collapsed Gibbs sampling (Griffiths & Steyvers, 2004) with {chain}.",
+        lda=LDA_CITED,
+        chain=chain,
     )
 
 

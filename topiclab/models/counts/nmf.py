@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from topiclab.corpus import Corpus
 from topiclab.kernels.least_squares import non_negative_loadings
 from topiclab.language.message import Message
+from topiclab.language.translate import t
 from topiclab.models.base import EMPTY_TOPICS, Entry, topics_param
 from topiclab.models.extension import CountModel
 from topiclab.models.saved_arrays import SavedArrays
@@ -72,9 +73,10 @@ class NMF(CountModel):
         return 1 + self.iterations * self.topics * (posts * self.topics + tokens) * 0.25e-9
 
     def _methods(self) -> str:
-        return (
+        return t(
             "Topics were found by non-negative matrix factorisation (Lee & Seung, 1999) of the posts' TF-IDF vectors, "
-            f"by coordinate descent in at most {self.iterations:,} iterations."
+            "by coordinate descent in at most {iterations:,} iterations.",
+            iterations=self.iterations,
         )
 
 

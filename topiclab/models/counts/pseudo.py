@@ -9,6 +9,7 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.kernels.pseudo import PseudoSampler, pseudo_fold_in
 from topiclab.language.message import Message
+from topiclab.language.translate import t
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.extension import CountModel
@@ -80,12 +81,14 @@ class PTM(CountModel):
         return 0.5 + (sweeping + regrouping * self.sweeps / self.regroup_every) * 1e-9
 
     def _methods(self) -> str:
-        kind = "sparsity-enhanced pseudo-document topic model (SPTM" if self.sparse_topics else None
-        chain = chain_methods(self.sweeps, self.alpha, self.beta, λ=self.spread)
-        return (
-            f"Topics were found with the {kind or 'pseudo-document topic model (PTM'}; Zuo et al., 2016), with at most "
-            f"{self.pseudo_documents:,} pseudo-documents ({chain}; posts were regrouped every {self.regroup_every} "
-            "sweeps)."
+        sparse = t("sparsity-enhanced pseudo-document topic model (SPTM; Zuo et al., 2016)")
+        return t(
+            "Topics were found with the {model}, with at most {documents:,} pseudo-documents ({chain}; posts were "
+            "regrouped every {every} sweeps).",
+            model=sparse if self.sparse_topics else t("pseudo-document topic model (PTM; Zuo et al., 2016)"),
+            documents=self.pseudo_documents,
+            chain=chain_methods(self.sweeps, self.alpha, self.beta, λ=self.spread),
+            every=self.regroup_every,
         )
 
 

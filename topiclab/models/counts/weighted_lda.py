@@ -14,6 +14,8 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
+from topiclab.language.prose import counted, paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.lda import LDA, lda_methods
@@ -105,15 +107,18 @@ class WeightedLDA(CountModel):
         plain = lda_methods(chain_methods(self.sweeps, self.alpha, self.beta))
         if self.weighting == "none":
             return plain
-        pilot = f" in a plain pilot fit of {self.pilot_sweeps:,} sweeps"
         score = {
-            "category-utility": "its category utility" + pilot,
-            "bdc": "its balanced distributional concentration" + pilot,
-            "tf-bdc": "its frequency times its balanced distributional concentration" + pilot,
-            "tf-idf": "its TF-IDF",
+            "category-utility": t("the squared rank of its category utility"),
+            "bdc": t("its balanced distributional concentration"),
+            "tf-bdc": t("the squared rank of its frequency times its balanced distributional concentration"),
+            "tf-idf": t("the squared rank of its TF-IDF"),
         }[self.weighting]
-        ranked = "" if self.weighting == "bdc" else "the squared rank of "
-        return f"{plain} Each token counted not as 1 but in proportion to {ranked}{score}."
+        weighted = t(
+            "Adapting the weighted LDA of Chen et al., 2018, each token counted not as 1 but in proportion to {score}.",
+            score=score,
+        )
+        pilot = t("That came from a plain pilot fit of {sweeps}.", sweeps=counted(self.pilot_sweeps, "sweep"))
+        return paragraph([plain, weighted, pilot * (self.weighting != "tf-idf")])
 
     def diagnostics(self, run: Run) -> Iterator[Part]:
         from topiclab.models.counts.weight_charts import weighted_words

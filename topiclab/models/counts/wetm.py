@@ -10,6 +10,7 @@ from topiclab.corpus import Corpus
 from topiclab.kernels.fold_in import fold_in
 from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
+from topiclab.language.translate import t
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, run_chain, sweeps_param
 from topiclab.models.counts.word_source import WordVectorModel
@@ -75,10 +76,13 @@ class WETM(WordVectorModel):
         return self.vector_seconds(tokens) + tokens * self.sweeps * (16 + self.topics / 8) * 1e-9
 
     def _methods(self) -> str:
-        return (
+        return t(
             "Topics were found with topiclab's own design after the abstract of WETM, which is not that model itself: "
-            f"{LDA_CITED} in which a word's prior leans to the topics that its vector is close to "
-            f"({chain_methods(self.sweeps, self.alpha, self.beta)}). Word vectors {self._source_methods()}."
+            "{lda} in which a word's prior leans to the topics that its vector is close to ({chain}). Word vectors "
+            "{source}.",
+            lda=LDA_CITED,
+            chain=chain_methods(self.sweeps, self.alpha, self.beta),
+            source=self._source_methods(),
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
+from topiclab.language.translate import t
 from topiclab.models.extension import CountModel
 from topiclab.models.methods import encoder_methods
 from topiclab.progress import Progress
@@ -72,7 +73,7 @@ class WordVectorModel(CountModel):
 
     def _source_methods(self) -> str:
         if self.word_vectors:
-            return f"were read from the file {PureWindowsPath(self.word_vectors).name}"
+            return t("were read from the file {name}", name=PureWindowsPath(self.word_vectors).name)
         if self.encoder:
-            return f"came from {encoder_methods(self.encoder)}"
-        return "were trained on the posts with word2vec (Mikolov et al., 2013)"
+            return t("came from {encoder}", encoder=encoder_methods(self.encoder))
+        return t("were trained on the posts with word2vec (Mikolov et al., 2013)")

@@ -15,17 +15,19 @@ import pandas as pd
 
 from topiclab.corpus import Corpus
 from topiclab.language.message import Message
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import FEWER_TOPICS, Entry, Model, require_posts, topics_param
 from topiclab.models.chain import alpha_param, beta_param, convergence, sweeps_param
 from topiclab.models.diagnostics import Part
 from topiclab.models.fusion import earlier
 from topiclab.models.fusion.confidence import Confidence
 from topiclab.models.fusion.consensus import MOST_VOTERS, SEARCHES, agreed, search_often, stability
-from topiclab.models.fusion.count import choose_count, survey, why_this_count
+from topiclab.models.fusion.count import choose_count, count_methods, survey, why_this_count
 from topiclab.models.fusion.posts import Posts, check_posts, learn_posts, read_posts
 from topiclab.models.fusion.scorer import BY_TOPIC, Learner, Scorer
 from topiclab.models.fusion.search import Search
-from topiclab.models.methods import C_TF_IDF, DMM_CITED, MARKING, chain_methods, encoder_methods
+from topiclab.models.methods import C_TF_IDF, DMM_CITED, MARKING, RANKED_BY, chain_methods, encoder_methods
 from topiclab.models.saved_arrays import SavedArrays, from_arrays
 from topiclab.models.seeds import find_seeds, seed_methods, seed_words_param, seeded_posts, seeded_topics
 from topiclab.progress import SILENT, Progress
@@ -139,34 +141,46 @@ class Fusion(Model):
         return self.encoder
 
     def methods(self) -> str:
-        return (
-            f"{self._opening()}, and of vectors for single words that were taken once from "
-            f"{encoder_methods(SHIPPED_FROM)}{self._joined()}. Topics are those on which {SEARCHES} searches from "
-            "different starts agreed, refined by EM. A topic's stability is the mean share of its posts that a single "
-            "search kept together in it. A post whose words were far less likely under its best topic than is usual "
-            f"got none. Words were ranked by {MARKING}.{seed_methods(self.seed_words)}"
+        shipped = t(
+            "It is also made of vectors for single words that were taken once from {encoder}.",
+            encoder=encoder_methods(SHIPPED_FROM),
         )
+        agreed = t(
+            "Topics are those on which {searches} searches from different starts agreed, refined by EM. A post whose "
+            "words were far less likely under its best topic than is usual got none.",
+            searches=SEARCHES,
+        )
+        return self._methods(shipped, agreed, MARKING)
 
     def methods_behind(self, result: TopicResult) -> str:
-        if earlier.MARK not in result.by_topic:
-            return self.methods()
-        return f"{self._opening()}{self._joined()}. Words were ranked by {C_TF_IDF}.{seed_methods(self.seed_words)}"
+        return self._methods("", "", C_TF_IDF) if earlier.MARK in result.by_topic else self.methods()
 
-    def diagnostics(self, run: Run) -> Iterator[Part]:
+    def count_methods(self, result: TopicResult) -> str:
+        return "" if earlier.MARK in result.by_topic else count_methods(result.tables["topic_count"])
+
+    def grounds(self, run: Run) -> Iterator[Part]:
         yield from why_this_count(run)
         yield from convergence(run)
+
+    def diagnostics(self, run: Run) -> Iterator[Part]:
+        yield from self.grounds(run)
         yield from seeded_topics(run)
 
-    def _opening(self) -> str:
-        return (
-            f"Topics were found with Fusion, topiclab's own extension of the {DMM_CITED}, in which a post's one topic "
-            "depends both on its words and on how near its vector is to the topic's centre "
-            f"({chain_methods(self.sweeps, self.alpha, self.beta, κ=self.kappa)}). A post's vector is made of "
-            f"{self.dimensions}-dimensional word vectors learned from co-occurrence in the corpus"
+    def _methods(self, shipped: str, agreed: str, ranking: str) -> str:
+        opening = t(
+            "Topics were found with Fusion, topiclab's own extension of the {dmm}, in which a post's one topic depends "
+            "both on its words and on how near its vector is to the topic's centre ({chain}). A post's vector is made "
+            "of {dimensions}-dimensional word vectors learned from co-occurrence in the corpus.",
+            dmm=DMM_CITED,
+            chain=chain_methods(self.sweeps, self.alpha, self.beta, κ=self.kappa),
+            dimensions=self.dimensions,
         )
-
-    def _joined(self) -> str:
-        return f", joined with equal weight to its embedding by {encoder_methods(self.encoder)}" if self.encoder else ""
+        joined = self.encoder and t(
+            "It was joined with equal weight to the post's embedding by {encoder}.",
+            encoder=encoder_methods(self.encoder),
+        )
+        ranked = t(RANKED_BY, ranking=ranking)
+        return paragraph([opening, shipped, joined or "", agreed, ranked, seed_methods(self.seed_words)])
 
     def _embeddings(self, corpus: Corpus, progress: Progress, prefixed: bool = True) -> np.ndarray | None:
         if not self.encoder:

@@ -70,6 +70,17 @@ def choose_count(evidence: pd.DataFrame) -> tuple[int, str]:
     return int(enough.argmax()), Message("beyond which more topics explain hardly any more of the words")
 
 
+def count_methods(evidence: pd.DataFrame) -> str:
+    return t(
+        "Fusion merged {most:,} candidate topics down to {fewest}, and measured on the way the log-likelihood of the "
+        "words, and the separation: how much nearer posts are to their own topic than to the next. It chose the "
+        "number {reason}.",
+        most=evidence["topics"].max(),
+        fewest=evidence["topics"].min(),
+        reason=choose_count(evidence)[1],
+    )
+
+
 def _falls_from_first(values: np.ndarray) -> bool:
     """Whether the values fall clearly below the first before any rises above it."""
     not_yet_above = np.maximum.accumulate(values) <= values[0]

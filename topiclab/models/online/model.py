@@ -11,6 +11,8 @@ import numpy as np
 
 from topiclab.corpus import Corpus
 from topiclab.language.message import Message
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import Entry, topics_param
 from topiclab.models.chain import alpha_param, beta_param, sweeps_param
 from topiclab.models.methods import LDA_CITED, chain_methods
@@ -147,17 +149,24 @@ class OnlineLDA(PolarModel):
 
     def methods(self) -> str:
         priors = {
-            "history": f"the topics of the last {self.history} windows, as in OLDA (AlSumait et al., 2008)",
-            "fixed": f"the window before, with a contribution factor of {self.contribution:g} (Lau et al., 2012)",
-            "sentiment": "the window before (Lau et al., 2012), with a contribution factor that falls as the topics' "
-            "sentiment changes between a pilot fit and that window (PSOLDA)",
+            "history": Message("the topics of the last {history} windows, as in OLDA (AlSumait et al., 2008)"),
+            "fixed": Message("the window before, with a contribution factor of {contribution:g} (Lau et al., 2012)"),
+            "sentiment": Message(
+                "the window before (Lau et al., 2012), with a contribution factor that falls as the topics' sentiment "
+                "changes between a pilot fit and that window, after PSOLDA (Huang et al., 2021)"
+            ),
         }[self.carry]
-        return (
-            f"Topics were found with {LDA_CITED} on a window of {self.window_slices} time slices sliding over the "
-            f"posts ({chain_methods(self.sweeps, self.alpha, self.beta)}). Each window took its priors from {priors}. "
-            f"Topics were matched from window to window, and one less similar than {self.new_below:g} to every "
-            f"earlier topic counted as new. {self._polarity_methods()}"
+        found = t(
+            "Topics were found with {lda} on a window of {slices} time slices sliding over the posts ({chain}). Each "
+            "window took its priors from {priors}. Topics were matched from window to window, and one less similar "
+            "than {similarity:g} to every earlier topic counted as new.",
+            lda=LDA_CITED,
+            slices=self.window_slices,
+            chain=chain_methods(self.sweeps, self.alpha, self.beta),
+            priors=t(priors, history=self.history, contribution=self.contribution),
+            similarity=self.new_below,
         )
+        return paragraph([found, self._polarity_methods()])
 
 
 def _evidence(fit: WindowFit, vectors: np.ndarray | None) -> Evidence:

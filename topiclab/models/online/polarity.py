@@ -14,6 +14,8 @@ import numpy as np
 from topiclab.corpus import Corpus
 from topiclab.errors import InputError
 from topiclab.language.message import Message
+from topiclab.language.prose import counted, paragraph
+from topiclab.language.translate import t
 from topiclab.models.base import Model
 from topiclab.run import Run
 from topiclab.settings import param
@@ -98,11 +100,16 @@ class PolarModel(Model):
             ).format(count=len(unused), words=", ".join(unused[:_MOST_NAMED]) + ", …" * (len(unused) > _MOST_NAMED))
 
     def _polarity_methods(self) -> str:
-        lexicon = f"the lexicon {self.lexicon_name}" if self.lexicon_name else "topiclab's model-labelled lexicon"
-        lexicon += f" ({len(self.lexicon_edits):,} changed by the analyst)" if self.lexicon_edits else ""
-        marks = f"the analyst's own marks ({len(self._marks()):,})" if self._marks() else ""
-        sources = " and otherwise from ".join(filter(None, (marks, lexicon if self.built_in_polarity else "")))
-        return f"Words took their polarity from {sources}." if sources else "No word had a polarity."
+        marks = t("The analyst marked the polarity of {words}.", words=counted(len(self._marks()), "word"))
+        if not self.built_in_polarity:
+            return marks if self._marks() else t("No word had a polarity.")
+        named = t("the lexicon {name}", name=self.lexicon_name)
+        source = t(
+            "Words that the analyst had not marked took their polarity from {lexicon}.",
+            lexicon=named if self.lexicon_name else t("topiclab's built-in, model-labelled lexicon"),
+        )
+        edits = t("The analyst changed {count:,} of its words.", count=len(self.lexicon_edits))
+        return paragraph([marks * bool(self._marks()), source, edits * bool(self.lexicon_edits)])
 
 
 def lexicon_settings(unedited: Lexicon, edited: Lexicon) -> dict[str, Any]:

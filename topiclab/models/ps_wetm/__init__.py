@@ -12,6 +12,7 @@ import pandas as pd
 from topiclab.corpus import Corpus
 from topiclab.kernels.lda import LdaSampler
 from topiclab.language.message import Message
+from topiclab.language.prose import listed, paragraph
 from topiclab.language.translate import t
 from topiclab.models.base import FEWER_TOPICS, Ablation, Entry, Model, Stages, require_posts, topics_param
 from topiclab.models.chain import beta_param, convergence, run_chain, sweeps_param
@@ -209,17 +210,21 @@ class PSWETM(Model):
 
     def methods(self) -> str:
         parts = {
-            "position sensitivity": self.position_sensitivity,
-            "self-attention": self.attention,
-            "joint training": self.joint_training,
+            t("position sensitivity"): self.position_sensitivity,
+            t("self-attention"): self.attention,
+            t("joint training"): self.joint_training,
         }
-        off = " or ".join(title for title, is_on in parts.items() if not is_on)
-        return (
-            f"Topics were found with topiclab's implementation of PS-WETM (Qin et al., 2025), with {self.dimensions}-"
-            f"dimensional vectors{off and ' and without ' + off}. The source leaves the last step open: here the "
-            f"learned topic weights gave each post its prior in {LDA_CITED} "
-            f"({chain_methods(self.sweeps, None, self.beta)}).{extension_methods(self.added_words)}"
+        found = t(
+            "Topics were found with topiclab's implementation of PS-WETM (Qin et al., 2025), with "
+            "{dimensions}-dimensional vectors. The source leaves the last step open: here the learned topic weights "
+            "gave each post its prior in {lda} ({chain}).",
+            dimensions=self.dimensions,
+            lda=LDA_CITED,
+            chain=chain_methods(self.sweeps, None, self.beta),
         )
+        off = [title for title, is_on in parts.items() if not is_on]
+        without = t("The analyst switched off {parts}.", parts=listed(off)) if off else ""
+        return paragraph([found, without, extension_methods(self.added_words)])
 
     def diagnostics(self, run: Run) -> Iterator[Part]:
         from topiclab.models.ps_wetm.charts import training
