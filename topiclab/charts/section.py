@@ -16,7 +16,6 @@ class Exhibit(NamedTuple):
     """None for a table, which its section's template shows in its own way."""
     data: pd.DataFrame
     caption: str = ""
-    has_intervals: bool = True
 
 
 class Section(NamedTuple):
@@ -34,4 +33,4 @@ class Section(NamedTuple):
 
 
 def table_exhibit(name: str, data: pd.DataFrame) -> Exhibit:
-    return Exhibit(name, None, data, has_intervals=False)
+    return Exhibit(name, None, data)

@@ -22,9 +22,12 @@ from topiclab.charts.style import (
     whiskers,
 )
 from topiclab.correction import BORROWED, CHECKED, UNCHECKED
+from topiclab.language.message import Message
+from topiclab.language.prose import clauses
 from topiclab.language.translate import t
 from topiclab.periods import FEWEST_POSTS, period_middles, period_stops
 
+PANELS_CAPTION = Message("Shares of each period's posts, with 95% intervals. Each panel has its own scale.")
 _MOST_MARKERS = 80
 _MOST_TICKS = 14
 _PANEL, _ABOVE_PANEL, _REMARK = 96, 34, 20  # pixels
@@ -272,6 +275,26 @@ def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
         hoverinfo="text",
     )
     return figure
+
+
+def printed_totals(totals: pd.DataFrame, looks: Looks) -> pd.DataFrame:
+    """As `total_bars`, in a table. A corrected share stands beside that of the labels."""
+    percent, rows = "{:.1%}".format, totals.dropna(subset="share")
+    columns = {
+        t("Category"): [looks[name].title for name in rows["category"]],
+        t("Posts with the label"): rows["count"].map("{:,}".format),
+        t("Share"): (rows["count"] / rows["total"]).map(percent),
+    }
+    if (rows["basis"] != UNCHECKED).any():
+        columns[t("Corrected share")] = rows["share"].map(percent)
+    ends = zip(rows["low"].map(percent), rows["high"].map(percent), strict=True)
+    return pd.DataFrame(columns | {t("95% interval"): [t("{first} to {last}", first=a, last=b) for a, b in ends]})
+
+
+def commonest(totals: pd.DataFrame, looks: Looks, count: int = 3) -> str:
+    """The largest shares, for a sentence."""
+    rows = totals.dropna(subset="share").nlargest(count, "share").itertuples()
+    return clauses(t("“{name}” ({share:.1%})", name=looks[row.category].title, share=row.share) for row in rows)
 
 
 def _with_count(title: str, row: Mapping[str, Any]) -> str:

@@ -9,8 +9,8 @@ import click
 from topiclab.cli import _options as options
 from topiclab.cli import _seen
 from topiclab.export.sharing import Sharing
-from topiclab.export.surroundings import REPORT_TITLE
 from topiclab.features.effects.question import Question
+from topiclab.language.translate import LANGUAGES
 from topiclab.store.output import write_output_file
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.report import REPORT_SHARING, check_report_file, make_report
@@ -22,6 +22,7 @@ from topiclab.workflow.seen import Columns, EmotionFlags
 @options.out("The HTML file to write, or a Word file if it ends in .docx.", check_report_file)
 @_seen.period
 @click.option("--title", help="The report's heading.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="The report's: en, or zh for Chinese.")
 @options.settings(without=["imported_lexicon"], sharing=REPORT_SHARING, emotions=EmotionFlags(), columns=Columns())
 @options.settings(without=["reference"], asked=Question())
 def command(
@@ -29,6 +30,7 @@ def command(
     out: Path,
     period: str | None,
     title: str | None,
+    language: str | None,
     sharing: Sharing,
     emotions: EmotionFlags,
     columns: Columns,
@@ -40,17 +42,18 @@ def command(
     report = make_report(
         shown,
         sharing,
+        title=title or None,
+        seen=seen,
+        language=language,
         for_word=out.suffix.lower() == ".docx",
-        title=title or seen.choices.get(REPORT_TITLE, ""),
-        period=seen.report_period,
         lexicon=lexicon,
         reposted_text=seen.reposted_text,
         workspace=workspace,
         coding=seen.coding,
-        questions=asked.singly() or seen.report_questions(shown.dataset),
+        questions=asked.singly() or None,
     )
     _seen.tell_what_stays(shown, sharing)
     write_output_file(report, out, check_report_file)
     handles = "masked (--no-mask-handles shows them)" if sharing.mask_handles else "shown"
     posts = "quoted (--no-text leaves them out)" if sharing.text else "not quoted"
-    click.echo(f"Wrote {out}. Handles are {handles}, and typical posts are {posts}.", err=True)
+    click.echo(f"Wrote {out}. Handles are {handles}, and posts are {posts}.", err=True)

@@ -8,7 +8,9 @@ import numpy as np
 
 from topiclab.edits import EditedTopics
 from topiclab.grouping import Grouping
-from topiclab.language.prose import counted, listed
+from topiclab.language.message import Message
+from topiclab.language.prose import clauses, counted, listed, paragraph
+from topiclab.language.translate import t
 from topiclab.models import model_of
 from topiclab.models.methods import C_TF_IDF, MARKING
 from topiclab.periods import stray_dates
@@ -21,146 +23,198 @@ from topiclab.text.subset import Subset, conditions
 def methods_of(run: Run) -> list[str]:
     """Paragraphs on the posts and their preparation, on the model and its scores, and on any edits."""
     preparation = Preparation().changed(run.info.preparation)
-    paragraphs = [*_posts(run, preparation), *_words(run, preparation)], _model(run), _edits(run)
-    return [text for sentences in paragraphs if (text := " ".join(sentences))]
+    paragraphs = [*_posts(run, preparation), *_words(run, preparation), *_fitted(run, preparation)], _model(run)
+    return list(filter(None, map(paragraph, (*paragraphs, _edits(run)))))
 
 
 def date_span(times: np.ndarray) -> str:
     days = times[~np.isnat(times)].astype("datetime64[D]")
-    return f"{days.min()} to {days.max()}" if len(days) else ""
+    return t("{first} to {last}", first=days.min(), last=days.max()) if len(days) else ""
 
 
 def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
     dataset, stray = run.dataset, stray_dates(run.dataset.times)
-    yield f"The data were {counted(len(dataset), 'post')}" + (
-        f", dated {date_span(dataset.times[~stray])}." if dataset.is_dated else "."
-    )
-    if stray.any():
-        yield f"That leaves out the dates of {counted(int(stray.sum()), 'post')}, which lie far from all the others."
+    posts = counted(len(dataset), "post")
+    if dataset.is_dated:
+        yield t("The data were {posts}, dated {dates}.", posts=posts, dates=date_span(dataset.times[~stray]))
+    else:
+        yield t("The data were {posts}.", posts=posts)
+    if count := int(stray.sum()):
+        yield t("That leaves out the dates of {posts}, which lie far from the others.", posts=counted(count, "post"))
+    if dataset.is_dated and (count := int(np.isnat(dataset.times).sum())):
+        yield t("Posts without a date ({count:,}) are in no period.", count=count)
     if skipped := sum(dataset.skipped.values()):
-        yield f"Rows of the source that held no post ({skipped:,}) are not counted."
+        yield t("Rows of the source that held no post ({count:,}) are not counted.", count=skipped)
     if chosen := conditions(preparation):
-        yield f"Only a subset was studied: the {counted(len(Subset.of(run)), 'post')} {chosen}."
+        posts = counted(len(Subset.of(run)), "post")
+        yield t("Only a subset was studied: the {posts} {conditions}.", posts=posts, conditions=chosen)
 
 
-def _words(run: Run, preparation: Preparation) -> Iterator[str]:
-    p, corpus = preparation, run.fitted.corpus
+def _words(run: Run, p: Preparation) -> Iterator[str]:
+    corpus = run.fitted.corpus
     is_chinese = any(map(HAS_HAN.search, corpus.vocabulary[:200]))
     holders = np.bincount(corpus.distinct.counts.indices)
     least = p.min_posts or int(holders[holders > 0].min())
-    yield "Links, handles and platform leftovers were removed."
-    stop_lists = {"topiclab's lists": p.built_in_stop_words, f"a list of {len(p.stop_words):,}": p.stop_words}
-    steps = {
-        "of a repost only the user's own comment was read": p.reposts == "own",
-        "traditional characters were converted to simplified ones": is_chinese and p.simplified,
-        f"Chinese was segmented with {p.segmenter}": is_chinese,
-        f"only Chinese {listed(p.parts_of_speech.split('-'))} were kept": p.parts_of_speech != "all",
-        "the text was put in lower case" + ", but for names such as WHO and US" * p.keep_names: True,
-        f"{counted(len(p.dictionary), 'term')} from the analyst's dictionary stayed whole": p.dictionary,
-        f"{counted(len(p.synonyms), 'set')} of synonyms counted as one word each": p.synonyms,
-        "hashtags were " + {"words": "read as words", "whole": "kept whole", "drop": "dropped"}[p.hashtags]: True,
-        "English words were stemmed": p.stemming,
-        "the inflected forms of an English word counted as one": p.word_forms and not p.stemming,
-        "numbers were dropped": not p.numbers,
-        f"stop words were removed ({' and '.join(n for n, used in stop_lists.items() if used)})": any(
-            stop_lists.values()
-        ),
-        "words that often occur side by side were joined into phrases": p.phrases,
-        f"words in fewer than {least} distinct posts were dropped": least > 1,
-        f"words in more than {p.max_post_share * 100:g}% of them were dropped": p.max_post_share < 1,
+    hashtags = {
+        "words": t("hashtags were read as words"),
+        "whole": t("hashtags were kept whole"),
+        "drop": t("hashtags were dropped"),
     }
-    done = "; ".join(step for step, applies in steps.items() if applies)
-    yield f"{done[0].upper()}{done[1:]}."
-    if reasons := [f"{reason}: {len(rows):,}" for reason, rows in corpus.left_out.items()]:
-        yield f"This left out {counted(len(run.dataset) - len(corpus), 'post')} ({'; '.join(reasons)})."
+    steps = {
+        t("Links, handles and platform leftovers were removed"): True,
+        t("of a repost only the user's own comment was read"): p.reposts == "own",
+        t("traditional characters were converted to simplified ones"): is_chinese and p.simplified,
+        t("Chinese was segmented with {segmenter}", segmenter=p.segmenter): is_chinese,
+        t("of Chinese words, only {kinds} were kept", kinds=t(p.parts_of_speech)): p.parts_of_speech != "all",
+        t("the text was put in lower case"): not p.keep_names,
+        t("the text was put in lower case, but for names such as WHO and US"): p.keep_names,
+        t("{terms} from the analyst's dictionary stayed whole", terms=counted(len(p.dictionary), "term")): p.dictionary,
+        t("{sets} of synonyms counted as one word each", sets=counted(len(p.synonyms), "set")): p.synonyms,
+        hashtags[p.hashtags]: True,
+        t("English words were stemmed"): p.stemming,
+        t("the inflected forms of an English word counted as one"): p.word_forms and not p.stemming,
+        t("numbers were dropped"): not p.numbers,
+        t("topiclab's stop words were removed"): p.built_in_stop_words,
+        t("the analyst's stop words ({count:,}) were removed", count=len(p.stop_words)): p.stop_words,
+        t("words that often occur side by side were joined into phrases"): p.phrases,
+        t("words in fewer than {least} distinct posts were dropped", least=least): least > 1,
+        t("words in more than {share:g}% of the posts were dropped", share=p.max_post_share * 100): (
+            p.max_post_share < 1
+        ),
+    }
+    yield t("{steps}.", steps=clauses(step for step, applies in steps.items() if applies))
+
+
+def _fitted(run: Run, preparation: Preparation) -> Iterator[str]:
+    corpus = run.fitted.corpus
+    if reasons := [t("{reason}: {count:,}", reason=t(why), count=len(rows)) for why, rows in corpus.left_out.items()]:
+        posts = counted(len(run.dataset) - len(corpus), "post")
+        yield t("This left out {posts} ({reasons}).", posts=posts, reasons=clauses(reasons))
     distinct = int(corpus.is_original.sum())
     if copies := len(corpus) - distinct:
-        near = f"exact or near (similarity {p.duplicate_similarity:g} or more)" if p.duplicates == "near" else "exact"
-        yield (
-            f"Of the {len(corpus):,} posts with words, the {near} duplicates ({copies:,}) took no part in the fit; "
-            "each got the topic of the post that it repeats, and counts in all shares."
+        near = t("exact or near (similarity {least:g} or more) duplicates", least=preparation.duplicate_similarity)
+        yield t(
+            "Of the {posts:,} posts with words, the {duplicates} ({copies:,}) took no part in the fit; each got the "
+            "topic of the post that it repeats, and is counted in that topic's size.",
+            posts=len(corpus),
+            duplicates=near if preparation.duplicates == "near" else t("exact duplicates"),
+            copies=copies,
         )
     if floods := corpus.learned.get("flood_copies"):
-        yield f"So that floods of copies could form topics, {floods:,} other copies of them counted as distinct posts."
-    yield f"The model was fitted to {counted(distinct, 'post')} over a vocabulary of {counted(corpus.n_words, 'word')}."
+        yield t(
+            "So that floods of copies could form topics, {count:,} other copies of them counted as distinct posts.",
+            count=floods,
+        )
+    posts, words = counted(distinct, "post"), counted(corpus.n_words, "word")
+    yield t("The model was fitted to {posts} over a vocabulary of {words}.", posts=posts, words=words)
 
 
 def _model(run: Run) -> Iterator[str]:
     info, result = run.info, run.fitted.result
     model = model_of(info)
     yield model.methods_behind(result)
-    asked = model.topics
-    chosen = "chosen by the model" if asked is None else "set by the analyst" if asked == info.topics else ""
-    each = " in each window" if model.has_windows else ""
-    how = chosen or f"{asked:,} were asked for{each}"
-    yield f"The number of topics was {info.topics:,} ({how}), and the random seed {model.seed}."
-    outliers = len(run.corpus) - int(result.sizes.sum())
-    yield "Each post was counted under its largest topic" + (
-        f", and {counted(outliers, 'post')} that fitted no topic under none." if outliers else "."
-    )
+    if model.topics is None:
+        how = Message("chosen by the model")
+    elif model.has_windows:
+        how = Message("{asked:,} were asked for in each window")
+    elif model.topics != info.topics:
+        how = Message("{asked:,} were asked for")
+    else:
+        how = Message("set before the fit, which did not test it")
+    yield t("The number of topics was {count:,} ({how}).", count=info.topics, how=t(how, asked=model.topics))
+    if model.topics is None:
+        yield model.count_methods(result)
+    yield t("The fit gave each of {posts} its largest topic.", posts=counted(placed := int(result.sizes.sum()), "post"))
+    if outliers := len(run.corpus) - placed:
+        yield t("Posts that fitted no topic ({count:,}) are in no topic's share.", count=outliers)
     scores = {
-        "npmi": "a mean NPMI of {:.3f} (Bouma, 2009)",
-        "umass": "a mean UMass coherence of {:.1f} (Mimno et al., 2011)",
-        "diversity": "a diversity of {:.2f}",
+        "npmi": Message("a mean NPMI of {score:.3f} (Bouma, 2009)"),
+        "umass": Message("a mean UMass coherence of {score:.1f} (Mimno et al., 2011)"),
+        "diversity": Message("a diversity of {score:.2f}"),
     }
-    if known := [text.format(score) for name, text in scores.items() if (score := info.scores.get(name)) is not None]:
-        yield f"Over each fitted topic's top 10 words, on the distinct posts, the topics have {listed(known)}."
-    if (perplexity := info.scores.get("perplexity")) is not None:
-        yield f"Fitted again without a tenth of the posts, the model has a perplexity of {perplexity:,.1f} on those."
-    if (agreement := info.scores.get("nmi")) is not None:
-        yield f"Normalised mutual information with the known categories is {agreement:.3f}."
-    yield f"The analysis used topiclab {info.versions.get('topiclab', '')}."
+    if known := [t(text, score=score) for name, text in scores.items() if (score := info.scores.get(name)) is not None]:
+        yield t(
+            "Over their top 10 words, on the distinct posts, the fitted topics have {scores}.", scores=listed(known)
+        )
+    if (score := info.scores.get("perplexity")) is not None:
+        yield t(
+            "Fitted again without a tenth of the posts, the model has a perplexity of {score:,.1f} on those.",
+            score=score,
+        )
+    if (score := info.scores.get("nmi")) is not None:
+        yield t("Normalised mutual information with the known categories is {score:.3f}.", score=score)
+    version = info.versions.get("topiclab", "")
+    yield t("The analysis used topiclab {version}, with the random seed {seed}.", version=version, seed=model.seed)
 
 
 def _level(run: Run, grouping: Grouping) -> Iterator[str]:
     fitted, level = run.info.topics, grouping.level
     if level == fitted:
         return
-    change = f"Without a new fit, the analyst changed the level from the {counted(fitted, 'fitted topic')} to {level:,}"
+    topics = counted(fitted, "fitted topic")
+    yield t(
+        "Without a new fit, the analyst changed the level from the {topics} to {level:,}.", topics=topics, level=level
+    )
     if level < fitted:
-        yield (
-            f"{change}. Topics were joined two at a time, by the cosine between the means of their posts' vectors, "
-            "with small topics favoured."
+        yield t(
+            "Topics were joined two at a time, by the cosine between the means of their posts' vectors, with small "
+            "topics favoured."
         )
     else:
-        yield (
-            f"{change}. Topics were divided one at a time, those with the most distinct sides first: 2-means on the "
-            "posts' vectors found two sides, and a naive Bayes classifier trained on those placed each post."
-        )
-    yield "The scores above are those of the fitted topics."
+        yield t("Topics were divided one at a time, those with the most distinct sides first.")
 
 
 def _regroupings(grouping: Grouping) -> Iterator[str]:
     """Those that made the topics as they now are."""
     for before, after in grouping.regroupings_in_force():
         numbers = listed(sorted(topic.number for topic in before))
-        yield f"merged topics {numbers}" if len(after) == 1 else f"split topic {after[1].number} off topic {numbers}"
+        if len(after) == 1:
+            yield t("merged topics {numbers}", numbers=numbers)
+        else:
+            yield t("split topic {new} off topic {old}", new=after[1].number, old=numbers)
     if hidden := sorted(grouping.hidden):
-        yield f"hid topic{'s' * (len(hidden) > 1)} {listed(hidden)}"
+        yield t("hid topic{s} {numbers}", s="s" * (len(hidden) > 1), numbers=listed(hidden))
+
+
+def _regrouped_posts(run: Run, grouping: Grouping) -> Iterator[str]:
+    """Where they are counted, which need not be under the largest of the shares that edits leave them."""
+    sizes, level = {len(after) for _, after in grouping.regroupings_in_force()}, grouping.level
+    if 1 in sizes or level < run.info.topics:
+        yield t("A merged topic holds the posts of its parts: no post was assigned anew.")
+    if 2 in sizes or level > run.info.topics:
+        yield t(
+            "To split a topic, 2-means on its posts' vectors found two sides, and a naive Bayes classifier trained on "
+            "those placed each of its posts."
+        )
 
 
 def _edits(run: Run) -> Iterator[str]:
     if run.topics:
         yield from _changed_topics(run, run.topics)
     if run.glossary.is_used:
-        yield f"The analyst's glossary gives the displayed form of {counted(len(run.glossary.entries), 'word')}."
+        words = counted(len(run.glossary.entries), "word")
+        yield t("The analyst's glossary gives the displayed form of {words}.", words=words)
 
 
 def _changed_topics(run: Run, topics: EditedTopics) -> Iterator[str]:
     yield from _level(run, topics.grouping)
-    if steps := "; ".join(_regroupings(topics.grouping)):
-        yield f"After the fit, the analyst {steps}. This left {counted(run.result.n_topics, 'topic')}."
+    if steps := clauses(_regroupings(topics.grouping)):
+        left = counted(run.result.n_topics, "topic")
+        yield t("After the fit, the analyst {steps}. This left {topics}.", steps=steps, topics=left)
+    yield from _regrouped_posts(run, topics.grouping)
     if hidden := int(topics.hidden_posts.sum()):
-        yield f"The posts of hidden topics ({hidden:,}) are in no topic's or theme's share."
+        yield t("The posts of hidden topics ({count:,}) are in no topic's or theme's share.", count=hidden)
     if topics.regrouped:
         ranking = C_TF_IDF if run.fitted.result.name_words is None else MARKING
-        yield f"The words of merged and split topics were ranked anew by {ranking}."
+        yield t("The words of merged and split topics were ranked anew by {ranking}.", ranking=ranking)
+    if topics.regrouped or topics.hidden:
+        yield t("The model's scores and checks are those of the topics as they were fitted.")
     if named := sum(map(bool, run.names)):
-        yield f"The analyst named {counted(named, 'topic')}."
+        yield t("The analyst named {topics}.", topics=counted(named, "topic"))
     givers = [giver for giver in topics.grouping.themes().values() if giver.theme]
     for is_proposed, sentence in {
-        False: "The analyst grouped {} into {}.",
-        True: "A broader level of the tree of topics grouped {} into {}, named by their words.",
+        False: Message("The analyst grouped {topics} into {themes}."),
+        True: Message("A broader level of the tree of topics grouped {topics} into {themes}, named by their words."),
     }.items():
         if themes := [giver.theme for giver in givers if giver.theme_is_proposed == is_proposed]:
-            yield sentence.format(counted(len(themes), "topic"), counted(len(set(themes)), "theme"))
+            yield t(sentence, topics=counted(len(themes), "topic"), themes=counted(len(set(themes)), "theme"))

@@ -18,8 +18,10 @@ from topiclab.charts.style import color
 from topiclab.export.figures import on_paper
 from topiclab.export.methods import date_span, methods_of
 from topiclab.export.pages import plotly_script, render, script
-from topiclab.export.references import cited_in
+from topiclab.export.quality import quality_section
+from topiclab.export.references import bibtex, cited_in, reference
 from topiclab.export.sharing import Mask
+from topiclab.export.surroundings import POSTS, RUN, Surroundings
 from topiclab.export.tables import csv_bytes, with_days
 from topiclab.features.coding.result import Coded
 from topiclab.features.coding.section import codes_section
@@ -30,16 +32,16 @@ from topiclab.features.emotions.section import emotions_section
 from topiclab.features.judging.section import Judged
 from topiclab.features.topics import section as topics
 from topiclab.features.topics.labels import topic_labels, topic_looks
-from topiclab.features.topics.tables import described_scores, topic_table
+from topiclab.features.topics.tables import topic_table
 from topiclab.features.trends import section as trends
-from topiclab.language.translate import language
+from topiclab.features.trends.overlays import events_table
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import language, t
 from topiclab.models import make_model
 from topiclab.periods import Periods
 from topiclab.run import Run
 from topiclab.text import Preparation
 from topiclab.text.subset import Subset, conditions
-
-_INTERVALS = "Shares have 95% score intervals (Wilson, 1927) at the effective number of posts, which allows for {}."
 
 
 class Content(NamedTuple):
@@ -60,26 +62,26 @@ class Content(NamedTuple):
         return [exhibit for section in self.sections for exhibit in section.exhibits]
 
 
-def content_of(
-    run: Run,
-    periods: Periods | None,
-    emotions: Emotions | None,
-    codes: Sequence[Coded],
-    effects: Sequence[Effects],
-    studies: Sequence[Judged],
-    title: str,
-    mask: Mask,
-) -> Content:
-    """`mask` is for the words of the lexicon: all else is masked already."""
-    sections, subset = _sections(run, periods, emotions, codes, effects, mask), Subset.of(run)
-    exhibits = [exhibit for section in sections for exhibit in section.exhibits]
-    views = [sentence for section in sections for sentence in section.methods]
-    alike = (
-        "copies and for posts by one author" if topic_labels(run).clusters.has_authors else "copies, but not authors"
-    )
-    views += [_INTERVALS.format(alike)] * any(exhibit.has_intervals for exhibit in exhibits)
-    methods = [*methods_of(run), " ".join(views), *(study.methods for study in studies)]
-    methods, references = list(filter(None, methods)), cited_in(" ".join(methods))
+class Results(NamedTuple):
+    """What a report is made from. All of it is masked already, but for the words of the lexicon."""
+
+    run: Run
+    seen: Surroundings
+    periods: Periods | None
+    emotions: Emotions | None
+    codes: Sequence[Coded]
+    effects: Sequence[Effects]
+    studies: Sequence[Judged]
+
+
+def content_of(results: Results, title: str, mask: Mask) -> Content:
+    """In the language that is spoken. `mask` is for the words of the lexicon."""
+    run, subset = results.run, Subset.of(results.run)
+    *sections, quality = _sections(results, mask)
+    said = [quality.methods, _intervals(run), *(section.methods for section in sections)]
+    methods = [*methods_of(run), *filter(None, map(paragraph, said))]
+    cited, sections = cited_in(" ".join(methods)), [*sections, quality]
+    references, bib = list(map(reference, cited)), bibtex(cited)
     body = render(
         "report_body.html",
         run=run,
@@ -90,16 +92,15 @@ def content_of(
         conditions=conditions(subset.preparation),
         dates=date_span(subset.times),
         sections=sections,
-        scores=described_scores(run),
-        studies=studies,
         methods=methods,
         references=references,
+        bibtex=bib,
         hidden=int(run.topics.hidden_posts.sum()) if run.topics else 0,
         settings=_settings(run),
         color=color,
         cloud_svg=lambda weights: Markup(cloud_svg(weights, width=320, height=200, with_font=False)),
     )
-    return Content(title, language(), sections, methods, references, "", body)
+    return Content(title, language(), sections, methods, references, bib, body)
 
 
 def report_html(content: Content) -> str:
@@ -113,6 +114,7 @@ def report_html(content: Content) -> str:
     return render(
         "report.html",
         title=title,
+        language=content.language,
         body=Markup(body),
         figures=drawn,
         font=Markup(font_face(body + json.dumps(drawn, ensure_ascii=False))),
@@ -123,44 +125,63 @@ def report_html(content: Content) -> str:
     )
 
 
-def _sections(
-    run: Run,
-    periods: Periods | None,
-    emotions: Emotions | None,
-    codes: Sequence[Coded],
-    effects: Sequence[Effects],
-    mask: Mask,
-) -> list[Section]:
+def _sections(results: Results, mask: Mask) -> list[Section]:
+    """The last is on quality."""
+    run, seen, periods, emotions, codes, effects, studies = results
+
     def shown(words: Sequence[str]) -> Sequence[str]:
         return run.glossary.shown(mask(words))
 
-    table, labels = topic_table(run), topic_labels(run)
-    looks = topic_looks(run, range(run.result.n_topics))
-    sections = [
-        topics.overview_section(run, table),
-        topics.themes_section(run, periods),
+    table, labels, subset = topic_table(run), topic_labels(run), Subset.of(run)
+    looks, events, series = topic_looks(run, range(run.result.n_topics)), events_table(seen.events), seen.shown_series
+    hold, hold_others = (seen.choices.get(f"trend_hold.{owner}", True) for owner in (RUN, POSTS))
+    sections = [topics.overview_section(run, table, labels, looks), topics.themes_section(run, periods, hold)]
+    if periods is not None:
+        sections += [
+            trends.trends_section(run, labels, looks, periods, hold),
+            trends.events_section(events, labels, looks, subset, hold),
+            trends.period_words_section(run.corpus, subset, periods),
+        ]
+    sections += [
+        differences_section(effects, labels, looks, subset),
+        emotions_section(emotions, labels, periods, hold_others, run.info.is_masked, shown) if emotions else None,
+        *(codes_section(coded, number, labels, periods, hold_others) for number, coded in enumerate(codes, 1)),
+        topics.details_section(run, table, periods, hold),
         topics.map_section(run),
-        trends.trends_section(run, labels, looks, periods),
-        differences_section(effects, labels, looks, Subset.of(run)),
-        emotions_section(emotions, labels, periods, run.info.is_masked, shown) if emotions else None,
-        *(codes_section(coded, number, labels, periods) for number, coded in enumerate(codes, 1)),
-        topics.details_section(run, table, periods),
+        quality_section(run, studies, seen.other_seeds, dict(seen.tables()).get("ablation")),
     ]
-    return [section for section in sections if section]
+    return [
+        section._replace(exhibits=[trends.with_overlays(exhibit, events, series) for exhibit in section.exhibits])
+        for section in sections
+        if section
+    ]
+
+
+def _intervals(run: Run) -> list[str]:
+    pooled = t(
+        "Pooled shares have 95% score intervals (Wilson, 1927) at the effective number of posts, which allows for "
+        "copies and for posts by one author."
+        if topic_labels(run).clusters.has_authors
+        else "Pooled shares have 95% score intervals (Wilson, 1927) at the effective number of posts, which allows for "
+        "copies. Authors were not known, so the intervals are too narrow if a few wrote many of the posts."
+    )
+    return [pooled, t("Intervals and tests take each post's topic as given: they do not allow for the model's errors.")]
 
 
 def _settings(run: Run) -> dict[str, dict[str, str]]:
-    def shown(value: Any) -> str:
+    def shown(value: Any, is_choice: bool) -> str:
         if isinstance(value, list | tuple):
-            return ", ".join(value) or "none"
-        return ("yes" if value else "no") if isinstance(value, bool) else "not set" if value is None else str(value)
+            return ", ".join(value) or "–"
+        if isinstance(value, bool):
+            return t("yes") if value else t("no")
+        return t("not set") if value is None else t(value) if is_choice else str(value)
 
     parts = {
-        "Model": (make_model(run.info.model, {}), run.info.settings),
-        "Text preparation": (Preparation(), run.info.preparation),
+        t("Model"): (make_model(run.info.model, {}), run.info.settings),
+        t("Text preparation"): (Preparation(), run.info.preparation),
     }
     tables = {
-        title: {s.label: shown(values[s.name]) for s in settings.describe() if s.name in values}
+        title: {t(s.label): shown(values[s.name], bool(s.choices)) for s in settings.describe() if s.name in values}
         for title, (settings, values) in parts.items()
     }
-    return {**tables, "Software": dict(run.info.versions)}
+    return {**tables, t("Software"): dict(run.info.versions)}

@@ -176,17 +176,20 @@ def with_surroundings(shared: Run, run: Run, seen: Surroundings, sharing: Sharin
     coding = reduced_coding(seen.coding, run.dataset, sharing, masks) if shared.info.has_text else Coding()
     if coding.from_column and sharing.mask_handles:
         shared, coding = _with_label_column(shared, run, coding)
+    seen = dataclasses.replace(seen, lexicon=lexicon, coding=coding, choices=choices)
+    return with_masked_findings(seen, run, masks).around(shared)
+
+
+def with_masked_findings(seen: Surroundings, run: Run, masks: Masks) -> Surroundings:
+    """Its events, its series and the words of other seeds."""
     labels = masks.own([label for _, label in seen.events])
-    words = _masked_words(run.fitted.corpus.vocabulary, masks.words)
+    words = _masked_words(run.fitted.corpus.vocabulary, masks.words) if seen.other_seeds else {}
     return dataclasses.replace(
         seen,
-        lexicon=lexicon,
-        coding=coding,
-        choices=choices,
         events=[(day, label) for (day, _), label in zip(seen.events, labels, strict=True)],
         series=seen.series and (masks.own([seen.series[0]])[0], seen.series[1]),
         other_seeds=[[[words.get(word, "") for word in topic] for topic in fit] for fit in seen.other_seeds],
-    ).around(shared)
+    )
 
 
 def reduced_coding(coding: Coding, dataset: Dataset, sharing: Sharing, masks: Masks) -> Coding:

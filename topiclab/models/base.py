@@ -59,7 +59,7 @@ class Model(Settings, ABC):
 
     @abstractmethod
     def methods(self) -> str:
-        """How these settings find topics, as a paper says it in the spoken language, citing only works of `export.references`."""
+        """How these settings find topics, for a paper in the spoken language. It cites only `export.references`."""
 
     def methods_behind(self, result: TopicResult) -> str:
         """`methods`, with what only the fit can tell, and as it was if this result is an earlier version's."""

@@ -13,13 +13,22 @@ import pandas as pd
 
 from topiclab.errors import InputError
 from topiclab.export.posts import posts_table
-from topiclab.export.report import Content, content_of, report_html
-from topiclab.export.sharing import Masks, Sharing, reduced, reduced_coding, reduced_column, reduced_glossary, with_note
-from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
+from topiclab.export.report import Content, Results, content_of, report_html
+from topiclab.export.sharing import (
+    Masks,
+    Sharing,
+    reduced,
+    reduced_coding,
+    reduced_column,
+    reduced_glossary,
+    with_masked_findings,
+    with_note,
+)
+from topiclab.export.surroundings import REPORT_LANGUAGE, REPORT_TITLE, Coding, Surroundings
 from topiclab.export.word import report_docx
 from topiclab.features.effects.question import Question
 from topiclab.language.prose import counted
-from topiclab.language.translate import ENGLISH, speaking
+from topiclab.language.translate import ENGLISH, LANGUAGES, speaking, t
 from topiclab.periods import suitable_period
 from topiclab.run import Run
 from topiclab.store.output import check_writable
@@ -83,15 +92,18 @@ def report_content(
     coding: Coding | None = None,
     questions: Sequence[Question] | None = None,
     seen: Surroundings | None = None,
-    language: str = ENGLISH,
+    language: str | None = None,
 ) -> Content:
     """It has the judges' results if a study in `workspace` covers the run, and its checks.
 
     `seen` gives the events, the outside series, other seeds, the ablation and the choices of the pages.
     What is not given is as the run's sender had it, if it came in a bundle.
     """
-    subset, came = Subset.of(run), seen or Surroundings.of(run)
-    period = period or came.report_period
+    subset, came = Subset.of(run), Surroundings.of(run)
+    seen = seen or came
+    if (language := language or seen.choices.get(REPORT_LANGUAGE, ENGLISH)) not in LANGUAGES:
+        raise InputError("A report can be in these languages: {codes}.").format(codes=", ".join(LANGUAGES))
+    period = period or seen.report_period
     periods = subset.periods(period or suitable_period(subset.times)) if subset.is_dated else None
     lexicon = (lexicon or came.lexicon.edited()) if run.info.has_text else built_in_lexicon()
     masks = Masks.of(run, sharing, [entry.word for entry in lexicon.entries])
@@ -102,14 +114,16 @@ def report_content(
         fitted = with_note(fitted, missing_lexicon(came.lexicon))
     shared = edited_run(fitted, edits, reduced_glossary(run, lexicon, masks))
     subject = counted(len(subset), "post") if shared.info.is_masked else shared.info.dataset
-    title = came.choices.get(REPORT_TITLE) if title is None else title
-    title = masks.own([title])[0] if title else f"The topics of {subject}"
+    title = seen.choices.get(REPORT_TITLE) if title is None else title
     codes = codes_of(subset, coding)
-    questions = came.report_questions(run.dataset) if questions is None else questions
+    questions = seen.report_questions(run.dataset) if questions is None else questions
     shown = partial(reduced_column, dataset=run.dataset, sharing=sharing, masks=masks)
     effects = report_effects(run, shared.topic_names, questions, series_of(run, workspace), shown)
+    seen = with_masked_findings(seen, run, masks)
+    results = Results(shared, seen, periods, emotions, codes, effects, all_judged(run, workspace))
     with speaking(language):
-        return content_of(shared, periods, emotions, codes, effects, all_judged(run, workspace), title, masks.words)
+        title = masks.own([title])[0] if title else t("The topics of {subject}", subject=subject)
+        return content_of(results, title, masks.words)
 
 
 def check_report_file(path: Path) -> None:

@@ -6,75 +6,82 @@ from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
 
-from topiclab.agreement import basis_note, checks_methods
-from topiclab.charts.section import Exhibit, Section
-from topiclab.charts.shares import pooled_note, share_panels, total_bars
+from topiclab.agreement import basis_note
+from topiclab.charts.section import Exhibit, Section, table_exhibit
+from topiclab.charts.shares import PANELS_CAPTION, commonest, pooled_note, printed_totals, share_panels, total_bars
 from topiclab.curves.held import Held
-from topiclab.features.emotions.charts import COLORS, looks
+from topiclab.features.emotions.charts import looks, positive_against_negative
+from topiclab.features.emotions.methods import emotions_methods
 from topiclab.features.emotions.result import Emotions
-from topiclab.features.emotions.scoring import scorer_methods
 from topiclab.labels import Labels
+from topiclab.language.prose import paragraph
+from topiclab.language.translate import t
 from topiclab.periods import Periods
-from topiclab.text.lexicon import BUILT_IN, EMOTIONS, Lexicon, built_in_lexicon
+from topiclab.text.lexicon import EMOTIONS
+
+_MOST_DAYS = 366
 
 
 def emotions_section(
     emotions: Emotions,
     topics: Labels,
     periods: Periods | None,
+    hold_mix: bool,
     is_masked: bool,
     shown: Callable[[Sequence[str]], Sequence[str]],
 ) -> Section:
     """It shows no text of the posts, and no word but the scorer's, each as `shown` gives it."""
-    labels, exhibits = emotions.labels, []
-    for own in emotions.checked_apart:
-        name, totals = "emotions" if own is labels else "polarities", own.shares()
-        caption = f"Each {own.kind}'s share of all posts, with 95% intervals. {basis_note(totals)}"
-        exhibits.append(Exhibit(name, total_bars(totals, looks(own.names)), totals, caption))
-        if periods is not None:
-            kinds, drawn = ((own, emotions.polarities), EMOTIONS) if own is labels else ((own,), own.names)
-            table = pd.concat(Held(kind, periods).shares() for kind in kinds)
-            caption = (
-                f"Each {own.kind}'s share of each period's posts, with 95% intervals. Each panel has its own scale. "
-                f"{basis_note(table[table['category'].isin(drawn)])} {pooled_note(table)}"
-            )
-            exhibits.append(Exhibit(f"{own.kind}_trends", share_panels(table, looks(drawn)), table, caption))
+    labels, polarities = emotions.labels, emotions.polarities
+    totals, sides, every_look = labels.shares(), polarities.shares(), looks([*labels.names, *polarities.names])
+    caption = paragraph([t("Each emotion's share of all posts, with 95% intervals."), basis_note(totals)])
+    exhibits = [
+        Exhibit("emotions", total_bars(totals, every_look), totals, caption),
+        table_exhibit("polarities", sides),
+    ]
+    methods = list(emotions_methods(emotions, is_masked, shown))
+    if periods is not None:
+        held = [Held(kind, periods, hold_mix) for kind in (labels, polarities)]
+        exhibits += [*_trends(emotions, held), _balance(emotions, periods)]
+        methods += held[0].methods
     by_topic = labels.shares(topics)
-    shares = by_topic["share"].to_numpy().reshape(-1, len(labels.names))
     words = emotions.words(6 if emotions.is_scored else 0)
     distinct = words["word"].unique().tolist()
     words["word"] = words["word"].map(dict(zip(distinct, shown(distinct), strict=True)))
+    exhibits += [table_exhibit("emotions_by_topic", by_topic), table_exhibit("emotion_words", words)]
+    shares = by_topic["share"].to_numpy().reshape(-1, len(labels.names))
     facts = {
-        "colors": {name: COLORS[name] for name in labels.names},
+        "totals": [(printed_totals(own, every_look), basis_note(own)) for own in (sides, totals)],
+        "looks": list(looks(labels.names).values()),
         "by_topic": dict(zip(topics.names, shares.tolist(), strict=True)),
         "by_topic_note": basis_note(by_topic),
         "words": {name: list(rows.itertuples()) for name, rows in words.groupby("emotion", sort=False)},
     }
-    methods = [
-        scorer_methods(emotions.lexicon, _described(emotions.lexicon, is_masked)),
-        f"Text passed on in a repost was {'read too' if emotions.reposted_text else 'not read'}.",
-    ]
-    if muted := emotions.lexicon.muted:
-        methods.append(f"These words were muted: {', '.join(shown(muted))}.")
-    methods = [*(methods if emotions.is_scored else ()), *_other_methods(emotions)]
-    return Section("emotions", "Emotions", exhibits, "features/emotions/section.html", facts, methods)
+    felt = totals[totals["category"].isin(EMOTIONS)]
+    findings = [
+        paragraph([t("Polarity: {shares}.", shares=commonest(sides, every_look)), basis_note(sides)]),
+        paragraph([t("The commonest: {shares}.", shares=commonest(felt, every_look)), basis_note(totals)]),
+    ] * bool(totals["total"].any())
+    return Section("emotions", t("Emotions"), exhibits, "features/emotions/section.html", facts, methods, findings)
 
 
-def _other_methods(emotions: Emotions) -> Iterator[str]:
-    if emotions.from_column:
-        kind = "polarity" if emotions.column_is_coarse else "emotion"
-        yield f"Each post's {kind} was taken from a column that the analyst supplied."
-    for count, what in (emotions.silent_posts, "no words of their own"), (emotions.unlabelled_posts, "no label there"):
-        if count:
-            yield f"Posts with {what} ({count:,}) are in no share of emotions."
-    for labels in emotions.checked_apart:
-        yield from checks_methods(labels)
+def _trends(emotions: Emotions, held: Sequence[Held]) -> Iterator[Exhibit]:
+    """The first one's data has the polarities too."""
+    tables = [own.shares() for own in held]
+    for own, table in zip(emotions.checked_apart, (pd.concat(tables), tables[1]), strict=False):
+        drawn = EMOTIONS if own is emotions.labels else own.names
+        caption = paragraph([PANELS_CAPTION, basis_note(table[table["category"].isin(drawn)]), pooled_note(table)])
+        yield Exhibit(f"{own.kind}_trends", share_panels(table, looks(drawn)), table, caption)
 
 
-def _described(lexicon: Lexicon, is_masked: bool) -> str:
-    if lexicon.name != BUILT_IN:
-        # It is named after its file, which may name its owner.
-        return "the lexicon that the analyst supplied" if is_masked else f"the lexicon {lexicon.name}"
-    unmuted, built_in = lexicon.muting(lexicon.muted, False), built_in_lexicon().muting(lexicon.muted, False)
-    edited = "" if set(unmuted.entries) == set(built_in.entries) else ", as edited by the analyst"
-    return f"topiclab's built-in, model-labelled lexicon{edited}"
+def _balance(emotions: Emotions, periods: Periods) -> Exhibit:
+    """By day, unless the days are too many to tell apart."""
+    span = (periods.table["end"].max() - periods.table["start"].min()).days
+    is_by_day = 1 < span <= _MOST_DAYS
+    table = emotions.polarities.shares(emotions.subset.periods("day") if is_by_day else periods)
+    caption = t(
+        "Each day's positive posts above the axis, and its negative posts below. All posts are pooled."
+        if is_by_day
+        else "Each period's positive posts above the axis, and its negative posts below. All posts are pooled."
+    )
+    figure = positive_against_negative(table)
+    return Exhibit("positive_against_negative", figure, table, paragraph([caption, basis_note(table)]))

@@ -10,6 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from topiclab.features.experiments.grid import Trial
 from topiclab.features.experiments.runner import Experiment, Posts
+from topiclab.features.experiments.summary import SCORES
+from topiclab.language.translate import t
 from topiclab.models import make_model
 from topiclab.models.base import Model, Stages
 from topiclab.models.fitting import with_copies
@@ -29,6 +31,11 @@ def ablate(model_name: str, settings: Mapping[str, Any], posts: Posts, progress:
         table = pd.DataFrame(experiment.run(_scores, trials, posts, progress, shared_work=ablation.shared_work)[::-1])
     table.insert(0, ablation.column, list(ablation.variants))
     return table.dropna(axis=1, how="all")
+
+
+def ablation_titles() -> dict[str, str]:
+    titles = {name: t(score.title) for name, score in SCORES.items()}
+    return titles | {"dimensions": t("Dimensions"), "topics": t("Number of topics"), "outlier_rate": t("Outlier rate")}
 
 
 def _scores(trial: Trial, posts: Posts, progress: Progress) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from topiclab.language.translate import t
 from topiclab.result import TopicResult
 from topiclab.run import Run
 from topiclab.scores.pairing import best_pairs, topic_similarity
@@ -57,6 +58,17 @@ def stability_table(run: Run, others: Sequence[Topics]) -> pd.DataFrame:
             "least": kept.min(axis=0),
             "own_words": [sum(holders[word] == 1 for word in words) for words in topics],
         }
+    )
+
+
+def stability_sentence(table: pd.DataFrame, seeds: int) -> str:
+    return t(
+        "The fit was repeated with other seeds ({seeds}). On average {share:.0%} of a topic's top 10 words came back, "
+        "and {steady} of the {topics} fitted topics kept at least half of theirs with every seed.",
+        seeds=seeds,
+        share=table["stability"].mean(),
+        steady=int((table["least"] >= 0.5).sum()),
+        topics=len(table),
     )
 
 

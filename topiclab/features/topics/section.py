@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from topiclab.charts.section import Exhibit, Section, table_exhibit
-from topiclab.charts.shares import pooled_note, shares_over_time
-from topiclab.charts.style import Look, color
+from topiclab.charts.shares import commonest, pooled_note, shares_over_time
+from topiclab.charts.style import Look, Looks, color
 from topiclab.curves.held import Held
 from topiclab.features.topics.flags import topic_flags
 from topiclab.features.topics.intertopic import MAX_MAP_TOPICS, map_figure, map_table
 from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels
+from topiclab.features.topics.samples import in_random_order
 from topiclab.features.topics.tables import typical_rows
+from topiclab.labels import Labels
+from topiclab.language.prose import counted, listed, paragraph
+from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.run import Run
 
@@ -28,61 +32,91 @@ def largest_topics(run: Run, most: int) -> list[int]:
     return sorted(np.argsort(-run.result.sizes, kind="stable")[:most].tolist())
 
 
-def overview_section(run: Run, table: pd.DataFrame) -> Section:
+def overview_section(run: Run, table: pd.DataFrame, labels: Labels, looks: Looks) -> Section:
     """`table` is the run's `topic_table`."""
-    facts = {"topics": list(table.itertuples()), "flags": topic_flags(run)}
-    return Section("topics", "Topics", [table_exhibit("topics", table)], "features/topics/overview.html", facts)
+    flags, shares = topic_flags(run), labels.shares()
+    exhibits = [
+        table_exhibit("topics", table.assign(low=shares["low"].to_numpy(), high=shares["high"].to_numpy())),
+        table_exhibit("topic_words", run.words()),
+    ]
+    findings = [
+        t("The largest of {topics}: {shares}.", topics=counted(len(table), "topic"), shares=commonest(shares, looks))
+    ]
+    if flagged := [number for number, own in zip(run.numbers, flags, strict=True) if own]:
+        findings.append(
+            t(
+                "These may be copies, one account, a template or a mixture rather than subjects: topic{s} {numbers}.",
+                s="s" * (len(flagged) > 1),
+                numbers=listed(flagged),
+            )
+        )
+    facts = {"topics": list(table.itertuples()), "flags": flags}
+    return Section("topics", t("Topics"), exhibits, "features/topics/overview.html", facts, findings=findings)
 
 
-def themes_section(run: Run, periods: Periods | None) -> Section | None:
+def themes_section(run: Run, periods: Periods | None, hold_mix: bool) -> Section | None:
     if not any(run.themes):
         return None
-    rest, exhibits = "Other topics", []
-    themes = theme_labels(run, rest)
-    cards, words = themes.shares().fillna(0).to_dict("records"), theme_words(run, themes, _CLOUD_WORDS)
+    themes = theme_labels(run, rest := t("Other topics"))
+    totals, words = themes.shares(), theme_words(run, themes, _CLOUD_WORDS)
+    looks = {name: Look(name, color(place)) for place, name in enumerate(themes.names)}
+    cards, exhibits = totals.fillna(0).to_dict("records"), [table_exhibit("theme_totals", totals)]
     for place, card in enumerate(cards):
         card["topics"] = [
             n for n, own in zip(run.numbers, run.themes, strict=True) if (own or rest) == card["category"]
         ]
         card["cloud"] = f"cloud_theme_{place + 1}"
     if periods is not None:
-        table = Held(themes, periods).shares()
-        looks = {name: Look(name, color(place)) for place, name in enumerate(themes.names[:_THEME_LINES])}
-        caption = f"The largest themes' shares of each period's posts, with 95% intervals. {pooled_note(table)}"
-        exhibits.append(Exhibit("themes", shares_over_time(table, looks), table, caption))
+        table = Held(themes, periods, hold_mix).shares()
+        figure = shares_over_time(table, {name: looks[name] for name in themes.names[:_THEME_LINES]})
+        caption = t("The largest themes' shares of each period's posts, with 95% intervals.")
+        exhibits.append(Exhibit("themes", figure, table, paragraph([caption, pooled_note(table)])))
     clouds = {card["cloud"]: own for card, own in zip(cards[:MOST_CARDS], words, strict=False)}
-    return Section("themes", "Themes", exhibits, "features/topics/themes.html", {"themes": cards}, clouds=clouds)
+    findings = [t("The commonest: {shares}.", shares=commonest(totals, looks))]
+    return Section(
+        "themes", t("Themes"), exhibits, "features/topics/themes.html", {"themes": cards}, (), findings, clouds
+    )
 
 
 def map_section(run: Run) -> Section | None:
     if not 2 <= run.result.n_topics <= MAX_MAP_TOPICS:
         return None
     table = map_table(run)
-    caption = "A circle's area is the topic's share of the words. The nearer two topics, the more alike their words."
-    method = (
+    caption = t("A circle's area is the topic's share of the words. The nearer two topics, the more alike their words.")
+    method = t(
         "The map places topics by classical scaling of their Jensen–Shannon divergences, as LDAvis does "
         "(Sievert & Shirley, 2014)."
     )
-    exhibit = Exhibit("map", map_figure(table), table, caption, has_intervals=False)
-    return Section("map", "Map of the topics", [exhibit], methods=[method])
+    exhibit = Exhibit("map", map_figure(table), table, caption)
+    return Section("map", t("Map of the topics"), [exhibit], methods=[method])
 
 
-def details_section(run: Run, table: pd.DataFrame, periods: Periods | None) -> Section:
-    trends = None if periods is None else Held(topic_labels(run), periods).shares()
+def details_section(run: Run, table: pd.DataFrame, periods: Periods | None, hold_mix: bool) -> Section:
+    trends = None if periods is None else Held(topic_labels(run), periods, hold_mix).shares()
+    shuffled = in_random_order(run.row_labels >= 0)
+    quoted: list[tuple[int, str, str]] = []
+
+    def quotes(topic: int, kind: str, rows: np.ndarray) -> list[str]:
+        texts = [text[:_QUOTE_LENGTH] + "…" * (len(text) > _QUOTE_LENGTH) for text in run.dataset.texts.iloc[rows]]
+        quoted.extend((run.numbers[topic], kind, text) for text in texts)
+        return texts
 
     def card(topic: int) -> dict[str, Any]:
-        texts = run.dataset.texts.iloc[typical_rows(run, topic)[:_QUOTES]] if run.info.has_text else []
+        chosen = {}
+        if run.info.has_text:
+            chosen = {"typical": typical_rows(run, topic), "random": shuffled[run.row_labels[shuffled] == topic]}
         return {
             **table.iloc[topic],
             "title": run.topic_title(topic),
-            "words": run.topic_words(topic, _CLOUD_WORDS),
             "trend": None if trends is None else _trend(trends.iloc[topic :: run.result.n_topics]),
-            "quotes": [text[:_QUOTE_LENGTH] + "…" * (len(text) > _QUOTE_LENGTH) for text in texts],
+            "quotes": {kind: quotes(topic, kind, rows[:_QUOTES]) for kind, rows in chosen.items()},
         }
 
-    cards = [card(topic) for topic in largest_topics(run, MOST_CARDS)]
-    clouds = {f"cloud_topic_{card['topic']}": card["words"] for card in cards}
-    return Section("details", "Each topic", (), "features/topics/details.html", {"cards": cards}, clouds=clouds)
+    topics = largest_topics(run, MOST_CARDS)
+    facts = {"cards": list(map(card, topics))}
+    exhibits = [table_exhibit("quoted_posts", pd.DataFrame(quoted, columns=["topic", "kind", "text"]))] * bool(quoted)
+    clouds = {f"cloud_topic_{run.numbers[topic]}": run.topic_words(topic, _CLOUD_WORDS) for topic in topics}
+    return Section("details", t("Each topic"), exhibits, "features/topics/details.html", facts, clouds=clouds)
 
 
 def _trend(shares: pd.DataFrame) -> dict[str, Any] | None:

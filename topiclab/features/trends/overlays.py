@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,9 +35,12 @@ def saved_events(workspace: Workspace) -> list[Event]:
 
 
 def load_events(workspace: Workspace) -> pd.DataFrame:
+    return events_table(saved_events(workspace))
+
+
+def events_table(events: Iterable[Sequence[str]]) -> pd.DataFrame:
     """date and label, by date."""
-    events = pd.DataFrame(sorted(saved_events(workspace)), columns=["date", "label"])
-    return events.astype({"date": "datetime64[s]", "label": "str"})
+    return pd.DataFrame(sorted(events), columns=["date", "label"]).astype({"date": "datetime64[s]", "label": "str"})
 
 
 def add_events(workspace: Workspace, events: Iterable[tuple[str, str]]) -> None:

@@ -170,7 +170,7 @@ class ClusterModel(Model):
     def _cluster_methods(self, dimensions: int | None) -> str:
         clustered = t(
             "Posts were embedded with {encoder}, {reduced} with UMAP (McInnes et al., 2018) and clustered with HDBSCAN "
-            "(Campello et al., 2013). A post with a cosine of {cosine:g} or more to an earlier one got that one's topic.",
+            "(Campello et al., 2013). A post with a cosine of {cosine:g} or more to an earlier one got its topic.",
             encoder=encoder_methods(self.encoder),
             reduced=t("reduced to {count} dimensions", count=dimensions) if dimensions else t("reduced"),
             cosine=self.duplicate_cosine,

@@ -12,7 +12,7 @@ import streamlit as st
 
 from topiclab.export.sharing import Sharing, names_with_accounts
 from topiclab.export.tables import check_fits_excel, xlsx_bytes
-from topiclab.language.translate import t
+from topiclab.language.translate import LANGUAGES, language, t
 from topiclab.reading.kept import kept_upload
 from topiclab.run import Run
 from topiclab.text.lexicon import BUILT_IN
@@ -87,8 +87,8 @@ def labelled_posts(run: Run) -> None:
 def report(run: Run) -> None:
     st.write(
         t(
-            "One file that opens in any browser, with no network: topics, clouds, map, trends, emotions, scores, "
-            "judges' results, and a methods section with references."
+            "One file that opens in any browser, with no network: the findings, every table and figure behind them, "
+            "and a methods section with references."
         )
     )
     make = partial(
@@ -98,7 +98,8 @@ def report(run: Run) -> None:
         lexicon=emotion_state.lexicon(run.dataset),
         reposted_text=emotion_state.reads_reposted_text(run.dataset),
         workspace=workspace(),
-        questions=surroundings_in(workspace(), run, state.run_id()).report_questions(run.dataset),
+        seen=surroundings_in(workspace(), run, state.run_id()),
+        language=spoken,
     )
     with st.container(horizontal=True):
         _download(t("Download the report"), make, "report.html", type="primary")

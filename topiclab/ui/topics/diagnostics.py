@@ -8,8 +8,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from topiclab.features.experiments.ablation import ablation_titles
 from topiclab.features.experiments.run_findings import saved_finding
-from topiclab.features.experiments.summary import SCORES
 from topiclab.language.translate import t
 from topiclab.models import diagnostics as parts
 from topiclab.models import model_of, registry
@@ -122,8 +122,7 @@ def _ablation(run: Run) -> None:
         if st.button(t("Run the ablation"), type="primary", disabled=work.is_busy("ablation")):
             work.start_job("ablation", ablation_task, run=state.run_id())
         return
-    titles = {name: t(score.title) for name, score in SCORES.items()}
-    titles |= {"dimensions": t("Dimensions"), "topics": t("Number of topics"), "outlier_rate": t("Outlier rate")}
+    titles = ablation_titles()
     formats = {name: "percent" if name == "outlier_rate" else f"%.{n}f" for name, n in ablation.digits.items()}
     columns = {name: st.column_config.NumberColumn(titles[name], format=form) for name, form in formats.items()}
     st.dataframe(

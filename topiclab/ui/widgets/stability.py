@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from topiclab.features.experiments.run_findings import saved_finding
-from topiclab.features.experiments.stability import Topics, stability_table
+from topiclab.features.experiments.stability import Topics, stability_sentence, stability_table
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.shell import state, work
@@ -39,16 +39,7 @@ def show_stability(run: Run) -> None:
 
 def show_stability_table(run: Run, others: Sequence[Topics]) -> None:
     table, number = stability_table(run, others), st.column_config.NumberColumn
-    st.write(
-        t(
-            "Other seeds: {seeds}. On average {share:.0%} of a topic's top words come back. {steady} of the {topics} "
-            "topics keep at least half of theirs with every seed.",
-            seeds=len(others),
-            share=table["stability"].mean(),
-            steady=int((table["least"] >= 0.5).sum()),
-            topics=len(table),
-        )
-    )
+    st.write(stability_sentence(table, len(others)))
     columns: dict[str, Any] = {
         "topic": number(t("Topic"), width=60),
         "posts": number(t("Posts"), format="localized", width=70),
