@@ -16,13 +16,14 @@ from topiclab.export.sharing import Sharing, names_with_accounts
 from topiclab.features.emotions import saved_lexicons
 from topiclab.features.experiments.run_findings import keep_finding
 from topiclab.features.experiments.stability import first_words
-from topiclab.features.trends.overlays import add_events
+from topiclab.features.trends.overlays import Series, add_events, add_series
 from topiclab.glossary import Glossary
 from topiclab.text import cleaning
 from topiclab.text.lexicon import BUILT_IN, Entry
 from topiclab.workflow.bundle import make_bundle, read_bundle
 from topiclab.workflow.edits import edited_run, level_edit, split_edit
-from topiclab.workflow.report import make_report
+from topiclab.workflow.report import report_content, report_file
+from topiclab.workflow.surroundings import surroundings_in
 
 FORMS = "{a}", "{a}_{b}", "{a}-{b}", "{a}99", "{c}", "{c}{d}", "{a}{c}", "{c}{a}", "{a}_{c}", "{a}-{c}", "{a}é{b}"
 IN_A_POST = (
@@ -95,12 +96,17 @@ def test_no_piece_of_a_handle_is_left_and_nothing_else_changes(seed, planted_pos
     own_word = Entry(mentioned[4], "joy", 9, 1)
     saved_lexicons.change_lexicon(workspace, BUILT_IN, lambda lexicon: lexicon.replacing([], [own_word]))
     lexicon = saved_lexicons.load_lexicon(workspace, BUILT_IN)
+    points = pd.DataFrame({"time": pd.date_range("2024-01-01", periods=60), "value": 1.0})
+    add_series(workspace, Series(f"@{mentioned[2]}", points))
+    seen = surroundings_in(workspace, run, item)
     whole = everything_in(make_bundle(run, workspace))
     assert all(piece in whole for piece in pieces)
 
     for text in (True, False):
         sharing = Sharing(mask_handles=True, text=text, keep_columns=("anything",))
-        bundle, report = make_bundle(run, workspace, sharing), everything_on(make_report(run, sharing, lexicon=lexicon))
+        made = report_content(run, sharing, lexicon=lexicon, seen=seen, language="en" if text else "zh")
+        tables = "".join(exhibit.data.to_csv() for exhibit in made.exhibits).lower()
+        bundle, report = make_bundle(run, workspace, sharing), everything_on(report_file(made)) + tables
         for content in (everything_in(bundle), report):
             assert not [found[0] for piece in pieces if (found := re.search(f".{{,25}}{piece}.{{,25}}", content))]
             assert all(own.lower() in content for own in (OWN_NAME, OWN_THEME, OWN_DISPLAY, "city!=NIH"))

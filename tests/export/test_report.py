@@ -5,16 +5,18 @@ import pandas as pd
 import pytest
 
 import topiclab
+from tests.models.test_every_model import fitted
 from topiclab.edits import Edit
 from topiclab.export.methods import methods_of
 from topiclab.export.references import REFERENCES
+from topiclab.export.surroundings import Surroundings, table_text
 from topiclab.export.tables import write_run_folder
 from topiclab.features.judging.items import BAD, GOOD, PRECISION, Answer, marks_of
 from topiclab.glossary import Glossary
 from topiclab.models import registry
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.judging import StudyDesign, create_study, open_study
-from topiclab.workflow.report import make_report
+from topiclab.workflow.report import make_report, report_content
 
 
 def text_of(report):
@@ -42,7 +44,7 @@ def test_methods_give_the_real_settings_counts_and_edits(planted_posts):
     text = " ".join(methods_of(edited))
     for fact in (
         *("129 posts", "left out 2 posts (only stop words: 2)", "exact duplicates (7)", "fitted to 120 posts"),
-        *("α = 0.37, β = 0.01, 23 sweeps", "was 4 (set by the analyst)", "seed 5", "were stemmed"),
+        *("α = 0.37, β = 0.01, 23 sweeps", "was 4 (set before the fit", "seed 5", "were stemmed"),
         *("merged topics 2 and 4; hid topic 3", "left 2 topics", f"hidden topics ({run.result.sizes[2]})"),
         f"NPMI of {run.info.scores['npmi']:.3f}",
     ):
@@ -64,6 +66,48 @@ def test_the_report_follows_edits_and_has_the_judges_of_this_run_only(run, works
     assert f"Both {sizes[:3].sum()} posts" in text and "4 Shown (" in text
     assert text.count("Precision@10") == 1 and "Precision@10 90.0%" in text and "judged an earlier state" in text
     assert "Yin, J., & Wang, J. (2014)" in text and "Blei" not in text
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_it_opens_with_the_findings_and_keeps_the_users_text_as_text(planted_posts, language):
+    frame, nasty = planted_posts(400), "<i>{x}</i>"
+    frame.loc[frame["time"].astype(str) >= "2024-03-01", "text"] += " happy"
+    run = edited_run(topiclab.fit(frame, topics=4), [Edit("rename", (1,), nasty)])
+    points = pd.DataFrame({"time": pd.date_range("2024-01-01", periods=90), "value": 1.0})
+    events = [("2024-02-15", nasty), ("2023-06-01", "Before any post")]
+    seen = Surroundings(events=events, series=("Cases", table_text(points)))
+    content = report_content(run, seen=seen, language=language)
+    exhibits = {exhibit.name: exhibit for exhibit in content.exhibits}
+    assert len(exhibits) == len(content.exhibits) and "event_2" not in exhibits and "<i>" not in content.body
+    opening = html.unescape(content.body.split("<h2")[1])
+    assert f"“1. {nasty}”" in opening and f"{run.result.sizes[0] / 400:.1%}" in opening
+    assert f"2024-02-15 {nasty}" in opening and ("Findings" in opening) == (language == "en")
+    for name in ("trends", "emotion_trends", "positive_against_negative"):
+        figure = exhibits[name].figure
+        assert figure.layout.shapes and figure.data[-1].name == "Cases"
+    positive = exhibits["polarities"].data.set_index("category").loc["positive", "count"]
+    assert positive == frame["text"].str.endswith("happy").sum()
+    words = exhibits["period_words"].data
+    assert set(words["period"][words["word"] == "happy"].str[:10].map(pd.Timestamp).dt.month) <= {2, 3, 4}
+    quoted = exhibits["quoted_posts"].data.merge(run.posts(), on="text")
+    assert set(quoted["kind"]) == {"typical", "random"} and (quoted["topic_x"] == quoted["topic_y"]).all()
+
+
+@pytest.mark.parametrize("hold", [True, False])
+def test_curves_hold_the_mix_as_the_user_chose(planted_posts, hold):
+    frame = planted_posts(400).sort_values("time").assign(author=["ann", "bob"] * 150 + ["bob", "cy"] * 50)
+    run = topiclab.fit(frame, model="lda", topics=2, sweeps=5, author_column="author")
+    content = report_content(run, seen=Surroundings(choices={"trend_hold.RUN": hold, "trend_hold.POSTS": not hold}))
+    held = [exhibit.name for exhibit in content.exhibits if "pooled_share" in exhibit.data]
+    assert held == ["trends" if hold else "emotion_trends"]
+
+
+def test_the_ablation_and_the_search_for_dimensions_are_shown():
+    run = fitted("bertopic-teen")
+    ablation = pd.DataFrame({"modules": ["none", "PRM"], "outlier_rate": [0.25, 0.0], "npmi": [0.1234, None]})
+    content = report_content(run, seen=Surroundings(findings={"ablation": table_text(ablation)}))
+    assert "none 25.0% 0.123 PRM 0.0% –" in text_of(content.body.encode())
+    assert 'data-name="ddeo"' in content.body
 
 
 @pytest.mark.parametrize("texts", [["rain"], ["rain wind", "rain sun"]])
