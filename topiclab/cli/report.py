@@ -10,7 +10,7 @@ from topiclab.cli import _options as options
 from topiclab.cli import _seen
 from topiclab.export.sharing import Sharing
 from topiclab.features.effects.question import Question
-from topiclab.language.translate import LANGUAGES
+from topiclab.language.translate import ENGLISH, LANGUAGES
 from topiclab.store.output import write_output_file
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.report import REPORT_SHARING, check_report_file, make_report
@@ -22,7 +22,7 @@ from topiclab.workflow.seen import Columns, EmotionFlags
 @options.out("The HTML file to write, or a Word file if it ends in .docx.", check_report_file)
 @_seen.period
 @click.option("--title", help="The report's heading.")
-@click.option("--language", type=click.Choice(list(LANGUAGES)), help="The report's: en, or zh for Chinese.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), default=ENGLISH, help="zh for a report in Chinese.")
 @options.settings(without=["imported_lexicon"], sharing=REPORT_SHARING, emotions=EmotionFlags(), columns=Columns())
 @options.settings(without=["reference"], asked=Question())
 def command(
@@ -30,7 +30,7 @@ def command(
     out: Path,
     period: str | None,
     title: str | None,
-    language: str | None,
+    language: str,
     sharing: Sharing,
     emotions: EmotionFlags,
     columns: Columns,

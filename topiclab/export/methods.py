@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from topiclab.edits import EditedTopics
+from topiclab.features.proposals.credit import credit, named_by_models
 from topiclab.grouping import Grouping
 from topiclab.language.message import Message
 from topiclab.language.prose import clauses, counted, listed, paragraph
@@ -194,6 +195,7 @@ def _edits(run: Run) -> Iterator[str]:
     if run.glossary.is_used:
         words = counted(len(run.glossary.entries), "word")
         yield t("The analyst's glossary gives the displayed form of {words}.", words=words)
+    yield from credit(run)
 
 
 def _changed_topics(run: Run, topics: EditedTopics) -> Iterator[str]:
@@ -209,7 +211,7 @@ def _changed_topics(run: Run, topics: EditedTopics) -> Iterator[str]:
         yield t("The words of merged and split topics were ranked anew by {ranking}.", ranking=ranking)
     if topics.regrouped or topics.hidden:
         yield t("The model's scores and checks are those of the topics as they were fitted.")
-    if named := sum(map(bool, run.names)):
+    if named := sum(map(bool, run.names)) - named_by_models(run).total():
         yield t("The analyst named {topics}.", topics=counted(named, "topic"))
     givers = [giver for giver in topics.grouping.themes().values() if giver.theme]
     for is_proposed, sentence in {

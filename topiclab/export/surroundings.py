@@ -28,7 +28,6 @@ RUN, POSTS = "RUN", "POSTS"
 """They stand for the ids of the run and of its dataset in the keys of choices."""
 PREPARATION, MARKS = f"preparation.{POSTS}", f"marks.of-{POSTS}"
 REPORT_TITLE, REPORT_PERIOD = f"report.{RUN}.title", f"report.{RUN}.period"
-REPORT_LANGUAGE = f"report.{RUN}.language"
 PERIODS = REPORT_PERIOD, f"trend_period.{RUN}", f"theme_period.{RUN}", f"cloud_period.{RUN}", f"emotion_period.{POSTS}"
 BY, OUTCOME = f"differences.{RUN}.by", f"differences.{RUN}.outcome"
 """Each holds the fields of a `Question`, and IN_REPORT."""
@@ -37,7 +36,6 @@ IN_REPORT = "in_report"
 CHOICES: dict[str, Any] = {
     **{key + part: str for key in PERIODS for part in ("", ".custom")},
     REPORT_TITLE: str,
-    REPORT_LANGUAGE: str,
     PREPARATION: dict[str, Any],
     MARKS: dict[str, int],
     BY: dict[str, Any],

@@ -24,7 +24,7 @@ from topiclab.export.sharing import (
     with_masked_findings,
     with_note,
 )
-from topiclab.export.surroundings import REPORT_LANGUAGE, REPORT_TITLE, Coding, Surroundings
+from topiclab.export.surroundings import REPORT_TITLE, Coding, Surroundings
 from topiclab.export.word import report_docx
 from topiclab.features.effects.question import Question
 from topiclab.language.prose import counted
@@ -92,7 +92,7 @@ def report_content(
     coding: Coding | None = None,
     questions: Sequence[Question] | None = None,
     seen: Surroundings | None = None,
-    language: str | None = None,
+    language: str = ENGLISH,
 ) -> Content:
     """It has the judges' results if a study in `workspace` covers the run, and its checks.
 
@@ -101,7 +101,7 @@ def report_content(
     """
     subset, came = Subset.of(run), Surroundings.of(run)
     seen = seen or came
-    if (language := language or seen.choices.get(REPORT_LANGUAGE, ENGLISH)) not in LANGUAGES:
+    if language not in LANGUAGES:
         raise InputError("A report can be in these languages: {codes}.").format(codes=", ".join(LANGUAGES))
     period = period or seen.report_period
     periods = subset.periods(period or suitable_period(subset.times)) if subset.is_dated else None

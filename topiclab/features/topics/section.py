@@ -35,10 +35,7 @@ def largest_topics(run: Run, most: int) -> list[int]:
 def overview_section(run: Run, table: pd.DataFrame, labels: Labels, looks: Looks) -> Section:
     """`table` is the run's `topic_table`."""
     flags, shares = topic_flags(run), labels.shares()
-    exhibits = [
-        table_exhibit("topics", table.assign(low=shares["low"].to_numpy(), high=shares["high"].to_numpy())),
-        table_exhibit("topic_words", run.words()),
-    ]
+    exhibits = [table_exhibit("topics", table.assign(low=shares["low"].to_numpy(), high=shares["high"].to_numpy()))]
     findings = [
         t("The largest of {topics}: {shares}.", topics=counted(len(table), "topic"), shares=commonest(shares, looks))
     ]
@@ -108,6 +105,7 @@ def details_section(run: Run, table: pd.DataFrame, periods: Periods | None, hold
         return {
             **table.iloc[topic],
             "title": run.topic_title(topic),
+            "description": run.descriptions[topic],
             "trend": None if trends is None else _trend(trends.iloc[topic :: run.result.n_topics]),
             "quotes": {kind: quotes(topic, kind, rows[:_QUOTES]) for kind, rows in chosen.items()},
         }

@@ -99,7 +99,6 @@ def report(run: Run) -> None:
         reposted_text=emotion_state.reads_reposted_text(run.dataset),
         workspace=workspace(),
         seen=surroundings_in(workspace(), run, state.run_id()),
-        language=spoken,
     )
     with st.container(horizontal=True):
         _download(t("Download the report"), make, "report.html", type="primary")
@@ -109,10 +108,12 @@ def report(run: Run) -> None:
 def _report_choices(run: Run) -> dict[str, Any]:
     """The controls that the report and the study share. Each key is a field of `StudyFile` too."""
     title = inputs.text(t("Title"), kept(f"report.{state.run_id()}.title"), placeholder=t("Optional"), width=520)
+    slot = kept(f"report.{state.run_id()}.language", language())
+    spoken = inputs.buttons(t("Language of the report"), LANGUAGES, slot)
     sharing = _sharing(run, REPORT_SHARING, "report")
     subset = Subset.of(run)
     period = pick_period(subset.times, f"report.{state.run_id()}.period") if subset.is_dated else None
-    return {"title": title, "sharing": sharing, "period": period}
+    return {"title": title, "sharing": sharing, "period": period, "language": spoken}
 
 
 def whole_study(run: Run) -> None:
