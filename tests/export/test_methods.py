@@ -26,7 +26,7 @@ from topiclab.workflow.report import report_content
 
 CITATION = r"[A-Z]\w+(?: et al\.| & \w+)?, \d{4}"
 NUMBER = r"[-+]?\d+(?:[,.]\d+)*"
-NAMES = r"2-means|top 10|95%|at 5%|word2vec|Top2Vec|not as 1|\(1 − its share\) / 5|encoder \S+"
+NAMES = r"2-means|top 10|95% score|at 5%|word2vec|Top2Vec|not as 1|\(1 − its share\) / 5|encoder \S+"
 SETTINGS = {
     "α = #": "alpha",
     "β = #": "beta",
@@ -140,7 +140,10 @@ def test_the_whole_methods_with_a_chosen_number_a_level_themes_and_other_seeds(p
     count = run.result.n_topics
     words = [list(run.topic_words(topic)) for topic in range(count)]
     seen = Surroundings(other_seeds=[words, words[1:]], events=[("2024-02-15", "")])
-    run = edited_run(run, [*at_level(run, 3).edits, Edit("theme", (1, 2), "Both")], Glossary({words[0][0]: "Shown"}))
+    broad = at_level(run, 3)
+    run = edited_run(
+        run, [*broad.edits, Edit("theme", tuple(broad.numbers[:2]), "Both")], Glossary({words[0][0]: "Shown"})
+    )
     claims = [
         ("from the # fitted topics to #", [count, 3]),
         ("other seeds (#). On average #%", [2, 100 - 50 / count]),
