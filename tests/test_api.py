@@ -39,9 +39,9 @@ def test_findings_figures_and_the_report(run, tmp_path):
     assert len(run.trends(period="month").table) == 4 and len(run.effects(by=["planted"]).table) == 16
     figures = run.figures(by=["planted"])
     assert set(run.figures()) < set(figures) <= set(run.tables(by=["planted"]))
-    run.rename({1: "My own name"}).report(tmp_path / "report.html", title="A title")
+    run.rename({1: "My own name"}).report(tmp_path / "report.html", title="A title", codes=["planted"])
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert "My own name" in page and "A title" in page
+    assert "My own name" in page and "A title" in page and "planted" in page
 
 
 def test_a_notebook_shows_the_topics_with_names_as_text(run):

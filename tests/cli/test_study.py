@@ -129,7 +129,8 @@ def test_nothing_outside_the_folder_is_read(study, tmp_path, line):
     private = shutil.copy(folder / "posts.csv", tmp_path / "private.csv")
     shutil.copy(private, folder / ".hidden")
     (folder / "link.csv").symlink_to(private)
-    for name in (private, "../private.csv", "..\\private.csv", "link.csv", ".hidden", "C:private.csv"):
+    (folder / "near.csv").symlink_to(folder / ".hidden")
+    for name in (private, "../private.csv", "..\\private.csv", "link.csv", "near.csv", ".hidden", "C:private.csv"):
         assert "only files in its own folder" in study(line.format(name)).output
     assert not (tmp_path / "out").exists()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import operator
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -31,7 +32,7 @@ from topiclab.workflow.effects import EffectTables, find_effects, series_of
 from topiclab.workflow.glossary import with_entries
 from topiclab.workflow.labelled import as_filed, labels_of
 from topiclab.workflow.report import REPORT_SHARING, check_report_file, report_file, word_file
-from topiclab.workflow.seen import Seen
+from topiclab.workflow.seen import Columns, EmotionFlags, Seen, seen_with
 from topiclab.workflow.study import all_files, study_as_seen, study_content, write_files
 from topiclab.workflow.study_file import StudyFile
 from topiclab.workflow.trends import TrendTables, find_trends
@@ -43,8 +44,8 @@ _REPORT_OPTIONS = "title", "period", "language"
 class OpenRun(Run):
     """Topics go by the numbers that its tables show. An edit returns a new run, and leaves this one as it is.
 
-    `figures`, `tables`, `report` and `save_study` take the flags of `topiclab report` that say what it shows: `title`,
-    `period`, `language`, those of masking, and those of a difference, such as `by` or `outcome`.
+    `figures`, `tables`, `report` and `save_study` take the flags of `topiclab report`, such as `title`, `period`,
+    `language`, `mask_handles`, `checked` and `outcome`.
     """
 
     @classmethod
@@ -120,8 +121,8 @@ class OpenRun(Run):
         return self.of(edited_run(self, [*self.edits, *edits]))
 
     def _study(self, options: dict[str, Any]) -> tuple[StudyFile, Seen]:
-        came = Surroundings.of(self)
-        seen = Seen(self, came, came.lexicon.edited())
+        flags, columns = EmotionFlags(**EmotionFlags.take_from(options)), Columns(**Columns.take_from(options))
+        seen = seen_with(self, Surroundings.of(self), Workspace.open(), flags, columns, None, warnings.warn)
         report = {name: options.pop(name) for name in _REPORT_OPTIONS if name in options}
         report["sharing"] = REPORT_SHARING.changed(Sharing.take_from(options))
         if questions := Question().changed(options).singly():

@@ -5,11 +5,14 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import io
+import os
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path, PureWindowsPath
 from typing import Any
+
+import numpy as np
 
 from topiclab.edits import Edit, grouping_after
 from topiclab.errors import InputError
@@ -22,6 +25,7 @@ from topiclab.features.topics.tree import level_edit
 from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.models.online.polarity import PolarModel, lexicon_settings
+from topiclab.periods import split_periods
 from topiclab.progress import SILENT, Progress
 from topiclab.reading import read_files
 from topiclab.run import Run
@@ -75,6 +79,7 @@ def carry_out(
         lexicon = str(_inside(folder, study.emotions.lexicon))
         study = dataclasses.replace(study, emotions=study.emotions.changed({"lexicon": lexicon}))
     events = [(_day(event), event.label) for event in study.events]
+    split_periods(np.zeros(1, "datetime64[s]"), study.period or "year")  # Refuses a bad one before the work.
     saved = read_bundle(_inside(folder, study.bundle), workspace) if study.bundle else None
     if saved:
         require_whole(saved)
@@ -84,6 +89,7 @@ def carry_out(
     _check_fit(study, fitted, saved, tell)
 
     came = dataclasses.replace(Surroundings.of(saved or fitted), events=events)
+    came.check(fitted.dataset)
     if saved and fingerprint(saved) == fingerprint(fitted):
         scores = {**saved.info.scores, **fitted.info.scores}
         fitted = dataclasses.replace(fitted, info=dataclasses.replace(fitted.info, scores=scores))
@@ -224,13 +230,13 @@ def _inside(folder: Path, name: str) -> Path:
     """A study may come from someone else, and its output be sent back. So it reads nothing outside its own folder."""
     # Judged by its spelling first, since to look at a network path is already to connect.
     spelt, root = PureWindowsPath(name), folder.resolve()
-    is_plain = name.isprintable() and not spelt.anchor and not any(part.startswith(".") for part in spelt.parts)
-    if not (is_plain and (path := root.joinpath(*spelt.parts).resolve()).is_relative_to(root)):
+    path = None if spelt.anchor or "\0" in name else Path(os.path.realpath(root.joinpath(*spelt.parts)))
+    if not (path and path.is_relative_to(root)) or any(part.startswith(".") for part in path.relative_to(root).parts):
         raise InputError(
             "A study reads only files in its own folder or below it, and no hidden ones. If you trust {name}, copy it "
             "there and name the copy."
         ).format(name=repr(name[:200]))
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a long name)
         raise InputError("There is no file {name} beside the study file.").format(name=repr(name[:200]))
     return path
 
