@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.language_model import StandIn
 from topiclab import limits
 
 # The longest first, so that no process is left to finish one alone.
@@ -76,6 +77,12 @@ def impose():
     """Tightens these limits for the length of the test."""
     yield lambda **tighter: limits.impose(limits.Limits(**tighter))
     limits.impose(limits.Limits())
+
+
+@pytest.fixture
+def stand_in():
+    with StandIn() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -56,6 +56,9 @@ def test_visitors_see_their_own_and_what_is_shared_until_the_reset(browser, page
 
     bo.goto(address + "/topics")
     expect(bo.get_by_role("tab", name="All topics")).to_be_visible()
+    bo.get_by_role("tab", name="Language model").click()
+    expect(bo.get_by_text("only the teacher can use a language model")).to_be_visible()
+    expect(bo.get_by_text("Use a language model of my own")).to_have_count(0)
     contents = [([i.dataset for i in own.runs().values()], len(own.datasets())) for own in room.visitors()]
     assert sorted(contents) == [(["ann.csv"], 1), (["lesson.csv"], 0)]
     ann.reload()

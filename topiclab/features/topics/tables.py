@@ -53,6 +53,7 @@ def topic_summary(run: Run) -> pd.DataFrame:
             "words": [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)],
             "stability": _stability(run),
         }
+        | ({"description": run.descriptions} if any(run.descriptions) else {})
     )
 
 

@@ -26,6 +26,8 @@ _BARS = 15
 
 
 def show_topic(run: Run, topic: int, history: EditHistory) -> None:
+    if description := run.descriptions[topic]:
+        st.text(description)
     cloud, bars = st.columns(2, gap="medium")
     with cloud:
         show_cloud(run.topic_words(topic, RANKED_WORDS))

@@ -260,6 +260,7 @@ def _show_table(run: Run) -> None:
         "topic": number(t("Topic"), width=50),
         "name": t("Name"),
         "theme": t("Theme"),
+        "description": t("Description"),
         "posts": number(t("Posts"), format="localized", width=60),
         "share": number(t("Share"), format="percent", width=70),
         "words": st.column_config.TextColumn(t("Words"), width=560),

@@ -17,6 +17,7 @@ from topiclab.ui.shell import state, work
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.topics.diagnostics import show_diagnostics, show_preview
 from topiclab.ui.topics.glossary import glossary_editor
+from topiclab.ui.topics.proposals import show_proposals
 from topiclab.ui.topics.rows import show_rows
 from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
 from topiclab.ui.widgets.controls import page_of, show_tabs
@@ -36,6 +37,7 @@ def show_page() -> None:
         t("Map of topics"): intertopic_map,
         t("Other seeds"): other_seeds,
         t("Glossary"): glossary_editor,
+        t("Language model"): show_proposals,
         t("About this fit"): about,
     }
     show_tabs(views, "topics_tab", run)
