@@ -30,7 +30,7 @@ def test_what_is_shown_is_sent_and_proposals_become_edits(page, start_app, plant
     enter("Server's address", stand_in.address)
     enter("Model's name", "tiny")
     enter("Key, if the server wants one", KEY)
-    shown = page.get_by_text("A topic model found").inner_text()
+    shown = page.get_by_text("These words mark a group").inner_text()
     assert not stand_in.requests
 
     stand_in.script += helpful, failing(500, {"error": f"**Broken** by {KEY}"})
@@ -55,7 +55,7 @@ def test_what_is_shown_is_sent_and_proposals_become_edits(page, start_app, plant
     expect(page.get_by_text("Nothing is left to ask")).to_be_visible()
     page.get_by_role("combobox", name="Language of the proposals").click()
     page.get_by_role("option", name="Chinese").click()
-    expect(page.get_by_text("These words mark")).to_be_visible()
+    expect(page.get_by_text("Translate each")).to_be_visible()
     with StandIn() as other:
         page.get_by_label("Server's address", exact=True).fill(other.address)
         press("Send")  # It was pressed under the old address.

@@ -14,7 +14,9 @@ from topiclab.features.proposals.server import Connection, Server
 
 def ask(stand_in, *script, key=KEY, seconds=30):
     stand_in.script += script
-    return Connection(Server(address=stand_in.address, model="tiny", seconds=seconds), key).ask("Name it.", ["name"])
+    return Connection(Server(address=stand_in.address, model="tiny", seconds=seconds), key).ask(
+        "Name it.", {"name": 20}
+    )
 
 
 def silent(handler):
@@ -107,9 +109,10 @@ def test_nothing_is_taken_from_the_environment(key, stand_in, monkeypatch):
         ('{"name": ["Floods"]}', {}),
         ('{"name": "Floods and floods and', {}),
         ("Topics are wonderful. " * 500, {}),
+        ('{"name": "Floods and floods and floods"}', {}),
         (None, {}),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_taken_from_an_answer(said, texts, stand_in):
     assert ask(stand_in, saying(said)).texts == texts

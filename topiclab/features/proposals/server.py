@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -70,7 +70,7 @@ class Server(Settings):
 
 class Answer(NamedTuple):
     texts: dict[str, str]
-    """By field, each on one line. Empty if the model rambled."""
+    """By field, each on one line. One that is too long is left out, since cutting it could change its sense."""
     model: str
 
 
@@ -86,8 +86,8 @@ class Connection:
             raise InputError("The key holds a space or a character that no key has. Copy it again.")
         self._server, self._key, self._takes_options = server, key, True
 
-    def ask(self, text: str, fields: Sequence[str]) -> Answer:
-        """`text` asks for a JSON object of these fields."""
+    def ask(self, text: str, fields: Mapping[str, int]) -> Answer:
+        """`text` asks for a JSON object of these fields, each with the most characters that it may have."""
         import httpx2
         import openai
 
@@ -107,7 +107,7 @@ class Connection:
                 "is running."
             ).format(address=address) from None
 
-    def _reply(self, text: str, fields: Sequence[str]) -> bytes:
+    def _reply(self, text: str, fields: Mapping[str, int]) -> bytes:
         """Servers differ in the options that they take, so one that refuses ours is asked without them."""
         import openai
 
@@ -140,7 +140,7 @@ class Connection:
             base_url=self._server.address, api_key="unused", timeout=seconds, max_retries=0, http_client=http
         )
 
-    def _answer(self, reply: bytes, fields: Sequence[str]) -> Answer:
+    def _answer(self, reply: bytes, fields: Mapping[str, int]) -> Answer:
         try:
             completion = json.loads(reply)
             said = completion["choices"][0]["message"]["content"]
@@ -150,6 +150,7 @@ class Connection:
             ).format(address=self._server.address) from None
         found = _object_in(said.rpartition("</think>")[2]) if isinstance(said, str) else {}
         texts = {field: self._plain(found[field]) for field in fields if isinstance(found.get(field), str)}
+        texts = {field: text for field, text in texts.items() if 0 < len(text) <= fields[field]}
         # The server knows best what answered. llama.cpp names the model's file, whose folder may name its owner.
         model = self._plain(str(completion.get("model") or self._server.model))
         is_path = model.endswith(".gguf") or PureWindowsPath(model).anchor
@@ -187,8 +188,9 @@ def _is_address(text: str) -> bool:
         return False
 
 
-def _options(fields: Sequence[str]) -> dict[str, Any]:
-    properties = {field: {"type": "string"} for field in fields}
+def _options(fields: Mapping[str, int]) -> dict[str, Any]:
+    # This stops a model that goes round in circles. It is well over the limit, so that what it cuts off is dropped.
+    properties = {field: {"type": "string", "maxLength": longest * 3 // 2} for field, longest in fields.items()}
     schema = {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
     form = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
     return {"temperature": 0, "max_tokens": _MOST_TOKENS, "response_format": form}

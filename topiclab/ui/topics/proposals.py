@@ -17,7 +17,7 @@ from topiclab.run import Run
 from topiclab.store.edits import change_glossary
 from topiclab.ui.shell import inputs, state, work
 from topiclab.ui.shell.inputs import Slot, kept, kept_in
-from topiclab.ui.shell.plain import literal
+from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.visitor import may_name_sources, workspace
 from topiclab.ui.topics.editing import history_of
 from topiclab.ui.widgets.controls import page_of
@@ -42,17 +42,17 @@ def show_proposals(run: Run) -> None:
         return
     kinds: dict[Kind, str] = {"names": t("Names of topics"), "glossary": t("Glossary entries")}
     kind = inputs.buttons(t("Propose"), kinds, kept("language_model.kind"))
+    form = st.container()
     with st.container():
         if outcome := work.follow_job(_JOB):
             st.info(t(outcome))
     saved = load_proposals(workspace(), str(state.run_id()), kind)
-    with st.container():
-        _review(run, kind, saved)
-    _ask(run, kind, saved)
+    with form, show_errors():
+        _ask(run, kind, saved)
+    _review(run, kind, saved)
 
 
 def _ask(run: Run, kind: Kind, proposed: Collection[str]) -> None:
-    st.subheader(t("Ask"), anchor=False)
     server = Server().changed(setting_fields(Server(), Server().as_dict(), _server_slot))
     # In this tab's memory alone, and by address, so that one server never gets another's key.
     keys, address = st.session_state.setdefault("language_model_keys", {}), server.address
@@ -109,9 +109,10 @@ def _review(run: Run, kind: Kind, saved: Mapping[str, Proposal]) -> None:
     with st.container(horizontal=True):
         offer(t("Accept all"), t("Discard all"), subjects)
     for subject in subjects[page_of(len(subjects), _ROWS_A_PAGE, f"proposals.{kind}")]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(titles[subject], width=240)
-            st.text(f"{saved[subject].text}\n{saved[subject].description}", width="stretch")
+        title, proposed, buttons = st.columns([2, 5, 1.5])
+        title.text(titles[subject])
+        proposed.text(f"{saved[subject].text}\n{saved[subject].description}")
+        with buttons.container(horizontal=True):
             offer(t("Accept"), t("Discard"), [subject], type="tertiary")
 
 
