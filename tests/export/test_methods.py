@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -80,7 +81,7 @@ def claims_on(run):
     if (trace := tables.get("convergence")) is not None:
         sweeps, values = trace["sweep"].tolist(), trace["log_likelihood"].tolist()
         yield "from # after sweep # to #", [values[0], sweeps[0], values[-1]]
-        yield "by # in the last #", [values[-1] - values[-2], sweeps[-1] - sweeps[-2]]
+        yield "by # after sweep #", [values[-1] - values[-2], sweeps[-2]]
     if (steady := tables.get("stability")) is not None:
         yield "#% of a topic's posts on average, and #%", 100 * steady["stability"].agg(["mean", "min"])
     if (tried := tables.get("topic_count")) is not None:
@@ -165,6 +166,13 @@ def test_the_whole_methods_with_a_chosen_number_a_level_themes_and_other_seeds(p
 def test_sources_are_credited(model, doi):
     cited = cited_in(said_of(fitted(model)))
     assert doi in bibtex(cited) and any(doi in reference(citation) for citation in cited)
+
+
+def test_the_scorers_accuracy_is_the_one_that_the_manual_reports():
+    manual = (Path(__file__).parents[2] / "docs" / "emotions.md").read_text("utf-8")
+    right = [int(percent) / 100 for percent in re.findall(r"\| (\d+)% \|", manual)]
+    assert len(right) == 4 and (min(right), max(right)) == ACCURACY["learned"]
+    assert "right on {:.0%} to {:.0%}".format(*ACCURACY["lexicon"]) in manual
 
 
 def test_a_reference_in_both_forms():

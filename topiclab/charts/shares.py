@@ -184,7 +184,10 @@ def pooled_note(table: pd.DataFrame) -> str:
     """For a caption."""
     if "pooled_share" not in table:
         return ""
-    return t("A solid line holds constant who posts, and counts a flood of copies once. A dotted one pools all posts.")
+    return t(
+        "A solid line counts a flood of copies once, and holds constant who posts if authors or groups allow that. "
+        "A dotted one pools all posts."
+    )
 
 
 def posts_over_time(periods: pd.DataFrame) -> go.Figure:

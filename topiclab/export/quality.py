@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from topiclab.features.experiments.ablation import ablation_titles
 from topiclab.features.experiments.stability import Topics, stability_sentence, stability_table
 from topiclab.features.judging.section import Judged
 from topiclab.features.topics.tables import described_scores
-from topiclab.language.prose import counted, paragraph
+from topiclab.language.prose import paragraph
 from topiclab.language.translate import t
 from topiclab.models import model_of
 from topiclab.models.diagnostics import charts_in
@@ -22,7 +23,8 @@ from topiclab.run import Run
 def quality_section(
     run: Run, studies: Sequence[Judged], other_seeds: Sequence[Topics], ablation: pd.DataFrame | None
 ) -> Section:
-    stability = stability_table(run.fitted, other_seeds) if other_seeds else None
+    in_shown_words = replace(run.fitted, corpus=run.corpus, unedited=run.fitted)
+    stability = stability_table(in_shown_words, other_seeds) if other_seeds else None
     scores = pd.DataFrame(run.info.scores.items(), columns=["score", "value"]).dropna()
     judged = [(number, *map(t, row)) for number, study in enumerate(studies, 1) for row in study.measures]
     tables = {
@@ -75,12 +77,12 @@ def _convergence(run: Run) -> Iterator[str]:
         first, before, last = trace.iloc[[0, -2, -1]].itertuples()
         yield t(
             "The log-likelihood per word went from {first:.3f} after sweep {sweep:,} to {last:.3f}, and changed by "
-            "{change:+z.3f} in the last {sweeps}. Convergence was not tested beyond that.",
+            "{change:+z.3f} after sweep {late:,}. Convergence was not tested beyond that.",
             first=first.log_likelihood,
             sweep=first.sweep,
             last=last.log_likelihood,
             change=last.log_likelihood - before.log_likelihood,
-            sweeps=counted(last.sweep - before.sweep, "sweep"),
+            late=before.sweep,
         )
     else:
         yield t("No measure of convergence was recorded.")

@@ -16,7 +16,7 @@ from topiclab.language.prose import paragraph
 from topiclab.language.translate import t
 from topiclab.text.subset import Subset
 
-_DOTS, _GROUPS = 3, 16
+_DOTS, _GROUPS, _OPENING = 3, 16, 4
 _METHODS = Message(
     "Differences were estimated by least squares, with a linear probability model for each topic where its share is "
     "the outcome, and with a constant for each period where time is adjusted for. Standard errors are clustered, as "
@@ -40,7 +40,7 @@ def differences_section(found: Sequence[Effects], topics: Labels, looks: Looks, 
         return None
     facts = {"parts": parts, "shares": {"exhibits": shares}}
     template = "features/effects/section.html"
-    findings = [paragraph([part["verdict"], *part["largest"][:2]]) for part in parts]
+    findings = [sentence for part in parts for sentence in (part["verdict"], *part["largest"][:_OPENING])]
     return Section("differences", t("Differences"), exhibits, template, facts, [_METHODS] * bool(found), findings)
 
 

@@ -10,7 +10,7 @@ from topiclab.language.translate import t
 from topiclab.text.lexicon import BUILT_IN, LEARNED, Lexicon, built_in_lexicon
 
 ACCURACY = {LEARNED: (0.50, 0.67), "lexicon": (0.53, 0.61)}
-"""The least and the most right labels on the four sets of benchmarks/emotions.py."""
+"""The least and the most right labels in docs/emotions.md, to which a test holds them."""
 
 
 def emotions_methods(
@@ -62,15 +62,16 @@ def _scorer(lexicon: Lexicon, is_masked: bool) -> Iterator[str]:
             "{lexicon}, allowing for negation and degree words, or none if that sum was small for the post's length.",
             lexicon=described,
         )
-    yield t("The seven classes are those of the DUTIR ontology (Xu et al., 2008).")
+    yield t("The seven classes are those of the DUTIR ontology (Xu et al., 2008), where disgust includes blame.")
     if not is_built_in:
         yield t("How accurate this lexicon is has not been measured in topiclab.")
         return
-    yield t("Its word list was not used: a language model wrote topiclab's lexicon.")
+    yield t("DUTIR's word list was not used: a language model wrote topiclab's lexicon.")
     least, most = ACCURACY[lexicon.scorer]
     yield t(
-        "On four public sets of Chinese and English posts, this method gave {least:.0%} to {most:.0%} of the posts "
-        "the label that people had given. On these posts it may do better or worse.",
+        "On four public sets of Chinese and English posts, parts of which served to tune it, this method gave "
+        "{least:.0%} to {most:.0%} of the posts the emotion or polarity that people had given. On the posts of this "
+        "study it may do better or worse.",
         least=least,
         most=most,
     )

@@ -33,7 +33,7 @@ def emotions_section(
     """It shows no text of the posts, and no word but the scorer's, each as `shown` gives it."""
     labels, polarities = emotions.labels, emotions.polarities
     totals, sides, every_look = labels.shares(), polarities.shares(), looks([*labels.names, *polarities.names])
-    caption = paragraph([t("Each emotion's share of all posts, with 95% intervals."), basis_note(totals)])
+    caption = paragraph([t("Each emotion's share of the labelled posts, with 95% intervals."), basis_note(totals)])
     exhibits = [
         Exhibit("emotions", total_bars(totals, every_look), totals, caption),
         table_exhibit("polarities", sides),
@@ -61,6 +61,8 @@ def emotions_section(
         paragraph([t("Polarity: {shares}.", shares=commonest(sides, every_look)), basis_note(sides)]),
         paragraph([t("The commonest: {shares}.", shares=commonest(felt, every_look)), basis_note(totals)]),
     ] * bool(totals["total"].any())
+    if emotions.is_scored and emotions.lexicon.is_model_labelled and not labels.is_corrected:
+        findings.append(t("These emotions are model-labelled, and many single labels are wrong."))
     return Section("emotions", t("Emotions"), exhibits, "features/emotions/section.html", facts, methods, findings)
 
 

@@ -21,10 +21,11 @@ from topiclab.language.prose import counted, listed, paragraph
 from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.run import Run
+from topiclab.text.chinese import HAS_HAN
 
 MOST_CARDS = 60
 """Topics and themes past this many are in the tables, but get no cloud."""
-_CLOUD_WORDS, _QUOTES, _QUOTE_LENGTH, _THEME_LINES, _MOST_BARS = 40, 3, 200, 10, 400
+_CLOUD_WORDS, _QUOTES, _QUOTE_LENGTH, _THEME_LINES, _MOST_BARS = 40, 3, 220, 10, 400
 
 
 def largest_topics(run: Run, most: int) -> list[int]:
@@ -94,7 +95,7 @@ def details_section(run: Run, table: pd.DataFrame, periods: Periods | None, hold
     quoted: list[tuple[int, str, str]] = []
 
     def quotes(topic: int, kind: str, rows: np.ndarray) -> list[str]:
-        texts = [text[:_QUOTE_LENGTH] + "…" * (len(text) > _QUOTE_LENGTH) for text in run.dataset.texts.iloc[rows]]
+        texts = list(map(_opening, run.dataset.texts.iloc[rows]))
         quoted.extend((run.numbers[topic], kind, text) for text in texts)
         return texts
 
@@ -115,6 +116,11 @@ def details_section(run: Run, table: pd.DataFrame, periods: Periods | None, hold
     exhibits = [table_exhibit("quoted_posts", pd.DataFrame(quoted, columns=["topic", "kind", "text"]))] * bool(quoted)
     clouds = {f"cloud_topic_{run.numbers[topic]}": run.topic_words(topic, _CLOUD_WORDS) for topic in topics}
     return Section("details", t("Each topic"), exhibits, "features/topics/details.html", facts, clouds=clouds)
+
+
+def _opening(text: str) -> str:
+    length = _QUOTE_LENGTH // 2 if HAS_HAN.search(text) else _QUOTE_LENGTH  # Chinese is twice as wide.
+    return text[:length] + "…" * (len(text) > length)
 
 
 def _trend(shares: pd.DataFrame) -> dict[str, Any] | None:

@@ -60,17 +60,20 @@ def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods, hol
     ]
     headline, found = t(wording.headline(changes)), wording.listed(trends.findings, looks)
     breaks = list(map(t, trends.breaks["sentence"]))
+    printed = wording.printed_changes(changes[:_MOST_ROWS], looks)
     facts = {
         "headline": headline,
         "findings": found,
         "breaks": breaks,
         "notes": paragraph([*trends.notes, *trends.subset.notes_on_dates]),
-        "changes": wording.printed_changes(changes[:_MOST_ROWS], looks),
+        "changes": printed.drop(columns=[t("Straight line"), t("Pooled line")], errors="ignore"),
     }
-    findings = [headline, *found[:_OPENING]]
+    findings = [paragraph([headline, *trends.held.notes[:1]]), *found[:_OPENING]]
     if breaks:
         exhibits.append(table_exhibit("breaks", trends.breaks))
-        findings.append(paragraph([t("A change may come from how the posts were gathered."), *breaks[:2]]))
+        findings.append(
+            paragraph([t("A change in topics or emotions may come from how the posts were gathered."), *breaks[:2]])
+        )
     methods = [_METHOD, *trends.held.methods]
     return Section("trends", t("Over time"), exhibits, "features/trends/section.html", facts, methods, findings)
 
