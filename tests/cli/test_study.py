@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 import topiclab
 from topiclab.cli import topiclab as commands
+from topiclab.export.surroundings import Surroundings
 from topiclab.models import make_model, registry
 from topiclab.workflow.study import fingerprint
 from topiclab.workflow.study_file import StudyFile, read_study, study_text
@@ -86,12 +87,14 @@ def test_a_study_written_by_hand_takes_edits_once_it_names_its_fit(study, tmp_pa
     assert "must say which fit" in study(BY_HAND + edits).output
     assert study(BY_HAND + edits, "--no-edits").exit_code == 0
     fit = tomllib.loads((tmp_path / "out" / "study.toml").read_text("utf-8"))["fit"]
-    named = f'fit = "{fit}"\n{BY_HAND}'
+    named = f'fit = "{fit}"\nhold_mix = false\n{BY_HAND}'
     assert "Edit 2: There is no topic 6" in study(named + edits.replace("[5]", "[6]")).output
     assert study(named + edits + '[checks]\ncodes = ["planted"]').exit_code == 0
 
     run = topiclab.fit(tmp_path / "study" / "posts.csv", "lda", topics=4, sweeps=20, from_date="2024-01-15")
     posts = pd.read_csv(tmp_path / "out" / "posts.csv", keep_default_na=False)
+    assert Surroundings.of(topiclab.load(tmp_path / "out" / "run.zip")).holds_mix == [False, False]
+    assert read_study(tmp_path / "out" / "study.toml").hold_mix is False
     assert fingerprint(run) == fit and "code_planted" in posts
     assert posts["topic_name"].tolist() == run.split(1).rename({5: "New"}).posts()["topic_name"].tolist()
 

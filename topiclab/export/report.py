@@ -21,7 +21,7 @@ from topiclab.export.pages import plotly_script, render, script
 from topiclab.export.quality import quality_section
 from topiclab.export.references import bibtex, cited_in, reference
 from topiclab.export.sharing import Mask
-from topiclab.export.surroundings import POSTS, RUN, Surroundings
+from topiclab.export.surroundings import Surroundings
 from topiclab.export.tables import csv_bytes, with_days
 from topiclab.features.coding.result import Coded
 from topiclab.features.coding.section import codes_section
@@ -134,7 +134,7 @@ def _sections(results: Results, mask: Mask) -> list[Section]:
 
     table, labels, subset = topic_table(run), topic_labels(run), Subset.of(run)
     looks, events, series = topic_looks(run, range(run.result.n_topics)), events_table(seen.events), seen.shown_series
-    hold, hold_others = (seen.choices.get(f"trend_hold.{owner}", True) for owner in (RUN, POSTS))
+    hold, hold_others = seen.holds_mix
     sections = [topics.overview_section(run, table, labels, looks), topics.themes_section(run, periods, hold)]
     if periods is not None:
         sections += [

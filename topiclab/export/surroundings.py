@@ -29,6 +29,7 @@ RUN, POSTS = "RUN", "POSTS"
 PREPARATION, MARKS = f"preparation.{POSTS}", f"marks.of-{POSTS}"
 REPORT_TITLE, REPORT_PERIOD = f"report.{RUN}.title", f"report.{RUN}.period"
 PERIODS = REPORT_PERIOD, f"trend_period.{RUN}", f"theme_period.{RUN}", f"cloud_period.{RUN}", f"emotion_period.{POSTS}"
+HOLDS = f"trend_hold.{RUN}", f"trend_hold.{POSTS}"
 BY, OUTCOME = f"differences.{RUN}.by", f"differences.{RUN}.outcome"
 """Each holds the fields of a `Question`, and IN_REPORT."""
 IN_REPORT = "in_report"
@@ -43,8 +44,7 @@ CHOICES: dict[str, Any] = {
     f"topic_labels.{RUN}": dict[str, int],
     f"tuned.{RUN}": dict[str, float],
     f"trend_topics.{RUN}": list[int],
-    f"trend_hold.{RUN}": bool,
-    f"trend_hold.{POSTS}": bool,
+    **dict.fromkeys(HOLDS, bool),
     f"group_topics.{RUN}": list[int],
 }
 
@@ -165,6 +165,11 @@ class Surroundings:
     def report_period(self) -> str | None:
         period = self.choices.get(REPORT_PERIOD)
         return self.choices.get(f"{REPORT_PERIOD}.custom", "10 days") if period == "custom" else period
+
+    @property
+    def holds_mix(self) -> list[bool]:
+        """Whether the curves of the run, and those of its posts' other labels, hold the mix constant."""
+        return [self.choices.get(key, True) for key in HOLDS]
 
     def report_questions(self, posts: Dataset) -> list[Question]:
         """One about an outside series goes when the series does."""

@@ -19,7 +19,7 @@ from topiclab.errors import InputError
 from topiclab.export.report import Content
 from topiclab.export.sharing import Masks, reduced_glossary
 from topiclab.export.study_folder import content_files
-from topiclab.export.surroundings import REPORT_TITLE, Surroundings
+from topiclab.export.surroundings import HOLDS, REPORT_TITLE, Surroundings
 from topiclab.export.tables import csv_bytes
 from topiclab.features.topics.tree import level_edit
 from topiclab.language.message import Message
@@ -88,7 +88,9 @@ def carry_out(
     fitted = saved.fitted if saved and saved_fit else _fit(study, saved, folder, workspace, tell, allowed, progress)
     _check_fit(study, fitted, saved, tell)
 
-    came = dataclasses.replace(Surroundings.of(saved or fitted), events=events)
+    came = Surroundings.of(saved or fitted)
+    holds = {} if study.hold_mix is None else dict.fromkeys(HOLDS, study.hold_mix)
+    came = dataclasses.replace(came, events=events, choices=came.choices | holds)
     came.check(fitted.dataset)
     if saved and fingerprint(saved) == fingerprint(fitted):
         scores = {**saved.info.scores, **fitted.info.scores}
@@ -118,8 +120,10 @@ def own_files(study: StudyFile, seen: Seen, workspace: Workspace) -> Files:
     """All that is needed to make the study again. Of `study`, only what it asks of the report is taken."""
     run, info = seen.run, seen.run.info
     require_whole(run)
+    hold, hold_others = seen.surroundings.holds_mix
     again = StudyFile(
         **{name: getattr(study, name) for name in ("title", "period", "language", "sharing", "differences")},
+        hold_mix=hold if hold == hold_others else None,
         bundle=BUNDLE,
         model=info.model,
         fit=fingerprint(run),

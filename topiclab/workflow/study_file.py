@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 import tomlkit
 
@@ -34,6 +34,7 @@ Chosen = TypeVar("Chosen", bound=Settings)
 _HEAD = "# A topiclab study. To make its tables, figures and report again: topiclab study study.toml --out DIR\n\n"
 _AUTO = "auto"
 """TOML has no None."""
+_NOTHING: tuple[Any, ...] = None, [], {}
 _WORKED_OUT = "word_weights", "threshold", "sharpness", "tree"
 """The parts of an edit that follow from the fit."""
 
@@ -54,6 +55,8 @@ class StudyFile:
     """The `fingerprint` of the fit whose topics `edits` mean."""
     title: str = ""
     period: str | None = None
+    hold_mix: bool | None = None
+    """None leaves it as the bundle has it."""
     language: str = ENGLISH
     reading: ReadOptions = field(default_factory=ReadOptions)
     preparation: Preparation = field(default_factory=Preparation)
@@ -84,7 +87,7 @@ def study_text(study: StudyFile) -> str:
         "edits": [_changed_fields(edit, _WORKED_OUT) for edit in study.edits],
         "glossary": _changed_fields(study.glossary),
     }
-    return _HEAD + tomlkit.dumps({name: plain[name] for name in _keys(StudyFile) if plain.get(name)})
+    return _HEAD + tomlkit.dumps({name: plain[name] for name in _keys(StudyFile) if plain.get(name) not in _NOTHING})
 
 
 def read_study(path: Path) -> StudyFile:
@@ -120,10 +123,9 @@ def _study(given: dict[str, Any]) -> StudyFile:
                 read[name] = tuple(_record(kind, start | table) for table in read_as(list[dict[str, Any]], value))
             elif name == "glossary":
                 read[name] = _record(Glossary, value)
-            elif name == "posts":
-                read[name] = read_as(tuple[str, ...], [value] if isinstance(value, str) else value)
             else:
-                read[name] = read_as(str, value)
+                is_one_file = name == "posts" and isinstance(value, str)
+                read[name] = read_as(get_type_hints(StudyFile)[name], [value] if is_one_file else value)
     read["settings"] = {name: getattr(read["settings"], name) for name in given.get("settings", ())}
     study = StudyFile(**read)
     if bool(study.posts) == bool(study.bundle) or (study.bundle and study.reading != ReadOptions()):
