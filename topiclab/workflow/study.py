@@ -12,20 +12,17 @@ from datetime import date
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-import numpy as np
-
 from topiclab.edits import Edit, grouping_after
 from topiclab.errors import InputError
 from topiclab.export.report import Content
 from topiclab.export.sharing import Masks, reduced_glossary
 from topiclab.export.study_folder import content_files
-from topiclab.export.surroundings import HOLDS, REPORT_TITLE, Surroundings
+from topiclab.export.surroundings import HOLDS, REPORT_TITLE, RUN, Surroundings
 from topiclab.export.tables import csv_bytes
 from topiclab.features.topics.tree import level_edit
 from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.models.online.polarity import PolarModel, lexicon_settings
-from topiclab.periods import split_periods
 from topiclab.progress import SILENT, Progress
 from topiclab.reading import read_files
 from topiclab.run import Run
@@ -60,7 +57,8 @@ def fingerprint(run: Run) -> str:
 def study_as_seen(seen: Seen, **report: Any) -> StudyFile:
     """What the pages ask of the run's report. `report` holds other fields, such as `sharing` and `language`."""
     chosen = seen.surroundings
-    title, questions = chosen.choices.get(REPORT_TITLE, ""), tuple(chosen.report_questions(seen.run.dataset))
+    title = chosen.choices.get(REPORT_TITLE, "")
+    questions = tuple(asked.changed({"reference": None}) for asked in chosen.report_questions(seen.run.dataset))
     return StudyFile(**{"title": title, "period": chosen.report_period, "differences": questions} | report)
 
 
@@ -79,7 +77,6 @@ def carry_out(
         lexicon = str(_inside(folder, study.emotions.lexicon))
         study = dataclasses.replace(study, emotions=study.emotions.changed({"lexicon": lexicon}))
     events = [(_day(event), event.label) for event in study.events]
-    split_periods(np.zeros(1, "datetime64[s]"), study.period or "year")  # Refuses a bad one before the work.
     saved = read_bundle(_inside(folder, study.bundle), workspace) if study.bundle else None
     if saved:
         require_whole(saved)
@@ -95,8 +92,9 @@ def carry_out(
     if saved and fingerprint(saved) == fingerprint(fitted):
         scores = {**saved.info.scores, **fitted.info.scores}
         fitted = dataclasses.replace(fitted, info=dataclasses.replace(fitted.info, scores=scores))
-    else:  # What was found about other topics does not hold for these.
-        saved, came = None, dataclasses.replace(came, judged=[], other_seeds=[], findings={})
+    else:  # What was found or chosen for other topics does not hold for these.
+        choices = {key: own for key, own in came.choices.items() if RUN not in key or key in HOLDS}
+        saved, came = None, dataclasses.replace(came, choices=choices, judged=[], other_seeds=[], findings={})
     glossary = with_entries(study.glossary, study.glossary.entries.items())  # in lower case
     run = edited_run(fitted, _worked_out(study.edits, fitted, saved.edits if saved else ()), glossary)
     period = None if study.period == came.report_period else study.period

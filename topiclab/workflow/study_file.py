@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
+import numpy as np
 import tomlkit
 
 from topiclab.edits import Edit
@@ -22,6 +23,7 @@ from topiclab.features.effects.question import Question
 from topiclab.glossary import Glossary
 from topiclab.language.translate import ENGLISH, LANGUAGES
 from topiclab.models import DEFAULT_MODEL, make_model
+from topiclab.periods import split_periods
 from topiclab.reading import ReadOptions
 from topiclab.scores.scoring import Scoring
 from topiclab.settings import Settings
@@ -70,6 +72,13 @@ class StudyFile:
     edits: tuple[Edit, ...] = ()
     glossary: Glossary = field(default_factory=Glossary)
 
+    def __post_init__(self) -> None:
+        if self.language not in LANGUAGES:
+            raise InputError("A report can be in these languages: {codes}.").format(codes=", ".join(LANGUAGES))
+        if any(asked.reference for asked in self.differences):
+            raise InputError("A report compares each group with all other posts. For a `reference`, use `effects`.")
+        split_periods(np.zeros(1, "datetime64[s]"), self.period or "year")  # Refuses a bad one before the work.
+
 
 def study_text(study: StudyFile) -> str:
     """Every setting of the fit is written, so that a later change of a default changes no study."""
@@ -106,7 +115,7 @@ def read_study(path: Path) -> StudyFile:
 def _study(given: dict[str, Any]) -> StudyFile:
     with _within("model"):
         model = make_model(read_as(str, given.get("model", DEFAULT_MODEL)), {})
-    tables = {name: own for name, own in vars(StudyFile(settings=model)).items() if isinstance(own, Settings)}  # type: ignore[arg-type]
+    tables = {name: own for name, own in vars(StudyFile()).items() if isinstance(own, Settings)} | {"settings": model}
     homes = {setting.name: name for name, own in tables.items() for setting in own.describe()}
     homes |= dict.fromkeys(_keys(StudyFile), "")
     _check_keys(given, _keys(StudyFile), homes)
@@ -130,8 +139,6 @@ def _study(given: dict[str, Any]) -> StudyFile:
     study = StudyFile(**read)
     if bool(study.posts) == bool(study.bundle) or (study.bundle and study.reading != ReadOptions()):
         raise InputError("Give either `posts`, with any settings under [reading], or `bundle`.")
-    if study.language not in LANGUAGES:
-        raise InputError("`language` must be one of {choices}.").format(choices=", ".join(LANGUAGES))
     return study
 
 
