@@ -10,7 +10,9 @@ import pytest
 
 import topiclab
 from topiclab.edits import Edit
+from topiclab.export.surroundings import Surroundings, table_text
 from topiclab.export.tables import write_run_folder
+from topiclab.features.effects.question import Question
 from topiclab.glossary import Glossary
 from topiclab.workflow.edits import edited_run
 from topiclab.workflow.report import make_report, report_content, word_file
@@ -25,9 +27,16 @@ def squeezed(texts):
 
 
 @pytest.mark.parametrize(("language", "figure"), [("en", "Figure"), ("zh", "图")])
-def test_the_word_file_has_all_that_the_page_has(run, language, figure):
+def test_the_word_file_has_all_that_the_page_has(planted_posts, language, figure):
+    """Every kind of figure is here, so this fails too if one has a property that cannot be drawn for paper."""
+    frame = planted_posts(300).assign(likes=range(300), group=["north", "south", "west"] * 100)
+    frame["text"] += [" happy", " sad", ""] * 100
+    run = topiclab.fit(frame, topics=4, group_column="group")
     themed = edited_run(run, [Edit("rename", (1,), "天气"), Edit("theme", (1, 3), "Both")], Glossary())
-    content = report_content(themed, language=language)
+    points = pd.DataFrame({"time": pd.date_range("2024-01-01", periods=30, freq="3D"), "value": range(30)})
+    seen = Surroundings(events=[("2024-02-15", "An event")], series=("Cases", table_text(points)))
+    questions = [Question(by=("group",)), Question(outcome="likes")]
+    content = report_content(themed, seen=seen, questions=questions, language=language)
     document, page = opened(word_file(content)), lxml.html.fromstring(content.body)
     text = squeezed(document.element.xpath("//w:t/text()"))
     lxml.etree.strip_elements(page, "nav", "button", "noscript", "footer", "text", with_tail=False)
@@ -41,7 +50,7 @@ def test_the_word_file_has_all_that_the_page_has(run, language, figure):
     assert document.element.xpath(f"//w:fldSimple[contains(@w:instr, '{figure}')]//w:t/text()") == [
         str(number + 1) for number in range(len(drawn))
     ]
-    assert len(document.inline_shapes) == len(drawn) + len(page.xpath("//svg")) and len(drawn) > 3
+    assert len(document.inline_shapes) == len(drawn) + len(page.xpath("//svg")) and len(drawn) >= 11
     rows = [[cell.text for cell in row.cells] for table in document.tables for row in table.rows]
     size = run.result.sizes[0]
     assert any(

@@ -55,7 +55,7 @@ def cloud_svg(weights: Mapping[str, float], *, width: int = 450, height: int = 2
     )
 
 
-@functools.lru_cache(256)  # A report's clouds are drawn for the page, for Word and as files.
+@functools.lru_cache(256)  # A report's clouds are drawn for the page, and again for Word.
 def _placed_words(weights: tuple, width: int, height: int) -> list[tuple[str, int, int, int, str]]:
     """Each word with its size, the start of its baseline and its colour."""
     from PIL import ImageFont

@@ -34,7 +34,8 @@ _INLINE = {"a", "b", "strong", "i", "em", "span", "br", "code"}
 _STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "h4": "Heading 3"}
 _STYLES |= {"li": "List Bullet", "blockquote": "Quote", ".quiet": "Note", ".references": "Bibliography"}
 _DPI, _CLOUD_PIXELS, _STRIP_PIXELS = 300, 900, (900, 90)
-_CLOUD_WIDTH, _CELL_MARGINS, _MM_IN_PIXEL = 76, 4, 25.4 / 96
+_CLOUD_WIDTH, _BESIDE_POSTS, _CELL_MARGINS = 76, 62, 4  # millimetres
+_MM_IN_PIXEL = 25.4 / 96
 
 
 class _Place(NamedTuple):
@@ -73,8 +74,8 @@ class _Writer:
             self._heading = _text(part)
         if own := next((writers[name] for name in names if name in writers), None):
             own(part, place)
-        elif len(part) > 1 and "picture" in part[0].classes:
-            self._side_by_side(part, place, [place.width / len(part)] * len(part))
+        elif len(part) == 2 and "picture" in part[0].classes:
+            self._side_by_side(part, place, [_BESIDE_POSTS, place.width - _BESIDE_POSTS])
         else:
             self._flow(part, place._replace(style=style))
 
@@ -151,6 +152,7 @@ class _Writer:
             for part, cell, width in zip(parts[start:], _new_row(table).cells, widths, strict=False):
                 self.write(part, _Place(cell, width - _CELL_MARGINS))
                 _drop_first_paragraph(cell)
+                cell.paragraphs[0].paragraph_format.keep_with_next = False  # or headings tie all rows to one page
 
     def _facts(self, part: HtmlElement, place: _Place) -> None:
         self._rows([part.xpath(".//dt"), part.xpath(".//dd")], place)
