@@ -279,12 +279,12 @@ def _with_count(title: str, row: Mapping[str, Any]) -> str:
     return plain(title) if row.get("basis") in (CHECKED, BORROWED) else f"{plain(title)}  {row['count']:,}"
 
 
-def differences(table: pd.DataFrame, looks: Looks, scale: float = 100) -> go.Figure:
-    """The rows of `Labels.difference`, in percentage points, of which 1 is `scale`."""
+def differences(table: pd.DataFrame, looks: Looks) -> go.Figure:
+    """A row for each category, with `difference`, `low` and `high` in percentage points."""
     axis = {"title": t("Difference in percentage points"), "zeroline": True, "zerolinecolor": GREY}
     figure = new_figure(100 + 30 * len(table), xaxis=axis, yaxis=FIRST_ON_TOP)
     titles, colors = zip(*(looks[name] for name in table["category"]), strict=True)
-    gaps = scale * table[["difference", "low", "high"]]
+    gaps = table[["difference", "low", "high"]]
     figure.add_scatter(
         x=gaps["difference"],
         y=[plain(title) for title in titles],

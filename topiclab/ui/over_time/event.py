@@ -47,7 +47,7 @@ def show_event(run: Run | None) -> None:
         caution = t("A difference does not show that the event caused it: a slow rise or fall gives one too.")
         st.caption(literal(" ".join([*map(t, found.notes), caution])))
     how_to_read = t("A dot is the share after less the share before, with its 95% interval. The largest are shown.")
-    show_chart(differences(found.table[:_MOST_ROWS], picked.looks, scale=1), "before_and_after", how_to_read)
+    show_chart(differences(found.table[:_MOST_ROWS], picked.looks), "before_and_after", how_to_read)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Every change, with its interval:"), width="content")
         printed = wording.printed_event(found.table, picked.looks)

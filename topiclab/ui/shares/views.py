@@ -150,7 +150,7 @@ def _show_difference(labels: Labels, looks: Looks, by: Labels, key: str) -> None
     if (gaps["basis"] == BORROWED).any():
         st.caption(t("One of the two, or both, has too few checks and borrows the overall correction."))
     show_chart(
-        differences(gaps, looks),
+        differences(gaps.assign(**100 * gaps[["difference", "low", "high"]]), looks),
         f"{key}_difference",
         t(
             "A dot is the share in the first less the share in the second, and its line the 95% interval. Where a line "
