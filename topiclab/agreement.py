@@ -101,15 +101,15 @@ def checks_methods(labels: Labels) -> Iterator[str]:
     """What the checks did to these labels, as sentences for a report."""
     assert labels.evidence is not None
     evidence, found = labels.evidence, agreement(labels)
-    kind = {"emotion": t("emotion labels"), "polarity": t("polarity labels")}.get(labels.kind, t("labels"))
+    kind = {"emotion": t("emotion"), "polarity": t("polarity")}.get(labels.kind, t("code"))
     if evidence.examples:
         yield t(
-            "The {labels} were learned from people's answers for {posts}, by regression on the posts' words and word "
+            "The {kind} labels were learned from people's answers for {posts}, by regression on the posts' words and word "
             "vectors and on those first labels."
             if evidence.has_scorer
-            else "The {labels} were learned from people's answers for {posts}, by regression on the posts' words and "
+            else "The {kind} labels were learned from people's answers for {posts}, by regression on the posts' words and "
             "word vectors.",
-            labels=kind,
+            kind=kind,
             posts=counted(evidence.examples, "post"),
         )
     if answered := int(np.sum(evidence.answers >= 0)):
@@ -119,7 +119,7 @@ def checks_methods(labels: Labels) -> Iterator[str]:
     if picked := answered - len(evidence.sample):
         yield t("Answers that are no random sample of these posts ({count:,}) correct no share.", count=picked)
     if not (evidence.corrects and found):
-        yield t("The shares of the {labels} are unchecked: their intervals do not allow for wrong labels.", labels=kind)
+        yield t("The {kind} shares are unchecked: their intervals do not allow for wrong labels.", kind=kind)
         return
     yield t(
         "On a random sample of {posts}, labels made without a post's own answer agreed with people on {accuracy:.1%} "
@@ -131,11 +131,11 @@ def checks_methods(labels: Labels) -> Iterator[str]:
         kappa="" if np.isnan(found.kappa) else f"; Cohen's kappa {found.kappa:.2f}",
     )
     yield t(
-        "That sample corrects the shares of the {labels} by prediction-powered inference with power tuning "
+        "That sample corrects the {kind} shares by prediction-powered inference with power tuning "
         "(Angelopoulos et al., 2023), and their intervals, taken at the effective sample size, allow for wrong labels. "
         "A period or topic with fewer than {fewest} checks borrows the overall correction, through a model in which "
         "the error differs between them.",
-        labels=kind,
+        kind=kind,
         fewest=FEWEST_CHECKS,
     )
 

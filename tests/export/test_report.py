@@ -85,6 +85,8 @@ def test_it_opens_with_the_findings_and_keeps_the_users_text_as_text(planted_pos
     for name in ("trends", "emotion_trends", "positive_against_negative"):
         figure = exhibits[name].figure
         assert figure.layout.shapes and figure.data[-1].name == "Cases"
+    event = exhibits["event_1"]
+    assert list(event.figure.data[0].x) == pytest.approx(list(100 * (event.data["after"] - event.data["before"])))
     positive = exhibits["polarities"].data.set_index("category").loc["positive", "count"]
     assert positive == frame["text"].str.endswith("happy").sum()
     words = exhibits["period_words"].data

@@ -69,10 +69,10 @@ def emotions_section(
 def _trends(emotions: Emotions, held: Sequence[Held]) -> Iterator[Exhibit]:
     """The first one's data has the polarities too."""
     tables = [own.shares() for own in held]
-    for own, table in zip(emotions.checked_apart, (pd.concat(tables), tables[1]), strict=False):
-        drawn = EMOTIONS if own is emotions.labels else own.names
-        caption = paragraph([PANELS_CAPTION, basis_note(table[table["category"].isin(drawn)]), pooled_note(table)])
-        yield Exhibit(f"{own.kind}_trends", share_panels(table, looks(drawn)), table, caption)
+    for own, table in zip(emotions.checked_apart, tables, strict=False):
+        drawn, data = (EMOTIONS, pd.concat(tables)) if own is emotions.labels else (own.names, table)
+        caption = paragraph([PANELS_CAPTION, basis_note(table), pooled_note(table)])
+        yield Exhibit(f"{own.kind}_trends", share_panels(table, looks(drawn)), data, caption)
 
 
 def _balance(emotions: Emotions, periods: Periods) -> Exhibit:

@@ -70,7 +70,7 @@ def themes_section(run: Run, periods: Periods | None, hold_mix: bool) -> Section
         caption = t("The largest themes' shares of each period's posts, with 95% intervals.")
         exhibits.append(Exhibit("themes", figure, table, paragraph([caption, pooled_note(table)])))
     clouds = {card["cloud"]: own for card, own in zip(cards[:MOST_CARDS], words, strict=False)}
-    findings = [t("The commonest: {shares}.", shares=commonest(totals, looks))]
+    findings = [t("The commonest: {shares}.", shares=commonest(totals[totals["category"].isin(run.themes)], looks))]
     return Section(
         "themes", t("Themes"), exhibits, "features/topics/themes.html", {"themes": cards}, (), findings, clouds
     )

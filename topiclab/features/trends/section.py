@@ -85,7 +85,7 @@ def events_section(
     compared, parts, findings = list(_compared(events, topics, subset, hold_mix)), [], []
     for number, (title, around) in enumerate(compared, 1):
         name, found = f"event_{number}", wording.listed(around.findings, looks) or [t("No topic clearly differs.")]
-        figure = differences(around.table[:_EVENT_ROWS], looks)
+        figure = differences(around.table[:_EVENT_ROWS], looks, scale=1)
         exhibit = Exhibit(name, figure, around.table, caption)
         parts.append({"title": title, "found": found, "notes": paragraph(around.notes), "exhibits": [exhibit]})
         findings.append(paragraph([t("Around {event}.", event=title), found[0]]))
