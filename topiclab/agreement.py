@@ -104,11 +104,11 @@ def checks_methods(labels: Labels) -> Iterator[str]:
     kind = {"emotion": t("emotion"), "polarity": t("polarity")}.get(labels.kind, t("code"))
     if evidence.examples:
         yield t(
-            "The {kind} labels were learned from people's answers for {posts}, by regression on the posts' words and word "
-            "vectors and on those first labels."
+            "The {kind} labels were learned from people's answers for {posts}, by regression on the posts' words and "
+            "word vectors and on those first labels."
             if evidence.has_scorer
-            else "The {kind} labels were learned from people's answers for {posts}, by regression on the posts' words and "
-            "word vectors.",
+            else "The {kind} labels were learned from people's answers for {posts}, by regression on the posts' "
+            "words and word vectors.",
             kind=kind,
             posts=counted(evidence.examples, "post"),
         )

@@ -40,7 +40,9 @@ def load_events(workspace: Workspace) -> pd.DataFrame:
 
 def events_table(events: Iterable[Sequence[str]]) -> pd.DataFrame:
     """date and label, by date."""
-    return pd.DataFrame(sorted(events), columns=["date", "label"]).astype({"date": "datetime64[s]", "label": "str"})
+    return pd.DataFrame(sorted(map(list, events)), columns=["date", "label"]).astype(
+        {"date": "datetime64[s]", "label": "str"}
+    )
 
 
 def add_events(workspace: Workspace, events: Iterable[tuple[str, str]]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -82,8 +83,8 @@ def events_section(
     events: pd.DataFrame, topics: Labels, looks: Looks, subset: Subset, hold_mix: bool
 ) -> Section | None:
     caption = t("A dot is the share after less the share before, with its 95% interval. The largest are shown.")
-    compared, parts, findings = list(_compared(events, topics, subset, hold_mix)), [], []
-    for number, (title, around) in enumerate(compared, 1):
+    parts, findings = list[dict[str, Any]](), []
+    for number, (title, around) in enumerate(_compared(events, topics, subset, hold_mix), 1):
         name, found = f"event_{number}", wording.listed(around.findings, looks) or [t("No topic clearly differs.")]
         figure = differences(around.table[:_EVENT_ROWS], looks, scale=1)
         exhibit = Exhibit(name, figure, around.table, caption)
