@@ -10,6 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import topiclab
+from tests.browser.driving import settle
 from topiclab.edits import Edit
 from topiclab.export.sharing import Sharing
 from topiclab.glossary import Glossary
@@ -58,14 +59,15 @@ def test_the_report_opens_offline_and_shows_markup_as_text(run, page, tmp_path):
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
 
-    expect(page.locator("figure .js-plotly-plot")).to_have_count(6)
+    expect(page.locator("figure .js-plotly-plot")).to_have_count(9)
     trends = page.locator("figure[data-name=trends]")
-    expect(trends.locator(".legendtext").first).to_have_text(f"1. {MARKUP}")
+    expect(trends.locator(".annotation-text", has_text=f"1. {MARKUP[:30]}")).to_have_count(1)
     expect(page.locator("h1")).to_have_text(f"The topics of {MARKUP}")
     assert page.locator("img").count() == 0 and page.title() == f"The topics of {MARKUP}"
     check_png(downloaded(page, trends.locator("button[value=png]")), 4250)
     data = pd.read_csv(io.BytesIO(downloaded(page, trends.locator("button[value=csv]"))))
     assert data["count"].sum() == run.result.sizes.sum()
+    assert b"@inproceedings{yin2014," in downloaded(page, page.get_by_text("BibTeX"))
     assert (problems, len(requests)) == ([], 1)
 
 
@@ -92,8 +94,11 @@ def test_images_tables_and_a_bundle_are_downloaded_from_a_dark_app(run, page, st
     assert posts["topic"].fillna(0).tolist() == (run.row_labels + 1).tolist()
     page.get_by_role("tab", name="Report").click()
     assert word in downloaded(page, page.get_by_role("button", name="Download the report")).decode()
+    page.get_by_role("tabpanel").get_by_text("中文").click()
+    expect(page.get_by_role("tabpanel").get_by_role("radio", name="中文")).to_be_checked()
+    settle(page)
     document = docx.Document(io.BytesIO(downloaded(page, page.get_by_role("button", name="Download for Word"))))
-    assert word in document.element.xml and document.inline_shapes
+    assert word in document.element.xml and document.inline_shapes and "参考文献" in document.element.xml
     page.get_by_role("tab", name="Bundle", exact=True).click()
     (tmp_path / "b.zip").write_bytes(downloaded(page, page.get_by_role("button", name="Download the bundle")))
     page.goto(address)
