@@ -86,7 +86,7 @@ def events_section(
     parts, findings = list[dict[str, Any]](), []
     for number, (title, around) in enumerate(_compared(events, topics, subset, hold_mix), 1):
         name, found = f"event_{number}", wording.listed(around.findings, looks) or [t("No topic clearly differs.")]
-        figure = differences(around.table[:_EVENT_ROWS], looks, scale=1)
+        figure = differences(around.table[:_EVENT_ROWS], looks)
         exhibit = Exhibit(name, figure, around.table, caption)
         parts.append({"title": title, "found": found, "notes": paragraph(around.notes), "exhibits": [exhibit]})
         findings.append(paragraph([t("Around {event}.", event=title), found[0]]))
