@@ -63,7 +63,10 @@ def test_notices_and_posts_without_known_words_have_no_emotion():
     ("text", "wrong"),
     [
         *[(text, {"love", "joy"}) for text in ("没人喜欢这家店", "没有人觉得高兴", "Kindly cancel my booking.")],
-        *[(text, {"surprise"}) for text in ("明天八点在东门集合！??", "下午去取快递！?", "See you at the gate!??")],
+        *[
+            (text, {"surprise"})
+            for text in ("明天八点在东门集合！??", "下午去取快递！?", "See you at the gate!??", "????")
+        ],
         ("请大家不信谣、不传谣，以官方发布为准", {"disgust"}),
     ],
 )

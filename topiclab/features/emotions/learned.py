@@ -14,6 +14,7 @@ from topiclab.features.emotions.mentions import Mentions, mentions_in
 from topiclab.features.emotions.terms import Terms, terms_of, variants
 from topiclab.features.emotions.vocabulary import Vocabulary
 from topiclab.features.emotions.weights import Weights, shipped_weights
+from topiclab.text import word_lists
 from topiclab.text.characters import fold_terms
 from topiclab.text.lexicon import EMOTIONS, NO_EMOTION, Entry, Lexicon, built_in_lexicon
 
@@ -21,6 +22,8 @@ OWN_ENTRY = 0.8
 """What each point of the user's own entry adds to its emotion: at the usual intensity, one decides a short post."""
 _SHOWN = 0.2
 """A word is given as a reason if it adds this share of what the post's strongest word adds."""
+_SMALL = 0.2
+"""In that choice a stop word counts for this much, since 了 and "the" tell a reader little."""
 _KIN = (
     (("joy", "love"), ("sadness", "disgust", "fear", "anger")),
     (("disgust", "anger"),),
@@ -75,12 +78,17 @@ class LearnedScorer:
         sums = (
             added @ self._shared_out + sparse.csr_array((mentioned, cells), (len(felt), 2 * len(self.words)))
         ).tocoo()
-        strongest = np.zeros(len(felt))
-        np.maximum.at(strongest, sums.row, sums.data)
         posts, (words, negated) = felt[sums.row], np.divmod(sums.col, 2)
+        strongest, telling = np.zeros(len(felt)), np.where(self._is_small[words], _SMALL, 1) * sums.data
+        np.maximum.at(strongest, sums.row, telling)
         reasons = Mentions(posts, words, labels[posts], sums.data, negated.astype(bool))
-        reasons = reasons.where(sums.data > _SHOWN * strongest[sums.row])
+        reasons = reasons.where(telling > _SHOWN * strongest[sums.row])
         return reasons.where(np.lexsort((reasons.words, -reasons.weights, reasons.posts)))
+
+    @functools.cached_property
+    def _is_small(self) -> np.ndarray:
+        small = word_lists.listed(word_lists.STOP_WORDS) - self.terms.numbers.keys()
+        return np.array([word in small for word in self.words])
 
     @functools.cached_property
     def _of_held(self) -> np.ndarray:

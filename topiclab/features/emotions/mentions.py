@@ -18,7 +18,7 @@ _OPPOSITE = {"joy": "sadness", "love": "disgust"}
 """不开心 is somewhat sad, but "not afraid" is no joy."""
 _OPPOSITE_CODES = np.array([EMOTIONS.index(_OPPOSITE[e]) if e in _OPPOSITE else -1 for e in EMOTIONS], np.int8)
 OPPOSITE_WEIGHT = 0.5
-_LOST_EMOJI = r"([^\x00-\x7f] ?)\?+|(!) ?\?{2,}"
+_LOST_EMOJI = r"(^|[^\x00-\x7f] ?)\?+|(!) ?\?{2,}"
 """A file that was saved in GBK or Latin-1 has a plain ? or ?? for each emoji. Chinese asks with ？."""
 
 

@@ -58,7 +58,7 @@ def judge(slopes: Slopes) -> pd.DataFrame:
     shapes_found = pd.DataFrame(rows, columns=["verdict", "shape", "size", "size_low", "size_high", "place"])
     low, high = changes.interval()
     table = pd.DataFrame({"change": changes.value, "low": low, "high": high, "p_adjusted": p_adjusted})
-    return table.join(shapes_found).apply(lambda own: 100 * own if own.name in _IN_POINTS else own)
+    return table.join(shapes_found).apply(lambda own: 100 * own.clip(-1, 1) if own.name in _IN_POINTS else own)
 
 
 def _one(estimates: Estimates, place: int) -> Estimates:
