@@ -43,7 +43,7 @@ def check_posts(page, keys):
 
 def download_study(page, folder):
     open_page(page, "Export")
-    open_tab(page, "Whole study")
+    open_tab(page, "Report")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the whole study").click()
     zipfile.ZipFile(download.value.path()).extractall(folder)

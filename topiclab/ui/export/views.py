@@ -45,7 +45,6 @@ def show_page() -> None:
     views = {
         t("Labelled posts"): labelled_posts,
         t("Report"): report,
-        t("Whole study"): whole_study,
         t("Bundle"): make_bundle,
     }
     tabs = {title: partial(view, run) for title, view in views.items()}
@@ -94,7 +93,7 @@ def report(run: Run) -> None:
     make = partial(
         make_report,
         run,
-        **_report_choices(run),
+        **(choices := _report_choices(run)),
         lexicon=emotion_state.lexicon(run.dataset),
         reposted_text=emotion_state.reads_reposted_text(run.dataset),
         workspace=workspace(),
@@ -103,6 +102,8 @@ def report(run: Run) -> None:
     with st.container(horizontal=True):
         _download(t("Download the report"), make, "report.html", type="primary")
         _download(t("Download for Word"), partial(make, for_word=True), "report.docx")
+    if run.info.is_whole:
+        _whole_study(run, choices)
 
 
 def _report_choices(run: Run) -> dict[str, Any]:
@@ -116,15 +117,14 @@ def _report_choices(run: Run) -> dict[str, Any]:
     return {"title": title, "sharing": sharing, "period": period, "language": spoken}
 
 
-def whole_study(run: Run) -> None:
+def _whole_study(run: Run, choices: dict[str, Any]) -> None:
+    st.subheader(t("Whole study"), anchor=False)
     st.write(
         t(
             "One folder with the report, every table as CSV, every figure as SVG and PNG, and the study file from "
             "which `topiclab study` makes them all again."
         )
     )
-    study.require_whole(run)
-    choices = _report_choices(run)
     st.info(t(study.NEVER_MASKED))
 
     def make(files: Callable[..., study.Files]) -> bytes:
@@ -134,7 +134,7 @@ def whole_study(run: Run) -> None:
         return study.zipped(files(study.study_as_seen(seen, **choices), seen, own))
 
     with st.container(horizontal=True):
-        _download(t("Download the whole study"), partial(make, study.all_files), "study.zip", type="primary")
+        _download(t("Download the whole study"), partial(make, study.all_files), "study.zip")
         _download(t("Download only the study file and posts"), partial(make, study.own_files), "study-file.zip")
 
 
