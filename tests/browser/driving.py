@@ -1,5 +1,7 @@
 """Moving about in the app."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -17,6 +19,20 @@ def open_tab(page, name):
 def open_row(page, number):
     page.locator(f".st-key-row-{number}").get_by_role("button", name="Open", exact=True).click()
     expect(page.get_by_role("heading", name="Random posts")).to_be_visible()
+    settle(page)
+
+
+def merge(page, first, second):
+    open_row(page, first)
+    others = page.get_by_test_id("stMultiSelect").locator("input")
+    others.scroll_into_view_if_needed()
+    settle(page)  # a menu closes if the page is still scrolling
+    others.click()
+    page.get_by_role("option", name=re.compile(rf"^{second}\. ")).click()
+    settle(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_text(f"topics {min(first, second)}, {max(first, second)} merged")).to_be_visible()
     settle(page)
 
 

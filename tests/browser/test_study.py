@@ -6,7 +6,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driving import open_page, open_row, open_tab, settle
+from tests.browser.driving import merge, open_page, open_row, open_tab, settle
 from topiclab.bundled import ASSETS
 
 MARKUP = [
@@ -61,16 +61,7 @@ def test_from_upload_to_topics_clouds_and_map(page, start_app):
     expect(page.get_by_test_id("stImage")).to_have_count(12)
 
     open_page(page, "Topics")
-    open_row(page, 3)
-    others = page.get_by_test_id("stMultiSelect").locator("input")
-    others.scroll_into_view_if_needed()
-    settle(page)  # a menu closes if the page is still scrolling
-    others.click()
-    page.get_by_role("option", name=re.compile(r"^2\. ")).click()
-    settle(page)
-    page.keyboard.press("Escape")
-    page.get_by_role("button", name="Merge", exact=True).click()
-    expect(page.get_by_text("topics 2, 3 merged")).to_be_visible()
+    merge(page, 3, 2)
 
     page.reload()
     posts = download_posts(page)

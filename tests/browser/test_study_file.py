@@ -1,13 +1,12 @@
 """A study done in the app, and again from its file in an empty workspace."""
 
-import re
 import zipfile
 
 import pandas as pd
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tests.browser.driving import open_page, open_row, open_tab, settle
+from tests.browser.driving import merge, open_page, open_tab, settle
 from topiclab.cli import topiclab
 
 
@@ -15,20 +14,6 @@ def enter(page, label, text):
     field = page.get_by_label(label, exact=True)
     field.fill(text)
     field.blur()
-    settle(page)
-
-
-def merge(page, first, second):
-    open_row(page, first)
-    others = page.get_by_test_id("stMultiSelect").locator("input")
-    others.scroll_into_view_if_needed()
-    settle(page)  # a menu closes if the page is still scrolling
-    others.click()
-    page.get_by_role("option", name=re.compile(rf"^{second}\. ")).click()
-    settle(page)
-    page.keyboard.press("Escape")
-    page.get_by_role("button", name="Merge", exact=True).click()
-    expect(page.get_by_text(f"topics {first}, {second} merged")).to_be_visible()
     settle(page)
 
 
