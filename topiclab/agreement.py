@@ -147,4 +147,5 @@ def basis_note(shares: pd.DataFrame) -> str:
         return t("Unchecked: the intervals do not allow for wrong labels.")
     if BORROWED in bases:
         return t("Corrected by people's checks, borrowed from all posts where few were checked.")
-    return t("Corrected by people's checks.")
+    count = int(shares.groupby("category")["checked"].sum().max())
+    return t("Corrected by people's checks of {count:,} random posts.", count=count)

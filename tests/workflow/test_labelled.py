@@ -2,10 +2,11 @@ import pytest
 
 import topiclab
 from topiclab.edits import Edit
+from topiclab.features.topics.labels import as_filed
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.coding import column_checks, keep_checks
 from topiclab.workflow.edits import edited_run
-from topiclab.workflow.labelled import as_filed, labels_of, looks_of
+from topiclab.workflow.labelled import labels_of, looks_of
 
 
 @pytest.fixture(scope="module")

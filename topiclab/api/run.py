@@ -19,6 +19,7 @@ from topiclab.export.sharing import Sharing
 from topiclab.export.surroundings import Surroundings
 from topiclab.features.effects.columns import Groups, read_column
 from topiclab.features.effects.question import Question
+from topiclab.features.topics.labels import as_filed
 from topiclab.features.topics.tables import topic_summary
 from topiclab.features.trends.question import TrendQuestion
 from topiclab.labels import Labels
@@ -30,7 +31,7 @@ from topiclab.text.subset import Subset
 from topiclab.workflow.edits import at_level, edited_run, split_edit
 from topiclab.workflow.effects import EffectTables, find_effects, series_of
 from topiclab.workflow.glossary import with_entries
-from topiclab.workflow.labelled import as_filed, labels_of
+from topiclab.workflow.labelled import labels_of
 from topiclab.workflow.report import REPORT_SHARING, check_report_file, report_file, word_file
 from topiclab.workflow.seen import Columns, EmotionFlags, Seen, seen_with
 from topiclab.workflow.study import all_files, study_as_seen, study_content, write_files

@@ -83,7 +83,8 @@ def share_panels(
     A column of panels has one time axis. `layout.meta.panels` names each category's two, for what is laid over it.
     """
     titles = [*(look.title for look in looks.values()), t("Posts")]
-    columns = columns or (2 if len(titles) > 4 and max(map(_width, titles)) <= _TITLE_WIDTH / 3 else 1)
+    is_narrow = not remarks and max(map(_width, titles)) <= _TITLE_WIDTH / 3
+    columns = columns or (2 if len(titles) > 4 and is_narrow else 1)
     figure, axes = _empty_panels(titles, columns, [remarks[name] for name in looks] if remarks else [])
     for (category, look), own in zip(looks.items(), axes, strict=False):
         rows = table[table["category"] == category]
@@ -296,8 +297,9 @@ def printed_totals(totals: pd.DataFrame, looks: Looks) -> pd.DataFrame:
 
 def commonest(totals: pd.DataFrame, looks: Looks, count: int = 3) -> str:
     """The largest shares, for a sentence."""
-    rows = totals.dropna(subset="share").nlargest(count, "share").itertuples()
-    return clauses(t("“{name}” ({share:.1%})", name=looks[row.category].title, share=row.share) for row in rows)
+    rows = totals[totals["share"].round(3) > 0].nlargest(count, "share").to_dict("records")
+    said = Message("“{name}” {share:.1%} ({low:.1%} to {high:.1%})")
+    return clauses(t(said, **row, name=looks[row["category"]].title) for row in rows)
 
 
 def _with_count(title: str, row: Mapping[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -50,3 +50,7 @@ def whiskers(rows: pd.DataFrame, value: str, **style: Any) -> dict[str, Any]:
 def new_figure(height: int = 380, **layout: Any) -> go.Figure:
     margin = {"l": 10, "r": 10, "t": 30, "b": 10}
     return go.Figure(layout={"height": height, "margin": margin, "colorway": COLORS, **layout})
+
+
+def looks_in_order(names: Iterable[str]) -> dict[str, Look]:
+    return {name: Look(name, color(place)) for place, name in enumerate(names)}

@@ -5,10 +5,12 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from typing import Any, NamedTuple
 
+import pandas as pd
 from markupsafe import Markup
 
 from topiclab.charts.clouds import cloud_svg
@@ -31,10 +33,18 @@ from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.section import emotions_section
 from topiclab.features.judging.section import Judged
 from topiclab.features.topics import section as topics
-from topiclab.features.topics.labels import topic_labels, topic_looks
+from topiclab.features.topics.labels import (
+    as_filed,
+    theme_labels,
+    theme_looks,
+    topic_labels,
+    topic_looks,
+    with_topic_numbers,
+)
 from topiclab.features.topics.tables import topic_table
 from topiclab.features.trends import section as trends
 from topiclab.features.trends.overlays import events_table
+from topiclab.labels import Labels
 from topiclab.language.prose import paragraph
 from topiclab.language.translate import language, t
 from topiclab.models import make_model
@@ -135,17 +145,29 @@ def _sections(results: Results, mask: Mask) -> list[Section]:
     table, labels, subset = topic_table(run), topic_labels(run), Subset.of(run)
     looks, events, series = topic_looks(run, range(run.result.n_topics)), events_table(seen.events), seen.shown_series
     hold, hold_others = seen.holds_mix
-    sections = [topics.overview_section(run, table, labels, looks), topics.themes_section(run, periods, hold)]
+
+    def filed(section: Section | None, own: Labels = labels) -> Section | None:
+        return _with_tables(section, "category", partial(as_filed, labels=own, run=run))
+
+    def numbered(section: Section) -> Section | None:
+        return _with_tables(section, "topic", partial(with_topic_numbers, run=run))
+
+    sections: list[Section | None] = [topics.overview_section(run, table, labels, looks)]
+    if themes := any(run.themes) and theme_labels(run, t("Other topics")):
+        sections.append(filed(topics.themes_section(run, themes, theme_looks(run, themes)), themes))
     if periods is not None:
+        sections.append(filed(trends.trends_section(run, labels, looks, periods, hold)))
+        if themes:
+            over_time = trends.theme_trends_section(run, themes, theme_looks(run, themes), periods, hold)
+            sections.append(filed(over_time, themes))
         sections += [
-            trends.trends_section(run, labels, looks, periods, hold),
-            trends.events_section(events, labels, looks, subset, hold),
+            filed(trends.events_section(events, labels, looks, subset, hold)),
             trends.period_words_section(run.corpus, subset, periods),
         ]
     sections += [
-        differences_section(effects, labels, looks, subset),
-        emotions_section(emotions, labels, periods, hold_others, run.info.is_masked, shown) if emotions else None,
-        *(codes_section(coded, number, labels, periods, hold_others) for number, coded in enumerate(codes, 1)),
+        filed(differences_section(effects, labels, looks, subset)),
+        emotions and numbered(emotions_section(emotions, labels, periods, hold_others, run.info.is_masked, shown)),
+        *(numbered(codes_section(own, number, labels, periods, hold_others)) for number, own in enumerate(codes, 1)),
         topics.details_section(run, table, periods, hold),
         topics.map_section(run),
         quality_section(run, studies, seen.other_seeds, dict(seen.tables()).get("ablation")),
@@ -155,6 +177,16 @@ def _sections(results: Results, mask: Mask) -> list[Section]:
         for section in sections
         if section
     ]
+
+
+def _with_tables(
+    section: Section | None, column: str, changed: Callable[[pd.DataFrame], pd.DataFrame]
+) -> Section | None:
+    """With those tables changed that have the column, so that they read like the commands' files."""
+    if section is None:
+        return None
+    exhibits = [own._replace(data=changed(own.data)) if column in own.data else own for own in section.exhibits]
+    return section._replace(exhibits=exhibits)
 
 
 def _intervals(run: Run) -> list[str]:

@@ -10,6 +10,7 @@ import pandas as pd
 from topiclab.charts.style import Looks
 from topiclab.correction import FEWEST_CHECKS
 from topiclab.errors import InputError
+from topiclab.features.topics.labels import as_filed
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
@@ -18,7 +19,7 @@ from topiclab.ui.categories.code_state import coded, own_schemes
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.inputs import kept
-from topiclab.workflow.labelled import as_filed, labels_of, looks_of
+from topiclab.workflow.labelled import labels_of, looks_of
 
 
 class Picked(NamedTuple):

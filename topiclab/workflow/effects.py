@@ -16,14 +16,14 @@ from topiclab.features.effects import wording
 from topiclab.features.effects.columns import Groups, Numbers, read_column, read_outcome
 from topiclab.features.effects.estimating import Effects, effects_by, effects_on
 from topiclab.features.effects.question import Question
-from topiclab.features.topics.labels import topic_labels
+from topiclab.features.topics.labels import as_filed, topic_labels
 from topiclab.features.trends.overlays import Series, shown_series
 from topiclab.labels import Labels
 from topiclab.run import Run
 from topiclab.store.workspace import Workspace
 from topiclab.text.subset import Subset
 from topiclab.version import __version__
-from topiclab.workflow.labelled import as_filed, looks_of
+from topiclab.workflow.labelled import looks_of
 
 Masking = Callable[[Groups | Numbers], Groups | Numbers]
 

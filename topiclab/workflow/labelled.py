@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import pandas as pd
-
-from topiclab.charts.style import GREY, Look, Looks, color
+from topiclab.charts.style import Looks, looks_in_order
 from topiclab.errors import InputError
 from topiclab.export.surroundings import Coding, Surroundings
 from topiclab.features.emotions import charts as emotion_charts
 from topiclab.features.emotions.result import Emotions
 from topiclab.features.emotions.saved_lexicons import unedited_lexicons
-from topiclab.features.topics.labels import theme_labels, topic_labels, topic_looks
+from topiclab.features.topics.labels import theme_labels, theme_looks, topic_labels, topic_looks
 from topiclab.labels import Labels
 from topiclab.language.translate import t
 from topiclab.run import Run
@@ -53,20 +51,7 @@ def looks_of(labels: Labels, run: Run | None) -> Looks:
         return emotion_charts.looks(labels.names)
     if run and labels.kind == "topic":
         return topic_looks(run, range(len(labels.names)))
-    looks = {name: Look(name, color(place)) for place, name in enumerate(labels.names)}
-    if run and labels.kind == "theme" and not all(run.themes):
-        looks[labels.names[-1]] = Look(labels.names[-1], GREY)
-    return looks
-
-
-def as_filed(table: pd.DataFrame, labels: Labels, run: Run | None) -> pd.DataFrame:
-    """With `category` named by the labels' kind. A topic is its number, beside `topic_name`, as in `fit`'s files."""
-    table = table.rename(columns={"category": labels.kind})
-    if not run or labels.kind != "topic":
-        return table
-    numbers = table["topic"].map(dict(zip(run.topic_names, run.numbers, strict=True))).astype("Int64")
-    named, after = run.named(table.assign(topic=numbers)), list(table).index("topic") + 1
-    return named[[*table.columns[:after], *named.columns[len(table.columns) :], *table.columns[after:]]]
+    return theme_looks(run, labels) if run and labels.kind == "theme" else looks_in_order(labels.names)
 
 
 def emotions_of(

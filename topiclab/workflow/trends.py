@@ -8,6 +8,7 @@ import pandas as pd
 
 from topiclab import typed
 from topiclab.export.latex import latex_table
+from topiclab.features.topics.labels import as_filed
 from topiclab.features.trends import wording
 from topiclab.features.trends.event import around_event
 from topiclab.features.trends.question import TrendQuestion
@@ -18,7 +19,7 @@ from topiclab.periods import suitable_period
 from topiclab.run import Run
 from topiclab.text.subset import Subset
 from topiclab.version import __version__
-from topiclab.workflow.labelled import as_filed, looks_of
+from topiclab.workflow.labelled import looks_of
 
 
 class TrendTables(NamedTuple):

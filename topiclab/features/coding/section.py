@@ -5,7 +5,7 @@ from __future__ import annotations
 from topiclab.agreement import basis_note, checks_methods
 from topiclab.charts.section import Exhibit, Section, table_exhibit
 from topiclab.charts.shares import PANELS_CAPTION, commonest, pooled_note, printed_totals, share_panels, total_bars
-from topiclab.charts.style import Look, color
+from topiclab.charts.style import looks_in_order
 from topiclab.curves.held import Held
 from topiclab.features.coding.result import Coded
 from topiclab.labels import Labels
@@ -19,7 +19,7 @@ _MOST_SHOWN = 12
 def codes_section(coded: Coded, number: int, topics: Labels, periods: Periods | None, hold_mix: bool) -> Section:
     """It shows no text of the posts. `number` tells the sections of a report apart."""
     labels, title, name, totals = coded.labels, coded.checks.scheme.name, f"codes_{number}", coded.totals()
-    looks = {category: Look(category, color(place)) for place, category in enumerate(labels.names)}
+    looks = looks_in_order(labels.names)
     largest = sorted(totals["share"].nlargest(_MOST_SHOWN).index)
     shown = {labels.names[place]: looks[labels.names[place]] for place in largest}
     caption = paragraph([t("Each category's share of all posts, with 95% intervals."), basis_note(totals)])

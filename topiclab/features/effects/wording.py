@@ -67,8 +67,8 @@ def verdicts(effects: Effects) -> Iterator[str]:
         elif effects.is_of_outcome:
             facts["size"] **= 2
             said = Message(
-                "'{column}' differs clearly in {clear:,} of {all:,} categories, which account for {size:.1%} of its "
-                "variation ({p})."
+                "'{column}' differs clearly for {clear:,} of the {all:,} compared. Together they all account for "
+                "{size:.1%} of its variation ({p})."
             )
         else:
             said = Message(

@@ -45,7 +45,7 @@ def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> 
         450,
         barmode="relative",
         bargap=0.1,
-        xaxis={"type": "date"},
+        xaxis={"type": "date", "ticklabelmode": "period"},
         yaxis={"title": value_title(shares, counts), "tickformat": form},
         legend=LEGEND_ABOVE,
     )

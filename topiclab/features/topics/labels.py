@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
-from topiclab.charts.style import Look, Looks, color
+from topiclab.charts.style import GREY, Look, Looks, color, looks_in_order
 from topiclab.labels import Labels
 from topiclab.result import RANKED_WORDS, leading_words, marking_weights
 from topiclab.run import Run
@@ -32,6 +33,11 @@ def theme_labels(run: Run, rest: str) -> Labels:
     return topic_labels(run).merged("theme", names, np.array([*map(names.index, of_topic)], int))
 
 
+def theme_looks(run: Run, themes: Labels) -> Looks:
+    rest = themes.names[-1:] if not all(run.themes) else []
+    return looks_in_order(themes.names) | {name: Look(name, GREY) for name in rest}
+
+
 def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dict[str, float]]:
     """Each theme's words that mark its posts."""
     corpus = run.corpus
@@ -40,3 +46,16 @@ def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dic
         {corpus.vocabulary[word]: float(row[word]) for word in words}
         for row, words in zip(weights, leading_words(weights, limit), strict=True)
     ]
+
+
+def as_filed(table: pd.DataFrame, labels: Labels, run: Run | None) -> pd.DataFrame:
+    """With `category` named by the labels' kind."""
+    table = table.rename(columns={"category": labels.kind})
+    return with_topic_numbers(table, run) if run and labels.kind == "topic" else table
+
+
+def with_topic_numbers(table: pd.DataFrame, run: Run) -> pd.DataFrame:
+    """`topic` holds the names of `topic_labels`. It becomes the number, beside `topic_name`, as in `fit`'s files."""
+    numbers = table["topic"].map(dict(zip(run.topic_names, run.numbers, strict=True))).astype("Int64")
+    named, after = run.named(table.assign(topic=numbers)), list(table).index("topic") + 1
+    return named[[*table.columns[:after], *named.columns[len(table.columns) :], *table.columns[after:]]]

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from topiclab.charts.section import Exhibit, Section, table_exhibit
-from topiclab.charts.shares import commonest, pooled_note, shares_over_time
-from topiclab.charts.style import Look, Looks, color
+from topiclab.charts.shares import commonest
+from topiclab.charts.style import Looks
 from topiclab.curves.held import Held
 from topiclab.features.topics.flags import topic_flags
 from topiclab.features.topics.intertopic import MAX_MAP_TOPICS, map_figure, map_table
-from topiclab.features.topics.labels import theme_labels, theme_words, topic_labels
+from topiclab.features.topics.labels import theme_words, topic_labels
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.topics.tables import typical_rows
 from topiclab.labels import Labels
-from topiclab.language.prose import counted, listed, paragraph
+from topiclab.language.prose import counted, listed
 from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.run import Run
@@ -25,7 +25,7 @@ from topiclab.text.chinese import HAS_HAN
 
 MOST_CARDS = 60
 """Topics and themes past this many are in the tables, but get no cloud."""
-_CLOUD_WORDS, _QUOTES, _QUOTE_LENGTH, _THEME_LINES, _MOST_BARS = 40, 3, 220, 10, 400
+_CLOUD_WORDS, _QUOTES, _QUOTE_LENGTH, _MOST_BARS = 40, 3, 220, 400
 
 
 def largest_topics(run: Run, most: int) -> list[int]:
@@ -36,7 +36,7 @@ def largest_topics(run: Run, most: int) -> list[int]:
 def overview_section(run: Run, table: pd.DataFrame, labels: Labels, looks: Looks) -> Section:
     """`table` is the run's `topic_table`."""
     flags, shares = topic_flags(run), labels.shares()
-    exhibits = [table_exhibit("topics", table.assign(low=shares["low"].to_numpy(), high=shares["high"].to_numpy()))]
+    exhibits = [table_exhibit("topics", run.named(table).assign(**shares[["low", "high"]].to_dict("list")))]
     findings = [
         t("The largest of {topics}: {shares}.", topics=counted(len(table), "topic"), shares=commonest(shares, looks))
     ]
@@ -52,23 +52,14 @@ def overview_section(run: Run, table: pd.DataFrame, labels: Labels, looks: Looks
     return Section("topics", t("Topics"), exhibits, "features/topics/overview.html", facts, findings=findings)
 
 
-def themes_section(run: Run, periods: Periods | None, hold_mix: bool) -> Section | None:
-    if not any(run.themes):
-        return None
-    themes = theme_labels(run, rest := t("Other topics"))
-    totals, words = themes.shares(), theme_words(run, themes, _CLOUD_WORDS)
-    looks = {name: Look(name, color(place)) for place, name in enumerate(themes.names)}
+def themes_section(run: Run, themes: Labels, looks: Looks) -> Section:
+    totals, words, rest = themes.shares(), theme_words(run, themes, _CLOUD_WORDS), themes.names[-1]
     cards, exhibits = totals.fillna(0).to_dict("records"), [table_exhibit("theme_totals", totals)]
     for place, card in enumerate(cards):
         card["topics"] = [
             n for n, own in zip(run.numbers, run.themes, strict=True) if (own or rest) == card["category"]
         ]
         card["cloud"] = f"cloud_theme_{place + 1}"
-    if periods is not None:
-        table = Held(themes, periods, hold_mix).shares()
-        figure = shares_over_time(table, {name: looks[name] for name in themes.names[:_THEME_LINES]})
-        caption = t("The largest themes' shares of each period's posts, with 95% intervals.")
-        exhibits.append(Exhibit("themes", figure, table, paragraph([caption, pooled_note(table)])))
     clouds = {card["cloud"]: own for card, own in zip(cards[:MOST_CARDS], words, strict=False)}
     findings = [t("The commonest: {shares}.", shares=commonest(totals[totals["category"].isin(run.themes)], looks))]
     return Section(

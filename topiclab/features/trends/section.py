@@ -46,37 +46,49 @@ def trends_section(run: Run, topics: Labels, looks: Looks, periods: Periods, hol
     trends = Trends(topics, Subset.of(run), periods, hold_mix, run.fitted.corpus, run.glossary)
     if not trends.has_changes:
         return None
-    changes = trends.changes
-    by_size = changes.set_index("category").loc[[topics.names[k] for k in np.argsort(-run.result.sizes)]].reset_index()
+    section = _changes(trends, looks, t("Over time"), "trends", "changes")
+    section = section._replace(methods=[_METHOD, *trends.held.methods])
+    if not (breaks := list(map(t, trends.breaks["sentence"]))):
+        return section
+    warning = paragraph([t("A change in topics or emotions may come from how the posts were gathered."), *breaks[:2]])
+    return section._replace(
+        exhibits=[*section.exhibits, table_exhibit("breaks", trends.breaks)],
+        facts={**section.facts, "breaks": breaks},
+        findings=[*section.findings, warning],
+    )
+
+
+def theme_trends_section(run: Run, themes: Labels, looks: Looks, periods: Periods, hold_mix: bool) -> Section | None:
+    trends = Trends(themes, Subset.of(run), periods, hold_mix)
+    if not trends.has_changes:
+        return None
+    section = _changes(trends, looks, t("Themes over time"), "themes", "theme_changes")
+    return section._replace(name="theme_trends", methods=[t("The themes' curves were tested as the topics' were.")])
+
+
+def _changes(trends: Trends, looks: Looks, title: str, name: str, table_name: str) -> Section:
+    changes, largest = trends.changes, trends.labels.shares().sort_values("count", ascending=False, kind="stable")
+    by_size = changes.set_index("category").loc[largest["category"]].reset_index()
     shown = pd.concat([trends.findings, by_size]).drop_duplicates("category")[:_PANELS]
     caption = t(
-        "The largest changes, then the largest topics: shares of each period's posts that have a topic, with 95% "
+        "The largest changes, then the largest shares: of each period's posts that have a topic, with 95% "
         "intervals, each on its own scale. Hatching and open dots mark a period that the posts cover only in part."
     )
     exhibits = [
-        Exhibit(
-            "trends", change_panels(trends, shown, looks), trends.shares, paragraph([caption, panels_note(trends)])
-        ),
-        table_exhibit("changes", changes),
+        Exhibit(name, change_panels(trends, shown, looks), trends.shares, paragraph([caption, panels_note(trends)])),
+        table_exhibit(table_name, changes),
     ]
     headline, found = t(wording.headline(changes)), wording.listed(trends.findings, looks)
-    breaks = list(map(t, trends.breaks["sentence"]))
     printed = wording.printed_changes(changes[:_MOST_ROWS], looks)
     facts = {
         "headline": headline,
         "findings": found,
-        "breaks": breaks,
+        "breaks": [],
         "notes": paragraph([*trends.notes, *trends.subset.notes_on_dates]),
         "changes": printed.drop(columns=[t("Straight line"), t("Pooled line")], errors="ignore"),
     }
-    findings = [paragraph([headline, *trends.held.notes[:1]]), *found[:_OPENING]]
-    if breaks:
-        exhibits.append(table_exhibit("breaks", trends.breaks))
-        findings.append(
-            paragraph([t("A change in topics or emotions may come from how the posts were gathered."), *breaks[:2]])
-        )
-    methods = [_METHOD, *trends.held.methods]
-    return Section("trends", t("Over time"), exhibits, "features/trends/section.html", facts, methods, findings)
+    findings = [paragraph([headline, *trends.notes[:1]]), *found[:_OPENING]]
+    return Section(name, title, exhibits, "features/trends/section.html", facts, findings=findings)
 
 
 def events_section(

@@ -50,7 +50,7 @@ def headline(changes: pd.DataFrame) -> Message:
     counts = changes["verdict"].value_counts()
     if (unclear := counts.get(UNCLEAR, 0)) == len(changes):
         return Message("Nothing clearly rose, fell or peaked: the periods differ no more than they usually do.")
-    said = Message("{rose:,} rose, {fell:,} fell and {peaked:,} peaked. {unclear:,} show no clear change.")
+    said = Message("{rose:,} rose, {fell:,} fell, {peaked:,} peaked, and {unclear:,} showed no clear change.")
     return said.format(unclear=unclear, **{verdict: counts.get(verdict, 0) for verdict in (ROSE, FELL, PEAKED)})
 
 
