@@ -173,9 +173,10 @@ def test_the_flags_of_the_bundle_command_go_along(run, move, tmp_path):
 
 def test_the_receiver_keeps_her_own_work_on_the_same_posts(run, move, tmp_path):
     folder = work_in(move("sender"), run)
-    seen = report_of(folder, tmp_path)
     overlays.add_events(Workspace.open(), [("2011-01-01", "Of another study")])
     cli("bundle", folder, "--out", tmp_path / "b.zip")
+    overlays.add_events(Workspace.open(), [("2024-03-01", "Mine")])  # A workspace's events are in all its reports.
+    seen = report_of(folder, tmp_path)
     receiver = move("receiver")
     own = receiver.folder("runs", receiver.add_run(run))
     key = f"preparation.{receiver.add_dataset(run.dataset)}"
@@ -191,8 +192,9 @@ def test_the_receiver_keeps_her_own_work_on_the_same_posts(run, move, tmp_path):
     told, opened = opened_in(receiver, tmp_path / "b.zip")
     assert "yours is kept: ecstatic" in told and "“Rainfall”, is saved beside it" in told
     assert report_of(opened, tmp_path) == seen
-    assert report_of(own, tmp_path) == before and receiver.recall(key) == {"stop_words": ["mine"]}
     assert [label for _, label in overlays.saved_events(receiver)] == ["Mine", "Storm"]
+    overlays.remove_events(receiver, overlays.saved_events(receiver)[1:])
+    assert report_of(own, tmp_path) == before and receiver.recall(key) == {"stop_words": ["mine"]}
     assert overlays.shown_series(receiver).name == "Mine"
 
 

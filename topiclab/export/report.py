@@ -149,7 +149,7 @@ def _sections(results: Results, mask: Mask) -> list[Section]:
     def filed(section: Section | None, own: Labels = labels) -> Section | None:
         return _with_tables(section, "category", partial(as_filed, labels=own, run=run))
 
-    def numbered(section: Section) -> Section | None:
+    def numbered(section: Section | None) -> Section | None:
         return _with_tables(section, "topic", partial(with_topic_numbers, run=run))
 
     sections: list[Section | None] = [topics.overview_section(run, table, labels, looks)]
@@ -164,9 +164,10 @@ def _sections(results: Results, mask: Mask) -> list[Section]:
             filed(trends.events_section(events, labels, looks, subset, hold)),
             trends.period_words_section(run.corpus, subset, periods),
         ]
+    felt = emotions_section(emotions, labels, periods, hold_others, run.info.is_masked, shown) if emotions else None
     sections += [
         filed(differences_section(effects, labels, looks, subset)),
-        emotions and numbered(emotions_section(emotions, labels, periods, hold_others, run.info.is_masked, shown)),
+        numbered(felt),
         *(numbered(codes_section(own, number, labels, periods, hold_others)) for number, own in enumerate(codes, 1)),
         topics.details_section(run, table, periods, hold),
         topics.map_section(run),

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+import topiclab
 from tests.streams import drawn, labels_of, stream
 from topiclab.errors import InputError
 from topiclab.features.trends.event import around_event
 from topiclab.features.trends.result import Trends
 from topiclab.features.trends.slopes import Slopes
 from topiclab.text.subset import Subset
+from topiclab.workflow.demo import demo_dataset
 
 MONTHS = np.arange(12)
 HARD = {"authors": 40, "stay": True, "floods": 10}
@@ -164,3 +166,13 @@ def test_before_and_after_is_the_difference_within_groups():
     assert ours["low"] < 10 < ours["high"] and ours["high"] - ours["low"] < 1.5 * 392 * theirs.bse["after"]
     with pytest.raises(InputError, match="one side"):
         around_event(labels, Subset(labels.dataset), np.datetime64("2019-01-01"))
+
+
+@pytest.mark.parametrize("period", ["month", "week"])
+def test_stark_changes_are_found_though_most_topics_come_and_go(period):
+    run = topiclab.fit(demo_dataset("english"))
+    table = run.trends(period=period).table
+    found = table[table["verdict"] != "unclear"]
+    verdicts = dict(zip(found["topic_name"].str.split(" · ").str[0], found["verdict"], strict=True))
+    assert verdicts.keys() == {"flood", "flu", "robots"} and verdicts["flood"] == "peaked"
+    assert period == "month" or (verdicts["flu"], verdicts["robots"]) == ("fell", "rose")

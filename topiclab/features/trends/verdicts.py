@@ -25,6 +25,8 @@ _HOPELESS = 6
 """A step that explains less than this, as a squared z, is not tested."""
 _MOST_CUTS = 25
 """Neighbouring cuts are nearly the same test."""
+_STARK = 5
+"""A share that is surely so many times its usual level is a peak, however much the other periods vary."""
 
 
 class Finding(NamedTuple):
@@ -120,9 +122,14 @@ def _peak(slopes: Slopes, category: int) -> Finding | None:
 
     totals = curves.mix.totals * ~is_raised / curves.mix.totals[~is_raised].sum()
     before = totals @ share
-    against_chance = ndtr(-2 * np.sqrt(curves.size[top, category]) * (angles[top] - np.arcsin(np.sqrt(before))))
+    levels = np.arcsin(np.sqrt([before, min(_STARK * (before + floor), 1)]))
+    against_chance, starkly = ndtr(-2 * np.sqrt(curves.size[top, category]) * (angles[top] - levels))
     size = Estimates(
         share[top] - before, variance[top] + totals**2 @ (variance + swing * (before + floor) ** 2), freedom
     )
-    p = _TRIES[PEAK] * len(curves) * max(against_periods, against_chance)
-    return Finding(PEAK, p, size, top, share[slopes.ends].max() < before + size.value / 3)
+    tries = _TRIES[PEAK] * len(curves)
+    p = tries * max(against_periods, against_chance)
+    (first, last), side = slopes.ends, len(curves) // 20
+    at_ends = max(share[first : first + side + 1].mean(), share[max(last - side, 0) : last + 1].mean())
+    is_passing = p < ALPHA and at_ends < before + size.value / 3
+    return Finding(PEAK, min(p, tries * starkly), size, top, is_passing)

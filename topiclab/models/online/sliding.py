@@ -72,13 +72,13 @@ def slide_windows(times: np.ndarray, slice_length: str | None, slices: int, topi
 
 
 def suitable_slice(dated: np.ndarray, topics: int) -> str:
-    """The shortest slice with about 20 posts a topic, or with as few as 5 if that is needed for a dozen slices.
+    """The shortest slice with about 20 posts a topic, or with as few as 5 if that is needed for 16 slices.
 
     There are at most 30 slices, and a few stray dates do not decide their length.
     """
     days = dated.astype("datetime64[D]").astype(np.int64)
     span = np.ptp(np.quantile(days, [0.005, 0.995], method="nearest")) + 1
-    fewest = min(13, max(len(days) // (5 * topics), 1))
+    fewest = min(16, max(len(days) // (5 * topics), 1))
     slices = min(max(len(days) // (20 * topics), fewest), _MOST_AUTOMATIC_SLICES)
     enough = (name for name, length in _SLICE_DAYS.items() if span / length <= slices)
     return next(enough, Message("{span} days").format(span=min(-(-span // slices), 99999)))

@@ -179,8 +179,8 @@ def _duplicates(corpus: Corpus) -> None:
     show_table(table, config)
     explain(
         t(
-            "The most copied posts. Only the first of each set helps to find the topics, so copies cannot form a topic "
-            "of their own. Every copy gets the first one's topic and counts in trends."
+            "The most copied posts. Only the first of each set helps to find the topics, unless they are a flood, "
+            "which may form a topic of its own. Every copy gets the first one's topic and counts in trends."
         )
     )
 
