@@ -1,4 +1,4 @@
-"""Posts are not independent: an author keeps to her subjects, and a copy says nothing new. docs/intervals.md"""
+"""Posts are not independent: an author keeps to her subjects, and a copy says nothing new. docs/methods.md"""
 
 from __future__ import annotations
 

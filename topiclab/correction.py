@@ -5,7 +5,7 @@ With f a post's chances, y people's answer, and n of N posts checked,
     share = λ · mean(f over all posts) + mean(y − λ · f over the checked posts)
     variance = var(y) / N + (1/n − 1/N) · var(y − λ · f)
 
-One λ serves all categories, so that shares sum to 1. docs/checking.md explains the bins that borrow.
+One λ serves all categories, so that shares sum to 1. docs/methods.md explains the bins that borrow.
 """
 
 from __future__ import annotations

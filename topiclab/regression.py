@@ -1,4 +1,4 @@
-"""Linear models of labels or of a number, with errors that allow for authors and copies. docs/intervals.md"""
+"""Linear models of labels or of a number, with errors that allow for authors and copies. docs/methods.md"""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from topiclab.run import Run
 
 
 def posts_table(run: Run, others: Sequence[Labels] = (), rows: int | None = None) -> pd.DataFrame:
-    """The first `rows` rows, or all, with other labels. docs/export.md describes the columns."""
+    """The first `rows` rows, or all, with other labels. docs/commands.md describes the columns."""
     labels = run.row_labels[:rows]
     own = run.row_topics().iloc[:rows]
     columns: dict[str, Any] = {

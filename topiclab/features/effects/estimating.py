@@ -28,7 +28,7 @@ _MOST_PERIODS = 250
 class Effects:
     labels: Labels
     table: pd.DataFrame
-    """A row for each category and term. docs/differences.md names the columns."""
+    """A row for each category and term. docs/commands.md names the columns."""
     overall: pd.DataFrame
     """column, posts, size and p, for each column that was asked about."""
     left_out: dict[str, int]

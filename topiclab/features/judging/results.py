@@ -17,7 +17,7 @@ _MARK_NAMES = {RIGHT: "right", WRONG: "wrong", UNSURE: "unsure"}
 
 
 def study_results(study: Study) -> dict[str, pd.DataFrame]:
-    """The tables that apply to this study. docs/judging.md describes them."""
+    """The tables that apply to this study. docs/commands.md names them, and docs/methods.md defines their figures."""
     answers, judges = study.answers(), study.judges()
     ratings = Ratings.of(study.items, [judge for judge in judges if judge.counted], answers)
     tables = {

@@ -71,7 +71,7 @@ class Trends:
 
     @cached_property
     def changes(self) -> pd.DataFrame:
-        """A row for each category, the largest finding first. docs/over-time.md describes the columns."""
+        """A row for each category, the largest finding first. docs/commands.md describes the columns."""
         if not self.has_changes:
             raise InputError("All labelled posts are of one date, so nothing can have risen or fallen.")
         held, curves = self._judged, self._judged.curves

@@ -1,4 +1,4 @@
-"""Whether each category rose, fell or peaked. A line, a step and a peak are tried. docs/over-time.md"""
+"""Whether each category rose, fell or peaked. A line, a step and a peak are tried. docs/methods.md"""
 
 from __future__ import annotations
 
