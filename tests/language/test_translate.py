@@ -33,7 +33,7 @@ def chinese(text, **values):
 
 def test_the_catalogue_has_all_the_text_of_the_source_and_no_other():
     if found := translations.problems(translations.in_source(), translations.saved()):
-        pytest.fail("\n".join(["See assets/translations/README.md, and run tools/translations.py", *found]), pytrace=False)
+        pytest.fail("\n".join(["See assets/translations/README.md for what to do.", *found]), pytrace=False)
 
 
 def test_the_check_finds_missing_unused_and_mismatched_entries():
