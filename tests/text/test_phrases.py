@@ -4,7 +4,7 @@ import pytest
 
 from topiclab.text import Preparation, phrases, prepare
 from topiclab.text.inspection import phrase_table
-from topiclab.text.sequences import BARRIER, INSIDE, longest_matches
+from topiclab.text.sequences import BARRIER, INSIDE, Patterns
 from topiclab.text.tokenising import Tokeniser
 
 
@@ -95,4 +95,4 @@ def test_longest_matches_agree_with_a_plain_search():
             ]
             expected += [(at, end, patterns.index(tuple(items[at:end]))) for end in ends[-1:]]
             at = max(ends, default=at + 1)
-        assert list(zip(*longest_matches(items, joints, patterns), strict=True)) == expected
+        assert list(zip(*Patterns(patterns, 100).longest_matches(items, joints), strict=True)) == expected

@@ -175,7 +175,9 @@ def test_the_receiver_keeps_her_own_work_on_the_same_posts(run, move, tmp_path):
     folder = work_in(move("sender"), run)
     overlays.add_events(Workspace.open(), [("2011-01-01", "Of another study")])
     cli("bundle", folder, "--out", tmp_path / "b.zip")
-    overlays.add_events(Workspace.open(), [("2024-03-01", "Mine")])  # A workspace's events are in all its reports.
+    # A report shows its workspace's events and series, as the pages do.
+    overlays.add_events(Workspace.open(), [("2024-03-01", "Mine")])
+    overlays.add_series(Workspace.open(), series("Mine"))
     seen = report_of(folder, tmp_path)
     receiver = move("receiver")
     own = receiver.folder("runs", receiver.add_run(run))

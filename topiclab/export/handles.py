@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
+import functools
 import re
+import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.export.people import is_common_word, names_accounts
-from topiclab.text.characters import code_points, fold, fold_terms
+from topiclab.kernels.threads import in_blocks
+from topiclab.text.characters import fold, fold_terms
 from topiclab.text.chinese import has_a_name
-from topiclab.text.sequences import FREE, INSIDE, longest_matches
+from topiclab.text.sequences import FREE, INSIDE, Patterns
 
 ORDINARY_USES, ORDINARY_RATIO = 20, 10
 """A name of letters alone is also an ordinary word, as in @health, if it is written without @ this often, and this many
 times as often as it names an account."""
 
-_BLOCK = 50_000
+Output = TypeVar("Output")
+_SHORT_TEXT = 500
 _LONGEST_NAME = 50
 _EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}"
 _LINK = r"(?i)(?:https?://|\bwww\.|\b(?:[a-z0-9-]+\.)+[a-z]{2,}/)(?:/?[!-\"$-.0-?A-~])*"
@@ -30,6 +35,8 @@ _NAMED = re.compile(
     r"(?:@(?!user(?![a-z0-9_-]))|(?<![a-z0-9])u/|原始用户: ?)([\w·-]{1,30}[a-z0-9_]*(?:\.[a-z0-9_]+)*)"
     r"|(?<![\w·-])(l?([\w·-]{2,30}))的(?:微博视频|秒拍视频|微博直播)"
 )
+_SIGNS = "@", "u/", "原始用户", "的微博", "的秒拍"
+"""A text without any of these names nobody, and is quicker to pass over than to search."""
 _MIXED = re.compile(r"([a-z0-9_]{4,})[^\x00-\x7f]")
 _CHINESE_PART = re.compile(r"(?<![\u3400-\u9fff])[\u3400-\u9fff]{2,4}(?![\u3400-\u9fff])")
 _ONLY_A_HANDLE = re.compile(rf"^(?:@|u/|{_MIXED.pattern})|_")
@@ -51,9 +58,10 @@ class Handles:
             if column == dataset.author_column or names_accounts(column):
                 authors.update(_as_names(cells.tolist()))
         names = list(uses + authors)
-        written, finder = np.zeros(len(names), int), _Finder(names)
-        for block in _blocks(texts):
-            written += np.bincount(finder.find(block)[2], minlength=len(names))
+        finder = _Finder(names)
+        written = np.bincount(
+            np.concatenate(_in_blocks(lambda block: finder.find(block)[2], texts)), minlength=len(names)
+        )
         self._stand_ins: dict[str, str] = {}
         for number, (name, simplified) in enumerate(zip(names, fold_terms(names, True), strict=True), 1):
             bare = written[number - 1] - uses[name]
@@ -66,25 +74,26 @@ class Handles:
 
     def masked(self, texts: Sequence[str]) -> list[str]:
         """The texts with stand-ins for handles, and without links and mail addresses, which often hold one."""
-        return _replaced(texts, self._finder, self._stand_ins)
+        return _replaced(_without_addresses(texts), self._finder, self._stand_ins)
 
     def masked_if_plain(self, texts: Sequence[str]) -> list[str]:
         """For the user's own words, where "NIH" need not mean @NIH: only what can be nothing but a handle goes."""
         unknown = {sign + name: f"{sign}user" for name in _names_in(texts) for sign in ("@", "u/")}
         plain = unknown | {name: user for name, user in self._stand_ins.items() if _ONLY_A_HANDLE.search(name)}
-        return _replaced(texts, _Finder(list(plain)), plain)
+        return _replaced(_without_addresses(texts), _Finder(list(plain)), plain)
 
     def add_pieces(self, corpus: Corpus, listed: Iterable[str]) -> None:
         """Also mask the words, of the corpus or of the user's word lists, that mostly come from handles.
 
         "mary lou" does from mary-lou, and 陈思思 from @Vicky陈思思 wherever cleaning took that half for text.
         """
-        masked = self.masked(self._texts)
+        masked, count = _replaced(self._texts, self._finder, self._stand_ins), self._count
         for word in fold_terms([*self._pieces_in(corpus, masked), *self._pieces_among(listed, masked)], False):
             if len(word) > 1 and word not in self._stand_ins:
                 self._count += 1
                 self._stand_ins[word] = f"user{self._count}"
-        self._finder = _Finder(list(self._stand_ins))
+        if self._count > count:
+            self._finder = _Finder(list(self._stand_ins))
 
     def _pieces_in(self, corpus: Corpus, masked: Sequence[str]) -> list[str]:
         counts, lost = corpus.counts, Counter[int]()
@@ -107,31 +116,39 @@ class Handles:
 
 
 def _replaced(texts: Sequence[str], finder: _Finder, stand_ins: Mapping[str, str]) -> list[str]:
-    masked = []
-    for block in _blocks(_without_addresses(texts)):
+    def replaced(block: str) -> list[str]:
         pieces: list[str] = []
         done = 0
         for start, end, name in zip(*(part.tolist() for part in finder.find(block)), strict=True):
             pieces += block[done:start], stand_ins[finder.names[name]]
             done = end
-        masked += "".join([*pieces, block[done:]]).split("\0")
-    return masked
+        return "".join([*pieces, block[done:]]).split("\0")
+
+    return list(chain.from_iterable(_in_blocks(replaced, texts)))
 
 
 def _without_addresses(texts: Sequence[str]) -> list[str]:
-    cells = pa.array(texts, pa.large_string())
-    for pattern, mark in ((r"\x00", " "), (_EMAIL, "<email>"), (_LINK, "<url>")):
-        cells = pc.replace_substring_regex(cells, pattern, mark)
-    return cells.to_pylist()
+    def cleaned(block: slice) -> list[str]:
+        cells = pa.array(texts[block], pa.large_string())
+        for pattern, mark in ((r"\x00", " "), (_EMAIL, "<email>"), (_LINK, "<url>")):
+            cells = pc.replace_substring_regex(cells, pattern, mark)
+        return cells.to_pylist()
+
+    return list(chain.from_iterable(in_blocks(cleaned, len(texts))))
 
 
-def _blocks(texts: Sequence[str]) -> Iterator[str]:
-    return ("\0".join(texts[start : start + _BLOCK]) for start in range(0, len(texts), _BLOCK))
+def _in_blocks(work: Callable[[str], Output], texts: Sequence[str]) -> list[Output]:
+    """`work` on a few thousand texts at a time, joined by \\0."""
+    return in_blocks(lambda block: work("\0".join(texts[block])), len(texts))
 
 
 def _names_in(texts: Sequence[str]) -> Iterator[str]:
-    for block in _blocks(texts):
-        for found in _NAMED.finditer(fold(block, False).tobytes().decode("utf-32-le")):
+    def with_signs(block: str) -> str:
+        folded = fold(block, False).tobytes().decode("utf-32-le").split("\0")
+        return "\0".join(text for text in folded if any(sign in text for sign in _SIGNS))
+
+    for block in _in_blocks(with_signs, texts):
+        for found in _NAMED.finditer(block):
             yield (name := found[1] or found[3])
             # The L before a video's owner is its icon, or the first letter of her name.
             if found[2] and found[2][:2].isascii():
@@ -152,23 +169,21 @@ class _Finder:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
-        self._is_short = np.array([len(name) < 3 for name in names], bool)
-        self._endings = _triples(code_points("".join(name[-3:].rjust(3) for name in names)))[::3]
+        self._all = functools.cache(lambda: Patterns.of_texts(names))
+        self._lock = threading.Lock()
 
     def find(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Start, end and number of each name in the text."""
-        codes = fold(text, False).astype(np.int32)
-        in_word = _IN_A_WORD[np.minimum(codes, 128)]
+        codes = fold(text, False).view(np.int32)
+        in_word = _IN_A_WORD.take(codes, mode="clip")
         joints = np.full(len(codes), FREE, np.uint8)
         joints[1:][in_word[1:] & in_word[:-1]] = INSIDE
-        # Indexing every name would take longer than reading a short text, so those that cannot be in it are left out.
-        possible = np.flatnonzero(self._is_short | pd.Series(self._endings).isin(_triples(codes)).to_numpy())
-        patterns = [list(map(ord, self.names[number])) for number in possible.tolist()]
-        starts, ends, found = longest_matches(codes, joints, patterns)
-        return starts, ends, possible[found]
-
-
-def _triples(codes: np.ndarray) -> np.ndarray:
-    """Each three characters in a row as one number."""
-    wide = codes.astype(np.int64)
-    return wide[:-2] << 42 | wide[1:-1] << 21 | wide[2:]
+        if len(text) > _SHORT_TEXT:
+            with self._lock:
+                patterns = self._all()
+            return patterns.longest_matches(codes, joints)
+        # Indexing every name would take longer than reading a short text.
+        folded = codes.tobytes().decode("utf-32-le")
+        present = [number for number, name in enumerate(self.names) if name in folded]
+        starts, ends, found = Patterns.of_texts(self.names[number] for number in present).longest_matches(codes, joints)
+        return starts, ends, np.array(present, int)[found]

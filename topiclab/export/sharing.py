@@ -43,6 +43,7 @@ from topiclab.settings import Settings, param
 from topiclab.text import Preparation, clean, own_comment
 from topiclab.text.lexicon import BUILT_IN, Lexicon
 from topiclab.text.subset import DROPPED_TOPICS, Subset, parse_condition
+from topiclab.text.tokenising import in_batches
 
 _MASKED = Message(
     "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
@@ -421,7 +422,8 @@ def _corpus(fitted: Run, shared: Dataset, words: Mapping[str, str], sharing: Sha
         # Cleaned anew, since cleaning can leave a part of a handle, which is then no longer known for one.
         texts = pa.array(shared.texts.iloc[corpus.rows].tolist(), pa.large_string())
         reads_own = fitted.info.preparation.get("reposts") == "own"
-        return dataclasses.replace(corpus, texts=clean(own_comment(texts) if reads_own else texts))
+        batches = in_batches(lambda batch: clean(own_comment(batch) if reads_own else batch), texts)
+        return dataclasses.replace(corpus, texts=pa.concat_arrays(batches))
     opens = np.zeros(len(corpus.words), bool)
     opens[corpus.starts[:-1]] = True
     bags = np.repeat(corpus.counts.indices, corpus.counts.data).astype(np.int32)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topiclab.text.chinese import HAS_HAN
-from topiclab.text.sequences import BARRIER, longest_matches
+from topiclab.text.sequences import BARRIER, Patterns
 from topiclab.text.tokens import ABSORB, ADJACENT, SENTENCE, Tokens, count_holders, flags, numbered, ranges
 
 MIN_P_SUPPORT = 3
@@ -101,7 +101,8 @@ def join(tokens: Tokens, phrases: Sequence[Parts]) -> Tokens:
     texts = pa.array([spell(phrases[number]) for number in present], pa.string())
     words, numbers = numbered(pa.concat_arrays([tokens.words, texts]))
     joints = (tokens.gaps != ADJACENT) * np.uint8(BARRIER)
-    starts, ends, matched = longest_matches(tokens.ids, joints, [patterns[number] for number in present])
+    wanted = Patterns((patterns[number] for number in present), len(tokens.words))
+    starts, ends, matched = wanted.longest_matches(tokens.ids, joints)
     ids = tokens.ids.copy()
     ids[ranges(starts, ends - starts)] = ABSORB
     ids[starts] = numbers[len(tokens.words) :][matched]

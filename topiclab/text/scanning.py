@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 from numba import njit
 
 from topiclab.text.characters import FULL_STOP, HAN, LETTER, SPACE, kinds_of
-from topiclab.text.sequences import FREE, INSIDE, longest_matches
+from topiclab.text.sequences import FREE, INSIDE, Patterns
 from topiclab.text.tokens import ADJACENT, PAUSE, SENTENCE
 
 UNIT, UNIT_END, POST_END = "\x01", "\x02", "\x03"
@@ -19,7 +17,7 @@ _JOINERS = tuple(map(ord, "-'._&"))
 _DOT, _PLUS, _SHARP, _C, _F, _N, _E, _T = map(ord, ".+#cfnet")
 
 
-def scan(codes: np.ndarray, terms: Sequence[Sequence[int]]) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+def scan(codes: np.ndarray, terms: Patterns | None) -> tuple[pa.Array, np.ndarray, np.ndarray]:
     """The pieces of folded text, the gap before each, and where each post's pieces start.
 
     A unit, or one of the `terms`, is a piece that begins with UNIT.
@@ -29,7 +27,7 @@ def scan(codes: np.ndarray, terms: Sequence[Sequence[int]]) -> tuple[pa.Array, n
     if terms:
         joints = np.full(len(codes), FREE, np.uint8)
         joints[1:][(kinds[1:] == LETTER) & (kinds[:-1] == LETTER)] = INSIDE
-        starts, ends, _ = longest_matches(codes.view(np.int32), joints, terms)
+        starts, ends, _ = terms.longest_matches(codes.view(np.int32), joints)
         term_lengths[starts] = ends - starts
     data, offsets, gaps, starts = _scan(codes, kinds, term_lengths)
     return pa.StringArray.from_buffers(len(gaps), pa.py_buffer(offsets), pa.py_buffer(data)), gaps, starts

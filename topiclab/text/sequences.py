@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable
 
 import numpy as np
 from numba import njit
@@ -13,18 +14,25 @@ FREE, INSIDE, BARRIER = range(3)
 """What lies before an item: a match may start, end or go on there; may only go on; may only start or end."""
 
 
-def longest_matches(
-    items: np.ndarray, joints: np.ndarray, patterns: Sequence[Sequence[int]]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Start, end and pattern number of each match, from left to right, the longest first, none overlapping.
+class Patterns:
+    """Sequences to look for, among items below `n_items`."""
 
-    `items` is int32 and `joints` uint8, of the same length.
-    """
-    trie, ends = trie_of(patterns, int(items.max(initial=0)) + 1)
-    ending = np.full(len(trie.starts), -1)
-    np.maximum.at(ending, np.array(ends, int), np.arange(len(ends)))  # of equal patterns, the last counts
-    found = _match(items, joints, trie, ending).reshape(-1, 3)
-    return found[:, 0], found[:, 1], found[:, 2]
+    def __init__(self, patterns: Iterable[Iterable[int]], n_items: int) -> None:
+        self._trie, ends = trie_of(patterns, n_items)
+        self._ending = np.full(len(self._trie.starts), -1)
+        np.maximum.at(self._ending, np.array(ends, int), np.arange(len(ends)))  # of equal patterns, the last counts
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str]) -> Patterns:
+        return cls((map(ord, text) for text in texts), sys.maxunicode + 1)
+
+    def longest_matches(self, items: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Start, end and pattern number of each match, from left to right, the longest first, none overlapping.
+
+        `items` is int32 and `joints` uint8, of the same length.
+        """
+        found = _match(items, joints, self._trie, self._ending).reshape(-1, 3)
+        return found[:, 0], found[:, 1], found[:, 2]
 
 
 @njit(cache=True, nogil=True)

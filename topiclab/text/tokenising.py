@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
@@ -17,12 +17,13 @@ from topiclab.kernels.threads import in_threads, thread_count
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
 from topiclab.text import chinese
-from topiclab.text.characters import code_points, fold
+from topiclab.text.characters import fold
 from topiclab.text.cleaning import HAN
 from topiclab.text.languages import are_japanese
 from topiclab.text.names import CAPITAL_NAMES, restore_capitals
 from topiclab.text.preparation import Preparation
 from topiclab.text.scanning import POST_END, UNIT, UNIT_END, scan
+from topiclab.text.sequences import Patterns
 from topiclab.text.tokens import Tokens, flags, numbered, ranges, starts_of
 from topiclab.text.word_lists import CHINESE_WORDS, listed
 
@@ -96,7 +97,8 @@ class Tokeniser:
 
     def __call__(self, texts: pa.Array, progress: Progress = SILENT) -> Tokens:
         has_chinese = pc.any(pc.match_substring_regex(texts, f"[{HAN}]")).as_py()
-        terms = [code_points(term).tolist() for term in (*self.terms, *(self.chinese_terms if has_chinese else ()))]
+        wanted = *self.terms, *(self.chinese_terms if has_chinese else ())
+        terms = Patterns.of_texts(wanted) if wanted else None
         batches = in_batches(lambda batch: self._tokenise(batch, terms), texts, progress, Message("Finding words"))
         words, numbers = numbered(pa.concat_arrays([batch.words for batch in batches]))
         # In sorted order, so that no number, and no hash of numbers, depends on where the batches were cut.
@@ -111,7 +113,7 @@ class Tokeniser:
             np.concatenate([batch.gaps for batch in batches]),
         )
 
-    def _tokenise(self, texts: pa.Array, terms: Sequence[Sequence[int]]) -> Tokens:
+    def _tokenise(self, texts: pa.Array, terms: Patterns | None) -> Tokens:
         text = POST_END.join([*self._mark_units(texts).to_pylist(), ""])
         if self.simplified and chinese.HAS_HAN.search(text):
             text = self._simplified(text, texts)
@@ -174,7 +176,9 @@ def _split_compound(piece: str) -> list[str]:
     return [word.removesuffix("'s") for word in words]
 
 
-def in_batches(work: Callable[[pa.Array], Output], texts: pa.Array, progress: Progress, stage: str) -> list[Output]:
+def in_batches(
+    work: Callable[[pa.Array], Output], texts: pa.Array, progress: Progress = SILENT, stage: str = ""
+) -> list[Output]:
     """`work` on slices of the texts, which bounds its memory. There is at least one slice."""
     ends = np.cumsum(pc.binary_length(texts).to_numpy() + 1)
     cuts = [0, *(np.flatnonzero(np.diff(ends // BATCH_BYTES)) + 1).tolist(), len(texts)]
