@@ -1,4 +1,4 @@
-"""How long each page and tab takes in Chromium, on a fresh server, from uploading a file onwards.
+"""How long each page and tab takes in Chromium, on a fresh server, and again after a restart.
 
     python benchmarks/pages.py FILE [--dark] [--screenshots FOLDER]
 
@@ -9,6 +9,7 @@ shows the next post. Needs the `dev` extra and Chromium.
 from __future__ import annotations
 
 import argparse
+import itertools
 import os
 import shutil
 import socket
@@ -17,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
@@ -31,6 +33,8 @@ WATCH = """() => {
     watcher.observe(app, {attributeFilter: ['data-test-script-state']});
 }"""
 CHECKS = 50
+READING_HOME = 3000
+"""Milliseconds on the first page after a restart."""
 WATCH_KEY = """deck => {
     const post = deck.querySelector('.post'), row = post.dataset.row;
     const key = new Promise(done => addEventListener('keydown', done, {once: true}));
@@ -71,6 +75,14 @@ def check_posts(page: Page) -> Iterator[tuple[str, float]]:
     yield "Check posts, learning again", click(page, page.get_by_role("button", name="Update"))
 
 
+def fit(page: Page) -> float:
+    click(page, page.get_by_test_id("stSidebarNav").get_by_role("link").filter(has_text="Model"))
+    start = time.perf_counter()
+    page.get_by_role("button", name="Fit", exact=True).click()
+    page.get_by_role("tab", name="All topics").wait_for()
+    return time.perf_counter() - start
+
+
 def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
     links = page.get_by_test_id("stSidebarNav").get_by_role("link")
     yield "Data, empty", click(page, links.nth(1))
@@ -79,11 +91,7 @@ def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
     page.get_by_role("heading", name="Prepare the text").wait_for()
     page.locator("[data-test-script-state=notRunning]").wait_for()
     yield "Upload and prepare", time.perf_counter() - start
-    click(page, links.filter(has_text="Model"))
-    start = time.perf_counter()
-    page.get_by_role("button", name="Fit", exact=True).click()
-    page.get_by_role("tab", name="All topics").wait_for()
-    yield "Fit", time.perf_counter() - start
+    yield "Fit", fit(page)
     (level := page.get_by_test_id("stSlider")).wait_for()
     page.locator("[data-test-script-state=notRunning]").wait_for()
     for place in (0.1, 0.5, 0.95, 0.25):
@@ -102,36 +110,56 @@ def walk(page: Page, file: Path) -> Iterator[tuple[str, float]]:
                 yield f"{name}, {title}, by week", click(page, weeks.first)
 
 
+def walk_again(page: Page) -> Iterator[tuple[str, float]]:
+    page.wait_for_timeout(READING_HOME)
+    links = page.get_by_test_id("stSidebarNav").get_by_role("link")
+    for link in links.all()[1:]:
+        yield f"After a restart, {link.inner_text().splitlines()[-1]}", click(page, link)
+    click(page, links.nth(1))
+    start = time.perf_counter()
+    click(page, page.get_by_test_id("stButtonGroup").locator("visible=true").get_by_role("button").first)
+    yield "A new stop word", time.perf_counter() - start
+    yield "Fit again", fit(page)
+
+
+@contextmanager
+def served(page: Page, home: str) -> Iterator[None]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    environment = os.environ | {"TOPICLAB_HOME": home, "STREAMLIT_SERVER_HEADLESS": "true"}
+    start = time.perf_counter()
+    server = subprocess.Popen([sys.executable, "-m", "topiclab", "app", "--port", str(port)], env=environment)
+    try:
+        while server.poll() is None and socket.socket().connect_ex(("127.0.0.1", port)):
+            time.sleep(0.03)
+        page.goto(f"http://127.0.0.1:{port}")
+        page.get_by_role("button", name="Chinese demo").wait_for()
+        print(f"{time.perf_counter() - start:6.2f} s  From the command to the first page")
+        yield
+    finally:
+        server.terminate()
+        server.wait()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--screenshots", type=Path)
     arguments = parser.parse_args()
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         scheme = "dark" if arguments.dark else "light"
-        page = browser.new_page(viewport={"width": 1440, "height": 1000}, color_scheme=scheme, locale="en-US")
+        page = browser.new_page(viewport={"width": 1366, "height": 1000}, color_scheme=scheme, locale="en-US")
         page.set_default_timeout(120_000)
-        environment = os.environ | {"TOPICLAB_HOME": home, "STREAMLIT_SERVER_HEADLESS": "true"}
-        start = time.perf_counter()
-        server = subprocess.Popen([sys.executable, "-m", "topiclab", "app", "--port", str(port)], env=environment)
-        try:
-            while server.poll() is None and socket.socket().connect_ex(("127.0.0.1", port)):
-                time.sleep(0.03)
-            page.goto(f"http://127.0.0.1:{port}")
-            page.get_by_role("button", name="Chinese demo").wait_for()
-            print(f"{time.perf_counter() - start:6.2f} s  From the command to the first page")
-            for place, (step, seconds) in enumerate(walk(page, arguments.file)):
-                print(f"{seconds:6.2f} s  {step}", flush=True)
-                if arguments.screenshots:
-                    page.wait_for_timeout(500)
-                    page.screenshot(path=arguments.screenshots / f"{place:02} {step}.png")
-        finally:
-            server.terminate()
-            server.wait()
+        places = itertools.count()
+        for steps in (walk(page, arguments.file), walk_again(page)):
+            with served(page, home):
+                for step, seconds in steps:
+                    print(f"{seconds:6.2f} s  {step}", flush=True)
+                    if arguments.screenshots:
+                        page.wait_for_timeout(500)
+                        page.screenshot(path=arguments.screenshots / f"{next(places):02} {step}.png")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -41,6 +42,8 @@ class Dataset:
     """Reason → number of rows in the source that are not posts."""
     notes: tuple[str, ...] = ()
     """What the reader chose and what it could not read, as sentences for the user."""
+    cache: Path | None = None
+    """A folder where its emotions and copies may be kept."""
 
     def __len__(self) -> int:
         return len(self.table)

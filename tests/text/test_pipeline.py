@@ -9,6 +9,7 @@ import pytest
 
 from topiclab.bundled import APP_FOLDER, ASSETS
 from topiclab.errors import InputError
+from topiclab.reading import read_frame
 from topiclab.text import Preparation, chinese, inspection, pipeline, prepare, prepare_like, tokenising
 
 
@@ -135,7 +136,21 @@ def test_the_cache_follows_the_text_and_the_dictionary(dataset_of, tmp_path):
     assert prepare(dataset_of(["bird fly", *filler]), cache=tmp_path).tokens(0) == ["bird", "fly"]
     whole = prepare(dataset_of(["bird flu", *filler]), Preparation(dictionary=("bird flu",)), cache=tmp_path)
     assert whole.tokens(0) == ["bird flu"]
-    assert len(list(tmp_path.rglob("*.npz"))) == 3
+    assert len(list(tmp_path.rglob("tokens/*.npz"))) == 3
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"reposts": "own"}, {"stop_words": ["flu"]}, {"keywords": ["flu"]}, {"where": ["kind=a"]}]
+)
+def test_a_cached_corpus_is_the_one_that_was_prepared(tmp_path, changes):
+    texts = ["bird flu spreads", "//@someone: bird flu", "the", "bird flu spreads", "流感来了", "padding " * 2000]
+    for kinds in ("aaabbb", "babaab"):
+        dataset = read_frame(pd.DataFrame({"text": texts, "kind": list(kinds)}))
+        prepare(dataset, cache=tmp_path)
+        fresh, _, kept = (prepare(dataset, Preparation().changed(changes), cache=c) for c in (None, tmp_path, tmp_path))
+        for field in dataclasses.fields(fresh):
+            if field.name != "cache":
+                np.testing.assert_equal(getattr(kept, field.name), getattr(fresh, field.name))
 
 
 @pytest.mark.parametrize(
@@ -143,8 +158,8 @@ def test_the_cache_follows_the_text_and_the_dictionary(dataset_of, tmp_path):
 )
 def test_a_damaged_cache_changes_nothing(mixed, tmp_path, damage):
     expected = posts_of(prepare(mixed, cache=tmp_path))
-    [file] = tmp_path.rglob("*.npz")
-    file.write_bytes(damage(file.read_bytes()))
+    for file in tmp_path.rglob("*.npz"):
+        file.write_bytes(damage(file.read_bytes()))
     assert posts_of(prepare(mixed, cache=tmp_path)) == expected
     assert posts_of(prepare(mixed, cache=file)) == expected, "a cache that cannot be written"
 

@@ -40,10 +40,9 @@ from topiclab.language.message import Message
 from topiclab.models import make_model, model_of
 from topiclab.run import Run, RunInfo
 from topiclab.settings import Settings, param
-from topiclab.text import Preparation, clean, own_comment
+from topiclab.text import Preparation, cleaned_texts
 from topiclab.text.lexicon import BUILT_IN, Lexicon
 from topiclab.text.subset import DROPPED_TOPICS, Subset, parse_condition
-from topiclab.text.tokenising import in_batches
 
 _MASKED = Message(
     "Handles in this copy of the run were replaced by numbered stand-ins, and links and mail addresses removed."
@@ -420,10 +419,8 @@ def _corpus(fitted: Run, shared: Dataset, words: Mapping[str, str], sharing: Sha
     corpus = dataclasses.replace(corpus, vocabulary=tuple(words.values()), learned=learned)
     if sharing.text:
         # Cleaned anew, since cleaning can leave a part of a handle, which is then no longer known for one.
-        texts = pa.array(shared.texts.iloc[corpus.rows].tolist(), pa.large_string())
-        reads_own = fitted.info.preparation.get("reposts") == "own"
-        batches = in_batches(lambda batch: clean(own_comment(batch) if reads_own else batch), texts)
-        return dataclasses.replace(corpus, texts=pa.concat_arrays(batches))
+        texts = cleaned_texts(shared, fitted.info.preparation.get("reposts") == "own")
+        return dataclasses.replace(corpus, texts=texts.take(corpus.rows))
     opens = np.zeros(len(corpus.words), bool)
     opens[corpus.starts[:-1]] = True
     bags = np.repeat(corpus.counts.indices, corpus.counts.data).astype(np.int32)

@@ -48,13 +48,13 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
     write_json(folder / "dataset.json", {**facts, "skipped": dict(dataset.skipped), "posts": len(dataset)})
 
 
-def load_dataset(folder: Path) -> Dataset:
+def load_dataset(folder: Path, cache: Path | None = None) -> Dataset:
     saved = dataset_facts(folder)
     facts = {**{name: saved[name] for name in _DATASET_FACTS}, "notes": tuple(saved["notes"])}
     facts["author_column"] = saved.get("author_column")
     arrays: dict[str, Any] = _read_arrays(folder / "dataset.npz")
     with reading(folder / "dataset.npz"):
-        return Dataset(table=read_table(folder / "dataset.parquet"), **facts, **arrays)
+        return Dataset(table=read_table(folder / "dataset.parquet"), **facts, **arrays, cache=cache)
 
 
 def dataset_facts(folder: Path) -> dict[str, Any]:
@@ -146,7 +146,7 @@ def load_run(folder: Path, cache: Path | None = None) -> Run:
             folder=folder
         )
     with reading(folder, _FIT_AGAIN):
-        parts = load_run_info(folder), load_dataset(folder), load_corpus(folder, cache), load_result(folder)
+        parts = load_run_info(folder), load_dataset(folder, cache), load_corpus(folder, cache), load_result(folder)
     return Run(*parts, surroundings=read_optional(folder / _SURROUNDINGS))
 
 

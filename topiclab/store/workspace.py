@@ -133,7 +133,7 @@ class Workspace:
 
     def dataset(self, item: str) -> Dataset:
         with reading(self.folder("datasets", item), _LOAD_AGAIN):
-            return runs.load_dataset(self.folder("datasets", item))
+            return runs.load_dataset(self.folder("datasets", item), self.cache)
 
     def datasets(self) -> Listing[dict[str, Any]]:
         """Each dataset's name, columns, notes and number of posts."""

@@ -15,28 +15,56 @@ from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
+from topiclab.store.cache import cached
 from topiclab.text import phrases, reasons
 from topiclab.text.cleaning import clean, own_comment
 from topiclab.text.duplicates import exact_originals, near_originals
 from topiclab.text.floods import flood_copies, with_short_floods
 from topiclab.text.preparation import DEFAULTS, Preparation
 from topiclab.text.subset import Subset
-from topiclab.text.token_cache import cached_tokens
 from topiclab.text.tokenising import in_batches
 from topiclab.text.tokens import DROP, SENTENCE, Tokens, flags, numbered
 from topiclab.text.word_rules import WordRules
 
 MINED_TOKENS = 12_000_000
 """Phrases are mined on evenly spaced posts with about this many tokens at most."""
+_CACHED = "vocabulary", "words", "starts", "opens_sentence", "rows", "originals", "learned", "unknown"
 
 
 def prepare(
     dataset: Dataset, preparation: Preparation = DEFAULTS, progress: Progress = SILENT, cache: Path | None = None
 ) -> Corpus:
-    """The dataset's posts as words. `cache` is a folder that keeps segmented text between calls."""
-    rules = WordRules(preparation)
-    posts = _Posts(Subset.chosen(dataset, preparation))
-    tokens = posts.read(rules, progress.part(0, 0.7), cache)
+    """The dataset's posts as words. `cache` is a folder that keeps the outcome, and the steps to it, between calls."""
+    subset = Subset.chosen(dataset, preparation)
+    texts = cleaned_texts(dataset, preparation.reposts == "own", progress.part(0, 0.2), cache)
+
+    def work() -> dict[str, Any]:
+        corpus = _prepared(_Posts(subset, texts), WordRules(preparation), progress.part(0.2, 1), cache)
+        left_out = {reason: rows.tolist() for reason, rows in corpus.left_out.items()}
+        return {name: getattr(corpus, name) for name in _CACHED} | {"left_out": left_out}
+
+    key = preparation, list(subset.left_out), *subset.left_out.values()
+    found = dict(cached(cache, "corpora", dataset.text_array, key, work))
+    found["vocabulary"] = tuple(found["vocabulary"])
+    found["left_out"] = {reason: np.array(rows, np.int64) for reason, rows in found["left_out"].items()}
+    return Corpus(**found, texts=texts.take(found["rows"]), times=dataset.times[found["rows"]], cache=cache)
+
+
+def cleaned_texts(dataset: Dataset, only_own: bool, progress: Progress = SILENT, cache: Path | None = None) -> pa.Array:
+    """With `only_own`, without what each user passes on."""
+
+    def read(batch: pa.Array) -> pa.Array:
+        return clean(own_comment(batch) if only_own else batch)
+
+    def work() -> dict[str, pa.Array]:
+        return {"texts": pa.concat_arrays(in_batches(read, texts, progress, Message("Cleaning text")))}
+
+    texts = dataset.text_array
+    return cached(cache, "texts", texts, [only_own], work)["texts"]
+
+
+def _prepared(posts: _Posts, rules: WordRules, progress: Progress, cache: Path | None) -> Corpus:
+    preparation, tokens = rules.preparation, posts.read(rules, progress.part(0, 0.7), cache)
 
     progress(0.7, "Finding duplicates")
     originals = np.arange(len(tokens)) if preparation.duplicates == "keep" else exact_originals(tokens)
@@ -74,7 +102,7 @@ def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> 
     The subset is ignored, every post stands for itself, and there may be no posts left.
     """
     rules = WordRules(preparation)
-    posts = _Posts(Subset(dataset))
+    posts = _Posts(Subset(dataset), cleaned_texts(dataset, preparation.reposts == "own"))
     tokens = _topic_words(_meaningful(posts.read(rules, SILENT, None), rules), rules, fitted.learned)
     posts.leave_out(reasons.STOP_WORDS, tokens.lengths == 0)
     known = _over_vocabulary(tokens, rules, fitted.vocabulary, fitted.learned)
@@ -83,11 +111,10 @@ def prepare_like(dataset: Dataset, preparation: Preparation, fitted: Corpus) -> 
 
 
 class _Posts:
-    """A dataset's texts, and the first reason for which each is left out."""
+    """A dataset's cleaned texts, and the first reason for which each is left out."""
 
-    def __init__(self, subset: Subset) -> None:
-        self.texts = subset.dataset.text_array
-        self.times = subset.dataset.times
+    def __init__(self, subset: Subset, texts: pa.Array) -> None:
+        self.dataset, self.texts = subset.dataset, texts
         self.kept = subset.holds.copy()
         self.left_out = dict(subset.left_out)
 
@@ -98,15 +125,15 @@ class _Posts:
             self.kept[rows] = False
 
     def read(self, rules: WordRules, progress: Progress, cache: Path | None) -> Tokens:
-        """Clean the texts and return all their words. Posts outside the subset come back empty."""
-        is_repost = np.zeros(len(self.texts), bool)
-        if rules.preparation.reposts == "own":
-            whole, self.texts = self.texts, own_comment(self.texts)
-            is_repost = flags(pc.not_equal(whole, self.texts))
-        self.texts = pa.concat_arrays(in_batches(clean, self.texts, progress.part(0, 0.25), Message("Cleaning text")))
+        """All their words. Posts outside the subset come back empty."""
         # The whole dataset is segmented, so that one cache entry serves every subset.
-        tokens = cached_tokens(rules.tokeniser, self.texts, progress.part(0.25, 1), cache)
-        self.leave_out(reasons.BARE_REPOST, is_repost & (tokens.lengths == 0))
+        cut = rules.tokeniser
+        tokens = Tokens(**cached(cache, "tokens", self.texts, [cut], lambda: vars(cut(self.texts, progress))))
+        if rules.preparation.reposts == "own":
+            is_repost = np.zeros(len(tokens), bool)
+            whole = self.dataset.text_array.filter(is_empty := tokens.lengths == 0)
+            is_repost[is_empty] = flags(pc.not_equal(whole, own_comment(whole)))
+            self.leave_out(reasons.BARE_REPOST, is_repost)
         self.leave_out(reasons.NO_WORDS, tokens.lengths == 0)
         return tokens.emptied(~self.kept)
 
@@ -128,7 +155,7 @@ class _Posts:
             starts=np.append(tokens.starts[rows], len(tokens.ids)),
             opens_sentence=tokens.gaps == SENTENCE,
             texts=self.texts.take(rows),
-            times=self.times[rows],
+            times=self.dataset.times[rows],
             rows=rows,
             originals=firsts[sets],
             left_out=self.left_out,

@@ -176,9 +176,7 @@ def _split_compound(piece: str) -> list[str]:
     return [word.removesuffix("'s") for word in words]
 
 
-def in_batches(
-    work: Callable[[pa.Array], Output], texts: pa.Array, progress: Progress = SILENT, stage: str = ""
-) -> list[Output]:
+def in_batches(work: Callable[[pa.Array], Output], texts: pa.Array, progress: Progress, stage: str) -> list[Output]:
     """`work` on slices of the texts, which bounds its memory. There is at least one slice."""
     ends = np.cumsum(pc.binary_length(texts).to_numpy() + 1)
     cuts = [0, *(np.flatnonzero(np.diff(ends // BATCH_BYTES)) + 1).tolist(), len(texts)]

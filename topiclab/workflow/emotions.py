@@ -21,6 +21,7 @@ from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_te
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
+from topiclab.store.cache import cached
 from topiclab.store.workspace import Workspace
 from topiclab.text.copies import originals_of
 from topiclab.text.lexicon import POLARITY_OF, Lexicon, built_in_lexicon
@@ -51,7 +52,7 @@ def find_emotions(
     if texts is None:
         texts = texts_to_read(subset.dataset, reposted_text, scoring.part(0, 0.4))
     has_words = subset.holds & _is_filled(texts)
-    scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1))
+    scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1), subset.dataset.cache)
     guesses = np.where(has_words, scores.labels, -1)
     evidence = Evidence(guesses, np.full(len(guesses), -1), notes=_said_of(lexicon))
     originals = copies_read(subset.dataset, reposted_text, texts)
@@ -125,7 +126,8 @@ def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
 @kept_with_dataset
 def copies_read(posts: Dataset, reposted_text: bool, texts: pa.Array | None = None) -> np.ndarray:
     """Each row's original, by what is read of it. `texts` saves time if `texts_to_read` was already called."""
-    return originals_of(texts_to_read(posts, reposted_text) if texts is None else texts)
+    read = texts_to_read(posts, reposted_text) if texts is None else texts
+    return cached(posts.cache, "copies", read, (), lambda: {"originals": originals_of(read)})["originals"]
 
 
 def _said_of(lexicon: Lexicon) -> tuple[str, ...]:

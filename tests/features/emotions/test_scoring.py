@@ -168,3 +168,11 @@ def test_a_post_scores_the_same_alone_and_in_any_batch(monkeypatch):
     monkeypatch.setattr(tokenising, "BATCH_BYTES", 500)
     monkeypatch.setenv("TOPICLAB_THREADS", "3")
     assert np.array_equal(score(*texts).scores, alone)
+
+
+def test_cached_scores_follow_the_lexicon_and_equal_fresh_ones(tmp_path):
+    texts, built_in = pa.array(["so happy today", "好难过", "a tram"] * 400, pa.large_string()), built_in_lexicon()
+    for lexicon in (built_in, built_in.muting(["happy"]), built_in.read_by("lexicon")):
+        fresh, _, kept = (score_texts(texts, lexicon, cache=cache) for cache in (None, tmp_path, tmp_path))
+        np.testing.assert_equal(vars(kept), vars(fresh))
+    assert len(list(tmp_path.rglob("*.npz"))) == 3

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +18,8 @@ from topiclab.features.emotions.terms import terms_of
 from topiclab.features.emotions.weights import shipped_weights
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
-from topiclab.text import clean, own_comment
+from topiclab.store.cache import cached
+from topiclab.text import cleaned_texts
 from topiclab.text.characters import fold_terms
 from topiclab.text.lexicon import EMOTIONS, LEARNED, NO_EMOTION, POLARITIES, POLARITY_OF, Lexicon
 from topiclab.text.tokenising import in_batches
@@ -52,13 +55,22 @@ class EmotionScores:
 
 def texts_to_read(dataset: Dataset, reposted_text: bool = False, progress: Progress = SILENT) -> pa.Array:
     """The cleaned texts. What a user passes on is someone else's feeling, so it is left out unless asked for."""
-    read = clean if reposted_text else lambda batch: clean(own_comment(batch))
-    return pa.concat_arrays(in_batches(read, dataset.text_array, progress, Message("Cleaning text")))
+    return cleaned_texts(dataset, not reposted_text, progress, dataset.cache)
 
 
-def score_texts(texts: pa.Array, lexicon: Lexicon, progress: Progress = SILENT) -> EmotionScores:
+def score_texts(
+    texts: pa.Array, lexicon: Lexicon, progress: Progress = SILENT, cache: Path | None = None
+) -> EmotionScores:
     """A post's scores depend on its own text alone."""
-    return (_learned if lexicon.scorer == LEARNED else _summed)(texts, lexicon, progress)
+
+    def work() -> dict[str, Any]:
+        fields = vars((_learned if lexicon.scorer == LEARNED else _summed)(texts, lexicon, progress))
+        mentions = fields.pop("mentions")
+        return fields | mentions._asdict()
+
+    found = dict(cached(cache, "emotions", texts, [lexicon.digest, lexicon.scorer], work))
+    mentions = Mentions(*map(found.pop, Mentions._fields))
+    return EmotionScores(**found | {"vocabulary": tuple(found["vocabulary"])}, mentions=mentions)
 
 
 def is_known(word: str, lexicon: Lexicon) -> bool:
