@@ -46,6 +46,23 @@ def test_chain_is_exact_with_topics_in_several_blocks(check_against_enumeration)
     )
 
 
+@pytest.mark.parametrize("n_topics", [1, 3, 8, 9, 24, 100])
+@pytest.mark.parametrize("shards", [1, 2])
+def test_lone_tokens_are_drawn_by_their_priors_in_every_lane_and_block(n_topics, shards):
+    # Each post is one token, and β drowns the counts, so p(k) ∝ α_k · β_kw / Σ_v β_kv.
+    rng = np.random.default_rng(n_topics)
+    alpha, beta = rng.uniform(0.1, 2, (2, n_topics)), rng.uniform(1e8, 1e9, (n_topics, 2))
+    words, kinds = rng.integers(2, size=(2, 20_000))
+    posts = Tokens(words, np.arange(len(words) + 1), 2)
+    step = stepper(LdaSampler(posts, n_topics, alpha=alpha[kinds], beta=beta, seed=0, shards=shards))
+    drawn = np.array([step() for _ in range(10)])
+    for word, kind in np.ndindex(2, 2):
+        seen = np.bincount(drawn[:, (words == word) & (kinds == kind)].ravel(), minlength=n_topics)
+        chances = alpha[kind] * beta[:, word] / beta.sum(axis=1)
+        expected = seen.sum() * chances / chances.sum()
+        assert (np.abs(seen - expected) < 5 * np.sqrt(expected)).all()
+
+
 def test_halving_weights_and_priors_changes_nothing(check_against_enumeration):
     sampler = LdaSampler(Tokens(WORDS, STARTS, 3), 2, alpha=0.2, beta=0.15, seed=3, weights=np.full(5, 0.5))
     priors = np.full((2, 2), 0.4), np.full((2, 3), 0.3)
@@ -69,6 +86,18 @@ def test_shards_reach_the_single_shard_likelihood(planted_posts):
     alone = reached(1)
     assert reached(2) == pytest.approx(alone, rel=0.005)
     assert reached(8) == pytest.approx(alone, rel=0.005)
+
+
+def test_threads_do_not_change_the_draws(planted_posts, monkeypatch):
+    corpus = corpus_from_tokens(planted_posts(500, 6, length=20)["text"].str.split().tolist())
+    weights = np.random.default_rng(0).uniform(0.1, 2, len(corpus.words))
+
+    def drawn(threads):
+        monkeypatch.setenv("TOPICLAB_THREADS", threads)
+        step = stepper(LdaSampler(corpus, 20, alpha=0.1, beta=0.01, seed=0, weights=weights, shards=4))
+        return [step() for _ in range(30)]
+
+    np.testing.assert_array_equal(drawn("1"), drawn("3"))
 
 
 def test_fold_in_on_a_worked_case():

@@ -22,7 +22,7 @@ _INT = ir.IntType(32)
 
 class _Lanes(types.Type):
     def __init__(self, width: int, *flags: str) -> None:
-        super().__init__(f"Lanes{width}")
+        super().__init__(f"Lanes{width}{flags}")
         self.vector, self.flags = ir.VectorType(ir.FloatType(), width), flags
 
 
@@ -32,14 +32,14 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, lanes, lanes.vector)
 
 
-# Only narrow lanes may fuse a product with a sum, which rounds differently from one processor to another.
-_WIDE, _NARROW = _Lanes(WIDE), _Lanes(NARROW, "contract")
+# Only `_NARROW` may fuse a product with a sum, which rounds differently from one processor to another.
+_WIDE, _NARROW, _UNFUSED = _Lanes(WIDE), _Lanes(NARROW, "contract"), _Lanes(NARROW)
 _ARRAY = types.float32[::1]
 
 
 def aligned_zeros(length: int) -> np.ndarray:
-    """float32, starting on a cache line, so that no load straddles two."""
-    spare = np.zeros(length + WIDE, np.float32)
+    """float32, on cache lines of its own, so that no load straddles two and no two threads write to one."""
+    spare = np.zeros(length + 2 * WIDE, np.float32)
     return spare[-spare.ctypes.data // 4 % WIDE :][:length]
 
 
@@ -90,7 +90,7 @@ def _loader(lanes: _Lanes) -> Any:
     )
 
 
-load_wide, load_narrow = _loader(_WIDE), _loader(_NARROW)
+load_wide, load_narrow, load_unfused = _loader(_WIDE), _loader(_NARROW), _loader(_UNFUSED)
 """The lanes from `array[start]` on, unchecked."""
 
 
@@ -110,6 +110,12 @@ def prefetch(builder: Any, array: Any, start: Any) -> None:
 @_instruction(_WIDE, types.float32)
 def everywhere(builder: Any, value: Any) -> Any:
     return _spread(builder, value, WIDE)
+
+
+@_instruction(_UNFUSED, types.float32)
+def unfused(builder: Any, value: Any) -> Any:
+    """`value` in each of eight lanes."""
+    return _spread(builder, value, NARROW)
 
 
 @_instruction(_WIDE, types.int32, types.float32)
@@ -133,10 +139,13 @@ def clipped(builder: Any, lanes: Any, limit: Any) -> Any:
     return lanes
 
 
-@_instruction(_WIDE, _WIDE)
+@_instruction(_Lanes, _Lanes)
 def running_sum(builder: Any, lanes: Any) -> Any:
-    for shift in (1, 2, 4, 8):
-        lanes = builder.fadd(lanes, _picked(builder, lanes, [WIDE] * shift + list(range(WIDE - shift))))
+    """Within pairs, then fours, and so on, since AVX2 is slow to move numbers between the halves of a register."""
+    width = lanes.type.count
+    for span in (1 << power for power in range(width.bit_length() - 1)):
+        end_of_earlier_half = [lane // span * span - 1 if lane & span else width for lane in range(width)]
+        lanes = builder.fadd(lanes, _picked(builder, lanes, end_of_earlier_half))
     return lanes
 
 
@@ -147,9 +156,15 @@ def total(builder: Any, lanes: Any) -> Any:
     return builder.extract_element(lanes, _INT(0))
 
 
-@_instruction(_WIDE, _WIDE)
+@_instruction(_Lanes, _Lanes)
 def last_everywhere(builder: Any, lanes: Any) -> Any:
-    return _picked(builder, lanes, [WIDE - 1] * WIDE)
+    return _picked(builder, lanes, [lanes.type.count - 1] * lanes.type.count)
+
+
+@_instruction(types.uint64, _Lanes, _Lanes)
+def count_below(builder: Any, lanes: Any, limits: Any) -> Any:
+    mask = builder.bitcast(builder.fcmp_ordered("<", lanes, limits), ir.IntType(lanes.type.count))
+    return builder.ctpop(builder.zext(mask, ir.IntType(64)))
 
 
 @_instruction(types.int64, _WIDE)

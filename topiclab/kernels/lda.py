@@ -3,8 +3,9 @@
     p(z_i = k | rest) ∝ (n_dk + α_dk) · (n_kw + β_kw) / (n_k + Σ_v β_kv)
 
 A large corpus is cut into S shards of posts and S shards of words. A sweep has S phases, in each of which every post
-shard works on a different word shard, so that threads share only the totals n_k. Within a shard, 32 tokens of different
-posts are drawn from the same counts, which lets the processor overlap them. With one shard the chain is exact.
+shard works on a different word shard, so that threads share only the totals n_k. Within a shard, 16 tokens of different
+posts are taken out of the counts and redrawn together, which lets the processor overlap them. With one shard, tokens go
+one by one and the chain is exact.
 """
 
 from __future__ import annotations
@@ -18,24 +19,23 @@ from numba import njit
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.lanes import (
-    WIDE,
+    NARROW,
     aligned_zeros,
-    at_least_zero,
-    count_positive,
-    everywhere,
+    count_below,
     last_everywhere,
-    load_wide,
-    only_at,
+    load_unfused,
     prefetch,
     running_sum,
     store,
+    unfused,
 )
 from topiclab.kernels.polya import log_polya
 from topiclab.kernels.random_bits import next_bits
 from topiclab.kernels.threads import in_threads
 from topiclab.result import row_shares
 
-_BATCH = 32
+_BATCH = 16
+_BLOCK, _LINE = np.uint64(NARROW), np.uint64(16)  # float32 numbers in a register and in a cache line
 _SWEEPS_BETWEEN_RECOUNTS = 25
 
 
@@ -74,7 +74,7 @@ class LdaSampler:
         self.n_topics, self.n_words = n_topics, n_words
         self._shards = shards = shards or shards_for(len(words))
         rng = np.random.default_rng(seed)
-        width = -(-n_topics // WIDE) * WIDE
+        width = -(-n_topics // NARROW) * NARROW
 
         # A word shard's rows are contiguous, so that threads do not write to the same cache lines.
         by_count = np.argsort(-np.bincount(words, minlength=n_words), kind="stable")
@@ -89,21 +89,22 @@ class LdaSampler:
         topics = rng.integers(n_topics, size=len(words)) if first_topics is None else first_topics
         self._topics = topics[self._order].astype(np.uint16)
 
-        self._alpha = np.zeros((len(starts) - 1 if np.ndim(alpha) else 1, width), np.float32)
-        self._alpha[:, :n_topics] = alpha
+        # A prior's floor stays apart from the counts, where float32 would round it away. The rest is added to them.
+        self._alpha = np.broadcast_to(
+            np.asarray(alpha, np.float32), (len(starts) - 1 if np.ndim(alpha) else 1, n_topics)
+        )
+        self._alpha_floor = np.float32(np.min(alpha))
         self._word_topic = aligned_zeros(n_words * width).reshape(n_words, width)
         self._post_topic = aligned_zeros((len(starts) - 1) * width).reshape(-1, width)
-        self._totals = np.ones(width)
-        self._weighted = weights is not None
+        self._fractional = weights is not None or np.ndim(alpha) > 0
         self.restart(beta, rng)
 
     def restart(self, beta: float | np.ndarray, rng: np.random.Generator) -> None:
         """Go on from the tokens' present topics, under this prior and with new random streams."""
         self._streams, self._sweeps = rng.integers(2**63, size=self._shards).astype(np.uint64), 0
-        # The prior's floor stays apart from the counts, where float32 would round it away.
         self._beta = np.broadcast_to(np.asarray(beta, np.float64), (self.n_topics, self.n_words))
         self._beta_floor = float(np.min(beta))
-        self._drifts = self._weighted or np.ndim(beta) > 0
+        self._drifts = self._fractional or np.ndim(beta) > 0
         self._recount()
 
     def sweep(self) -> None:
@@ -117,7 +118,9 @@ class LdaSampler:
 
     def _sweep_shard(self, phase: int, shard: int) -> np.ndarray:
         cell = shard * self._shards + (shard + phase) % self._shards
-        tokens, totals = slice(*self._cuts[cell : cell + 2]), self._totals.copy()
+        tokens, width = slice(*self._cuts[cell : cell + 2]), self._post_topic.shape[1]
+        totals = aligned_zeros(2 * self.n_topics).view(np.float64)
+        totals[:] = self._totals
         self._streams[shard] = _sweep(
             self._posts[tokens],
             self._rows[tokens],
@@ -126,20 +129,20 @@ class LdaSampler:
             self._post_topic.reshape(-1),
             self._word_topic.reshape(-1),
             totals,
-            self._alpha.reshape(-1),
+            self._alpha_floor,
             np.float32(self._beta_floor),
-            self.n_topics,
-            self._batch,
+            np.uint64(self._batch),
             self._streams[shard],
-            aligned_zeros(2 * len(totals) + 2 * WIDE),
+            aligned_zeros(width),
+            aligned_zeros(width * self._batch),
         )
         return totals - self._totals
 
     def _recount(self) -> None:
         counts = self.word_counts() + self._beta
         self._word_topic[self._row_of_word, : self.n_topics] = (counts - self._beta_floor).T
-        self._totals[: self.n_topics] = counts.sum(axis=1)
-        self._post_topic[:, : self.n_topics] = self.post_counts()
+        self._totals = counts.sum(axis=1)
+        self._post_topic[:, : self.n_topics] = self.post_counts() + (self._alpha - self._alpha_floor)
 
     def token_topics(self) -> np.ndarray:
         """(tokens,), in the order in which the words were given."""
@@ -166,7 +169,7 @@ class LdaSampler:
 
     def log_likelihood(self) -> float:
         """log p(words, topics) per token, with θ and φ integrated out."""
-        alpha = self._alpha[:, : self.n_topics].astype(np.float64)
+        alpha = self._alpha.astype(np.float64)
         joint = log_polya(self.word_counts(), self._beta) + log_polya(self.post_counts(), alpha)
         return joint / float(self._weights.sum(dtype=np.float64))
 
@@ -201,61 +204,78 @@ def _sweep(
     post_topic: np.ndarray,
     word_topic: np.ndarray,
     totals: np.ndarray,
-    alpha: np.ndarray,
+    alpha: np.float32,
     beta: np.float32,
-    n_topics: int,
-    batch: int,
+    batch: np.uint64,
     stream: np.uint64,
-    scratch: np.ndarray,
+    inverses: np.ndarray,
+    mass: np.ndarray,
 ) -> np.uint64:
     """Redraw these tokens, `batch` at a time, and return the random stream's new state. The matrices come flat.
 
-    Nothing branches on a draw, which the processor would guess wrong half the time: topics lie in blocks of 16 lanes,
-    and a draw counts its way first to a lane, then to a block. Padding topics have α = 0, and so no mass.
+    Topics lie in blocks of 8 lanes. `inverses` holds 1 / totals, and 0 for the padding, which so has no mass. Each step
+    is a loop of its own over the batch, short enough for the processor to work on several tokens at once. Indexes are
+    unsigned, which spares numba's test for negative ones.
     """
-    width = len(totals)
-    alpha_step = width if len(alpha) > width else 0
-    # `scratch` holds the totals as float32, then each lane's mass up to each block, then what is left of the draw.
-    mass, left = width, 2 * width
-    drawn = np.empty(batch, np.uint16)
-    first = 0
-    while first < len(topics):
-        size = batch if first + batch <= len(topics) else 1
-        for k in range(width):
-            scratch[k] = totals[k]
-        for place in range(size):
-            token = np.uint64(first + place)
-            post, row, old, weight = posts[token], rows[token], topics[token], weights[token]
-            coming = np.uint64(min(first + place + batch, len(topics) - 1))
-            coming_post, coming_row = posts[coming] * width, rows[coming] * width
-            by_lane = everywhere(0)
-            for block in range(0, width, WIDE):
-                prefetch(post_topic, coming_post + block)
-                prefetch(word_topic, coming_row + block)
-                own = only_at(old - block, weight)
-                of_post = at_least_zero(load_wide(post_topic, post * width + block) - own)
-                of_word = at_least_zero(load_wide(word_topic, row * width + block) - own)
-                weighed = (of_post + load_wide(alpha, post * alpha_step + block)) * (of_word + beta)
-                by_lane = by_lane + weighed / (load_wide(scratch, block) - own)
-                store(scratch, mass + block, by_lane)
+    width, n_tokens, one = np.uint64(len(inverses)), np.uint64(len(topics)), np.uint64(1)
+    for topic in range(len(totals)):
+        inverses[topic] = np.float32(1) / np.float32(totals[topic])
 
+    def tally(token: np.uint64, change: np.float32) -> None:
+        topic = topics[token]
+        in_post, in_word = posts[token] * width + topic, rows[token] * width + topic
+        # Rounding can leave a count a little below 0.
+        post_topic[in_post] = max(post_topic[in_post] + change, np.float32(0))
+        word_topic[in_word] = max(word_topic[in_word] + change, np.float32(0))
+        total = totals[topic] + change
+        totals[topic], inverses[topic] = total, np.float32(1) / np.float32(total)
+
+    first = np.uint64(0)
+    while first < n_tokens:
+        size = batch if first + batch <= n_tokens else one
+        for token in range(first, first + size):
+            tally(token, -weights[token])
+
+        for place in range(size):
+            coming = min(first + place + batch, n_tokens - one)
+            coming_post, coming_word, line = posts[coming] * width, rows[coming] * width, np.uint64(0)
+            while line < width:
+                prefetch(post_topic, coming_post + line)
+                prefetch(word_topic, coming_word + line)
+                line += _LINE
+            in_post, in_word = posts[first + place] * width, rows[first + place] * width
+            by_lane, block = unfused(0), np.uint64(0)
+            while block < width:
+                of_post, of_word = load_unfused(post_topic, in_post + block), load_unfused(word_topic, in_word + block)
+                by_lane = by_lane + (of_post + alpha) * (of_word + beta) * load_unfused(inverses, block)
+                store(mass, place * width + block, by_lane)
+                block += _BLOCK
+
+        for place in range(size):
             stream, bits = next_bits(stream, 24)
-            draw = np.float32(np.int32(bits) + 1) * np.float32(2.0**-24)
-            running = running_sum(by_lane)
-            beyond = last_everywhere(running) * draw - running
-            store(scratch, left, beyond + by_lane)
-            new = lane = count_positive(beyond)
-            for block in range(0, width - WIDE, WIDE):
-                new += WIDE * (scratch[np.uint64(mass + block + lane)] < scratch[np.uint64(left + lane)])
-            drawn[place] = new if new < n_topics else old  # only rounding can reach the padding
+            new = _topic_at(np.float32(np.int32(bits) + 1) * np.float32(2.0**-24), mass, place * width, width)
+            if new < np.uint64(len(totals)):  # only rounding can reach the padding
+                topics[first + place] = new
 
-        for place in range(size):
-            token = np.uint64(first + place)
-            in_post, in_word, weight = np.uint64(posts[token] * width), np.uint64(rows[token] * width), weights[token]
-            for topic, change in ((topics[token], -weight), (drawn[place], weight)):
-                post_topic[in_post + topic] += change
-                word_topic[in_word + topic] += change
-                totals[topic] += change
-            topics[token] = drawn[place]
+        for token in range(first, first + size):
+            tally(token, weights[token])
         first += size
     return stream
+
+
+@njit(inline="always")
+def _topic_at(share: np.float32, mass: np.ndarray, start: np.uint64, width: np.uint64) -> np.uint64:
+    """The topic at this share of the whole mass. From `start`, `mass` holds each lane's sum up to each block.
+
+    It counts its way to a lane, then to a block, and never branches on the draw: the processor would often guess wrong.
+    """
+    last = width - _BLOCK
+    by_lane = load_unfused(mass, start + last)
+    running = running_sum(by_lane)
+    target = last_everywhere(running) * share
+    lane, left = count_below(running, target), target - running + by_lane
+    passed = block = np.uint64(0)
+    while block < last:
+        passed += count_below(load_unfused(mass, start + block), left)
+        block += _BLOCK
+    return lane + passed * _BLOCK - lane * last  # in each earlier lane, every block was passed
