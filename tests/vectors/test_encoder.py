@@ -5,7 +5,6 @@ import shutil
 import sys
 
 import numpy as np
-import onnxruntime
 import pyarrow as pa
 import pytest
 
@@ -43,25 +42,25 @@ def on_the_cpu(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("name", [DEFAULT_ENCODER, SMALL_ENCODER])
-def test_eight_bits_say_what_the_library_says(name, monkeypatch):
-    """With signed weights and with unsigned ones, whichever this processor would get."""
+def test_eight_bits_say_what_the_library_says(name):
     expected, usual = stock(model_folder(downloaded(name), Progress())), encode(pa.array(TEXTS), name)
     assert usual.dtype == np.float32
     np.testing.assert_allclose(np.linalg.norm(usual, axis=1), 1, atol=1e-5)
     cosines = (usual * expected).sum(axis=1)
     assert cosines.min() > 0.985 and cosines.mean() > 0.99
 
-    make_options, saturates = onnxruntime.SessionOptions, graph.saturates()
 
-    def exact_on_any_processor():
-        options = make_options()
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        return options
+def test_rounded_weights_stay_close_and_are_never_clipped_by_avx2():
+    rng = np.random.default_rng(0)
+    extremes = [np.ones(64), -np.ones(64), np.zeros(64), np.tile([1, -1], 32), np.tile([63.5, 63.5, 0, 127], 16)]
+    matrix = np.vstack([rng.standard_normal((200, 64)), *extremes]).astype(np.float32)
+    rounded, steps = graph.rounded_weights(matrix)
+    assert (np.abs(rounded * steps[:, None] - matrix) <= 0.501 * steps[:, None]).all()
+    assert np.median(np.abs(rounded[:200]).max(axis=1)) > 85
 
-    monkeypatch.setattr(onnxruntime, "SessionOptions", exact_on_any_processor)
-    monkeypatch.setattr(graph, "saturates", lambda: not saturates)
-    monkeypatch.setattr(encoder, "_load", encoder._load.__wrapped__)
-    assert (encode(pa.array(TEXTS), name) * expected).sum(axis=1) == pytest.approx(cosines, abs=1e-3)
+    pairs = rounded.astype(int).reshape(len(matrix), -1, 2)
+    for inputs in ([255, 255], [255, 0], [0, 255]):
+        assert np.abs(pairs @ inputs).max() <= np.iinfo(np.int16).max
 
 
 def test_a_vector_is_the_same_alone_in_a_batch_on_threads_and_from_the_cache(tmp_path, monkeypatch):

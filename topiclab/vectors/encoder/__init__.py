@@ -25,7 +25,7 @@ ENCODER_LIBRARIES = "huggingface_hub", "onnx", "onnxruntime", "safetensors", "to
 PREFIXED = "prefixed"
 """A result with an array of this name was fitted on prefixed texts, and new posts must be read alike."""
 
-_INT8 = "int8-2"  # part of the cache's key: count it up when the graph's arithmetic changes
+_INT8 = "int8-3"  # part of the cache's key: count it up when the graph's arithmetic changes
 _MEASURED_IN_INT8 = (DEFAULT_ENCODER, "all-MiniLM-L6-v2")
 _TEXTS_PER_STEP = 1024
 _PROBES = (

@@ -8,7 +8,6 @@ converted copy is kept.
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,6 +16,7 @@ import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
 _FUSED = "com.microsoft"
+_GELU_ZERO = 32  # the byte that stands for 0 after GELU
 
 onnxruntime.disable_telemetry_events()
 
@@ -50,18 +50,22 @@ class _Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # threads take whole batches instead, and never wait for each other
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+        # The optimiser may join a sum and its norm as SkipLayerNormalization, which takes five times as long.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 3
         return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
 
 
-@functools.cache
-def saturates() -> bool:
-    """Whether products with signed weights overflow when added in pairs, as on AVX2 without VNNI."""
-    graph = _Graph()
-    output = graph.add("MatMulInteger", "x", np.full((64, 64), 127, np.int8))
-    session = graph.session({"x": TensorProto.UINT8}, output, TensorProto.INT32)
-    [sums] = session.run(None, {"x": np.full((8, 64), 255, np.uint8)})
-    return bool((sums != 64 * 255 * 127).any())
+def rounded_weights(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An (outputs, inputs) matrix as int8, and the size of a step for each output.
+
+    AVX2 without VNNI adds the products of inputs 2i and 2i + 1 in 16 bits, and clips the sum. An input is at most 255,
+    so nothing is clipped if no such pair of weights adds up to more than 128. Rounding can add 1 to the 127 here.
+    """
+    pair_sums = matrix[:, :-1:2] + matrix[:, 1::2]
+    largest = np.maximum(np.abs(matrix).max(axis=1), np.abs(pair_sums).max(axis=1))
+    steps = np.maximum(largest, np.float32(1e-12)) / 127
+    return np.rint(matrix / steps[:, None]).astype(np.int8), steps
 
 
 class _Layers(_Graph):
@@ -73,40 +77,48 @@ class _Layers(_Graph):
         self.heads = config["num_attention_heads"]
         self.epsilon = float(config.get("layer_norm_eps", 1e-12))
         self.as_rows = np.array([-1, config["hidden_size"]])
+        self.loudness: dict[str, np.ndarray] = {}
         self.as_texts = self.add("Shape", "embedded")
-        self.middle = self.add("Expand", np.array(128, np.uint8), self.add("Shape", self.rows("embedded"), end=1))
+        self.token_count = self.add("Shape", self.rows("embedded"), end=1)
 
     def rows(self, x: str) -> str:
         return self.add("Reshape", x, self.as_rows)
 
     def products(self, x: str, *names: str, one_sided: bool = False) -> list[str]:
         """x · Wᵀ for each named matrix, without its bias."""
+        # A few channels of a norm have a large gain, and would coarsen the others' steps. It moves into the weights.
+        loudness = self.loudness.get(x, np.ones(1, np.float32))
+        if x in self.loudness:
+            x = self.add("Mul", x, 1 / loudness)
         if one_sided:
-            # GELU is never below −0.17, which spares two passes over the widest values.
-            largest = self.add("ReduceMax", x, axes=[1], keepdims=0)
-            largest = self.add("Max", largest, np.array(0.17, np.float32))
+            # GELU is never below −0.17, which spares two passes over the widest values, and most steps below zero.
+            zero, largest = _GELU_ZERO, self.add("ReduceMax", x, axes=[1], keepdims=0)
+            least_scale = 0.17 / zero
         else:
-            largest = self.add("ReduceMax", self.add("Abs", x), axes=[1], keepdims=0)
-            largest = self.add("Max", largest, np.array(1e-12, np.float32))
-        scale = self.add("Div", largest, np.array(127, np.float32))
-        whole = self.add("QuantizeLinear", x, scale, self.middle, axis=0)
+            zero, largest = 128, self.add("ReduceMax", self.add("Abs", x), axes=[1], keepdims=0)
+            least_scale = 1e-14
+        scale = self.add("Div", largest, np.array(255 - zero, np.float32))
+        scale = self.add("Max", scale, np.array(least_scale, np.float32))
+        zeros = self.add("Expand", np.array(zero, np.uint8), self.token_count)
+        whole = self.add("QuantizeLinear", x, scale, zeros, axis=0)
         scale = self.add("Unsqueeze", scale, np.array([1]))
         outputs = []
         for name in names:
-            matrix = self.weight(f"{name}.weight")
-            steps = np.maximum(np.abs(matrix).max(axis=1), np.float32(1e-12)) / 127
-            rounded = np.rint(matrix / steps[:, None]).astype(np.int8).T
-            inputs = [whole, rounded, scale, steps, np.array(128, np.uint8)]
-            if saturates():  # unsigned weights about a zero of 128 give the same sums, through a slower kernel
-                inputs[1] = rounded.view(np.uint8) ^ np.uint8(128)
-                inputs.append(np.array(128, np.uint8))
+            rounded, steps = rounded_weights(self.weight(f"{name}.weight") * loudness)
+            inputs = whole, rounded.T, scale, steps, np.array(zero, np.uint8)
             outputs.append(self.add("MatMulIntegerToFloat", *inputs, domain=_FUSED))
         return outputs
 
     def residual(self, x: str, skipped: str, name: str, one_sided: bool = False) -> str:
         [product] = self.products(x, f"{name}.dense", one_sided=one_sided)
-        weights = (self.weight(f"{name}.{part}") for part in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias"))
-        return self.add("SkipLayerNormalization", product, skipped, *weights, epsilon=self.epsilon, domain=_FUSED)
+        summed = self.add("Add", self.add("Add", product, self.weight(f"{name}.dense.bias")), skipped)
+        return self.normalised(summed, name)
+
+    def normalised(self, x: str, name: str) -> str:
+        gain, bias = self.weight(f"{name}.LayerNorm.weight"), self.weight(f"{name}.LayerNorm.bias")
+        output = self.add("LayerNormalization", x, gain, bias, epsilon=self.epsilon)
+        self.loudness[output] = np.maximum(np.abs(gain) / np.median(np.abs(gain)), 1)
+        return output
 
     def layer(self, x: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
@@ -122,8 +134,7 @@ class _Layers(_Graph):
 def transformer(weight: Callable[[str], np.ndarray], config: Mapping[str, Any]) -> Callable[[np.ndarray], np.ndarray]:
     """A function from the summed embeddings of texts of one length to the last layer, both (texts, tokens, width)."""
     graph = _Layers(weight, config)
-    gain, bias = weight("embeddings.LayerNorm.weight"), weight("embeddings.LayerNorm.bias")
-    x = graph.add("LayerNormalization", graph.rows("embedded"), gain, bias, epsilon=graph.epsilon)
+    x = graph.normalised(graph.rows("embedded"), "embeddings")
     for number in range(config["num_hidden_layers"]):
         x = graph.layer(x, f"encoder.layer.{number}")
     session = graph.session({"embedded": TensorProto.FLOAT}, x, TensorProto.FLOAT)
