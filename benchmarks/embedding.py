@@ -1,10 +1,10 @@
 """The sentence encoder and BERTopic_Teen beside sentence-transformers and BERTopic.
 
-    python benchmarks/embedding.py DATA_FOLDER COMMAND [--encoder NAME] [--cache FOLDER]
+    python benchmarks/embedding.py DATA_FOLDER COMMAND [--encoder NAME] [--cache FOLDER] [--avx2]
 
 Times are given as seconds on the clock and of CPU. On a busy machine give both sides one thread (TOPICLAB_THREADS,
 OMP_NUM_THREADS and NUMBA_NUM_THREADS) and compare CPU seconds. `--cache` keeps vectors for the commands that do not
-time encoding.
+time encoding. `--avx2` holds both sides to AVX2 without VNNI.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import warnings
 from contextlib import contextmanager
 from pathlib import Path
 
+import avx2
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -281,6 +282,10 @@ if __name__ == "__main__":
     parser.add_argument("--posts", type=int, default=100_000, help="Look for collapse in samples of this size.")
     parser.add_argument("--corpora", nargs="+", help="Look for collapse in these corpora only.")
     parser.add_argument("--published", action="store_true", help="Look for collapse with --no-avoid-giants.")
+    parser.add_argument("--avx2", action="store_true")
     ARGS = parser.parse_args()
+    if ARGS.avx2:
+        avx2.restart_with_switches()
+        avx2.hide_later_instructions()
     warnings.simplefilter("ignore")
     by_name[ARGS.command]()
