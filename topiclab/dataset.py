@@ -6,7 +6,7 @@ import hashlib
 import threading
 import weakref
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
@@ -19,7 +19,15 @@ from topiclab.language.message import Message
 Found = TypeVar("Found")
 
 NO_TEXT = Message("no text")
+NOT_SAMPLED = Message("not in the sample")
+PART_ROWS = 100_000
 _NOBODY = r"|\[?deleted\]?|anonymous|unknown|n/?a|null|none|-|匿名(?:用户)?|已注销"
+
+
+def parts_of(rows: int, size: int | None = None) -> list[slice]:
+    """Consecutive parts of so many rows, at least one."""
+    size = size or PART_ROWS
+    return [slice(start, min(start + size, rows)) for start in range(0, max(rows, 1), size)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,8 @@ class Dataset:
     """Reason → number of rows in the source that are not posts."""
     notes: tuple[str, ...] = ()
     """What the reader chose and what it could not read, as sentences for the user."""
+    not_held: Mapping[str, int] = field(default_factory=dict)
+    """Of some posts taken from a large file: reason → number of its other posts."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -70,6 +80,18 @@ class Dataset:
     @property
     def is_dated(self) -> bool:
         return not np.isnat(self.times).all()
+
+    @property
+    def sample_notes(self) -> list[Message]:
+        """What must be said wherever the posts of a sample are counted."""
+        if NOT_SAMPLED not in self.not_held:
+            return []
+        note = Message("These {posts:,} posts are a random sample of {total:,}. Counts are those of the sample.")
+        return [note.format(posts=len(self), total=len(self) + self.not_held[NOT_SAMPLED])]
+
+    def part(self, rows: slice | np.ndarray) -> Dataset:
+        """Only these rows. A slice copies nothing."""
+        return replace(self, table=self.table.iloc[rows], times=self.times[rows], utc_offsets=self.utc_offsets[rows])
 
     @cached_property
     def digest(self) -> str:

@@ -18,6 +18,9 @@ class Limits:
     """Whether settings may name files on this machine, models to download and clusters."""
 
 
+WITH_DISK = Limits(size=50_000 * 2**20, rows=50_000_000, cells=5_000_000_000)
+"""Of the commands that keep a large file on disk and work in parts."""
+
 _limits = Limits()
 
 

@@ -16,6 +16,7 @@ from topiclab.reading.table import TEXT, holds, listed
 
 _SAMPLE = 200
 _MOST_GROUPS = 30
+_MOST_TITLES = 1_000_000
 _TAG_LIST = re.compile(r"(?:#[^#\s,]+#[\s,]*)+|#[^#\s,]+(?:[\s,]+#[^#\s,]+)*|\w{1,8}(?:[,、|;]\w{1,8}){3,}")
 # A whole profile, or an id that a spreadsheet has rounded so that it is shared with others.
 _NO_AUTHOR = re.compile(r"\{|\d(?:[.,]\d+)?[Ee]\+\d+$")
@@ -90,7 +91,8 @@ def propose_texts(cells: pa.Table, sample: dict[str, list[str]]) -> list[str]:
 
 def have_own_titles(cells: pa.Table, title: str, body: str) -> bool:
     """A title that many texts share is that of a thread, a video or a product."""
-    titled = cells.select([title, body]).filter(~holds(cells[title], ""))
+    cells = cells.select([title, body]).slice(0, _MOST_TITLES)
+    titled = cells.filter(~holds(cells[title], ""))
     return 2 * pc.count_distinct(titled[title]).as_py() > pc.count_distinct(titled[body]).as_py()
 
 

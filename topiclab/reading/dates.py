@@ -17,8 +17,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike
 
+from topiclab.dataset import parts_of
 from topiclab.errors import InputError
 from topiclab.language.message import Message
+from topiclab.reading.disk import table_by_parts
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.table import TEXT, counted, trimmed
 
@@ -100,8 +102,8 @@ def parse_times(values: pd.Series | pa.ChunkedArray, options: ReadOptions | None
     if not len(values):
         return Times.unknown(0)
     cells = trimmed(pa.chunked_array([pa.array(values, TEXT)] if isinstance(values, pd.Series) else values))
-    cells = cells.fill_null("").combine_chunks()
-    empty = pc.equal(cells, "").to_numpy(zero_copy_only=False)
+    cells = cells.fill_null("") if cells.null_count else cells
+    empty = pc.equal(cells, "").to_numpy()
     plain = _plain_iso(cells, empty)
     read, waiting = (plain, np.zeros(len(cells), bool)) if plain else _any_form(cells, options, numbers)
     unread = np.isnat(read.times) & ~waiting & ~empty
@@ -120,8 +122,17 @@ def parse_times(values: pd.Series | pa.ChunkedArray, options: ReadOptions | None
     return read
 
 
-def _plain_iso(cells: pa.Array, empty: np.ndarray) -> Times | None:
+def _plain_iso(cells: pa.ChunkedArray, empty: np.ndarray) -> Times | None:
     """The commonest case, many times faster than the patterns."""
+    read = Times.unknown(len(cells))
+    for rows in parts_of(len(cells)):
+        if not (part := _plain_part(cells[rows].combine_chunks(), empty[rows])):
+            return None
+        read.times[rows], read.utc_offsets[rows] = part.times, part.utc_offsets
+    return read
+
+
+def _plain_part(cells: pa.Array, empty: np.ndarray) -> Times | None:
     try:
         clocks = pc.if_else(empty, None, pc.utf8_slice_codeunits(cells, 0, 19)).cast(pa.timestamp("s"))
     except pa.ArrowInvalid:
@@ -141,8 +152,8 @@ def _minutes(zone: str) -> float:
     return int(offset[1] + "1") * (60 * hours + minutes) if hours <= 14 and minutes < 60 else np.nan
 
 
-def _any_form(cells: pa.Array, options: ReadOptions, numbers: bool) -> tuple[Times, np.ndarray]:
-    """The times, and which rows wait for the user's answer."""
+def _taken_apart(cells: pa.Array) -> pa.Table:
+    """What each cell says by itself: its date as written, its zone and time of day, or else its number."""
     text = pc.utf8_slice_codeunits(cells, 0, 80)
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(text, "NFKC")
@@ -150,8 +161,23 @@ def _any_form(cells: pa.Array, options: ReadOptions, numbers: bool) -> tuple[Tim
     for pattern, replacement in _REWRITES.items():
         text = pc.replace_substring_regex(text, pattern, replacement)
     parts = pc.extract_regex(text, _MOMENT)
-    dates = parts.field("date")
-    read = Times(np.full(len(cells), _NAT), _each(parts.field("zone"), _minutes, np.float32))
+    # A spreadsheet's 1.7E+12 has lost the date, so exponents count only after nine digits.
+    numeric = pc.match_substring_regex(text, r"^\d+([.,]\d*)?$|^\d\.\d{8,}e\+?\d\d?$")
+    return pa.table(
+        {
+            "date": parts.field("date"),
+            "zone": _each(parts.field("zone"), _minutes, np.float32),
+            "time_of_day": _time_of_day(parts),
+            "number": pc.replace_substring(pc.if_else(numeric, text, None), ",", ".").cast(pa.float64()),
+        }
+    )
+
+
+def _any_form(cells: pa.ChunkedArray, options: ReadOptions, numbers: bool) -> tuple[Times, np.ndarray]:
+    """The times, and which rows wait for the user's answer."""
+    parts = table_by_parts(len(cells), lambda rows: _taken_apart(cells[rows].combine_chunks()))
+    dates = parts["date"].dictionary_encode().combine_chunks()
+    read = Times(np.full(len(cells), _NAT), parts["zone"].to_numpy().copy())
 
     def example(rows: np.ndarray) -> str:
         return cells[int(rows.argmax())].as_py()[:40]
@@ -193,9 +219,9 @@ def _any_form(cells: pa.Array, options: ReadOptions, numbers: bool) -> tuple[Tim
             ).format(example=example(yearless), rows=counted(yearless.sum(), "row"))
         )
         waiting |= yearless
-    read.times[~waiting] = (days + _time_of_day(parts))[~waiting]
+    read.times[~waiting] = (days + parts["time_of_day"].to_numpy())[~waiting]
     if numbers:
-        _add_numbers(read, text)
+        _add_numbers(read, parts["number"].to_numpy())
     return read, waiting
 
 
@@ -247,11 +273,7 @@ def _time_of_day(parts: pa.StructArray) -> np.ndarray:
     return np.where(valid, seconds.astype("timedelta64[s]"), np.timedelta64("NaT", "s"))
 
 
-def _add_numbers(read: Times, text: pa.Array) -> None:
-    # A spreadsheet's 1.7E+12 has lost the date, so exponents count only after nine digits.
-    numeric = pc.match_substring_regex(text, r"^\d+([.,]\d*)?$|^\d\.\d{8,}e\+?\d\d?$")
-    values = pc.replace_substring(pc.if_else(numeric, text, None), ",", ".").cast(pa.float64())
-    values = values.to_numpy(zero_copy_only=False)
+def _add_numbers(read: Times, values: np.ndarray) -> None:
     fitting = {unit: (values >= low) & (values <= high) for unit, (low, high, _, _) in _UNITS.items()}
     fitting["years"] = (values >= 1900) & (values <= 2100) & (values == np.floor(values))
     unit = max(fitting, key=lambda unit: fitting[unit].sum())

@@ -17,6 +17,7 @@ import pyarrow.csv
 from topiclab.language.message import Message
 from topiclab.reading import guards, names
 from topiclab.reading.decoding import Text
+from topiclab.reading.disk import keep
 from topiclab.reading.header import SAMPLE_ROWS, Rows, data_columns, find_header, lay_out
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.ragged import Dialect, RaggedReader, RowModel
@@ -43,7 +44,7 @@ def read_delimited(name: str, text: Text, options: ReadOptions, *, is_csv: bool)
     reader = RaggedReader(dialect, model, first_data_row=header_row + 1)
     cells = None
     with contextlib.suppress(csv.Error, pa.ArrowInvalid):
-        cells = stack(_strict_parts(text, dialect, model))
+        cells = stack(map(keep, _strict_parts(text, dialect, model)))
     if cells is None:  # Not in a handler, whose traceback would hold the parts that were read.
         cells = grid(reader.rows(text.lines()))
     table = lay_out(name, cells, header_row)
@@ -106,7 +107,7 @@ def _read_lines(name: str, text: Text, options: ReadOptions, *, quoted: bool) ->
         cells = grid(reader.rows(text.lines()))
     else:
         blocks = (pa.array([block[:-1]], TEXT) for block in text.blocks())
-        cells = stack(pa.table({"0": pc.split_pattern(block, "\n").flatten()}) for block in blocks)
+        cells = stack(keep(pa.table({"0": pc.split_pattern(block, "\n").flatten()})) for block in blocks)
     fenced = options.header_row is None and text.start.startswith("```")
     table = lay_out(name, cells.slice(fenced), options.header_row)
     table.skipped += Counter({Message("above the header"): int(fenced)})

@@ -13,6 +13,7 @@ from topiclab.limits import in_force
 from topiclab.reading import guards, platforms
 from topiclab.reading.decoding import ENCODINGS, Text
 from topiclab.reading.delimited import read_delimited
+from topiclab.reading.disk import without_disk
 from topiclab.reading.frames import read_parquet
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.platforms.rows import Tally
@@ -93,7 +94,8 @@ def _faults_of(name: str) -> Iterator[None]:
 def _tables(file: File, options: ReadOptions, allowance: guards.Allowance, zipped: bool = False) -> list[Table]:
     kind = kind_of(file)
     if kind == "workbook":
-        return read_workbook(file, options, allowance)
+        with without_disk():
+            return read_workbook(file, options, allowance)
     if kind == "parquet":
         return [read_parquet(file, allowance)]
     if kind == "zip":

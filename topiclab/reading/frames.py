@@ -10,8 +10,11 @@ import pyarrow as pa
 
 from topiclab.errors import InputError
 from topiclab.reading import guards
+from topiclab.reading.disk import keep
 from topiclab.reading.sources import File
 from topiclab.reading.table import TEXT, NoPostsError, Table, distinct_names, text_array
+
+_MEASURED_ROWS, _PART_BYTES = 128, 32 * 2**20
 
 
 def frame_table(name: str, frame: pd.DataFrame) -> Table:
@@ -47,15 +50,25 @@ def read_parquet(file: File, allowance: guards.Allowance) -> Table:
             guards.check_shape(about.num_rows, about.num_columns)
             guards.check_bytes(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
             # One stored value can stand for any number of cells, so they are measured before they are kept.
-            for batch in parquet.iter_batches(128, use_threads=False):
-                allowance.spend(sum(_plain(column).nbytes for column in batch.columns))
-            cells = parquet.read(use_threads=False)
+            largest = 1
+            for batch in parquet.iter_batches(_MEASURED_ROWS, use_threads=False):
+                allowance.spend(size := sum(_plain(column).nbytes for column in batch.columns))
+                largest = max(largest, size)
+            rows = _MEASURED_ROWS * max(_PART_BYTES // largest, 1)
+            batches = parquet.iter_batches(rows, use_threads=False)
+            parts = [keep(_cells(pa.Table.from_batches([batch]))) for batch in batches]
     except (pa.ArrowException, OSError):
         raise InputError("The Parquet file is damaged or incomplete. Download or save it again.") from None
+    cells = pa.concat_tables(parts) if parts else _cells(parquet.schema_arrow.empty_table())
+    guards.check_shape(*cells.shape)
+    return Table(file.name, cells)
+
+
+def _cells(cells: pa.Table) -> pa.Table:
     while any(pa.types.is_struct(kind) for kind in cells.schema.types):
         cells = cells.flatten()
     cells = pa.table([_plain(column) for column in cells.columns], names=cells.column_names)
-    return frame_table(file.name, cells.to_pandas(types_mapper=pd.ArrowDtype))
+    return frame_table("", cells.to_pandas(types_mapper=pd.ArrowDtype)).cells
 
 
 def _plain(column: pa.Array) -> pa.Array:

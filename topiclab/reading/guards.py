@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from topiclab.errors import InputError
 from topiclab.limits import in_force
+from topiclab.reading.disk import limits_here
 
 COLUMNS = 2_000
 POST_LENGTH = 100_000
@@ -22,15 +23,15 @@ class LimitError(InputError):
 
 
 def check_bytes(size: int) -> None:
-    if size > in_force().size:
+    if size > limits_here().size:
         raise LimitError(
             "The data is larger than the limit of {size:,} MB, counted after unpacking. Load a part of it, or "
             "remove the columns that you do not need."
-        ).format(size=in_force().size // 2**20)
+        ).format(size=limits_here().size // 2**20)
 
 
 def check_shape(rows: int, columns: int) -> None:
-    limits = in_force()
+    limits = limits_here()
     if rows > limits.rows:
         raise LimitError("There are more rows than the limit of {rows:,}. Load a part of them.").format(
             rows=limits.rows
@@ -47,7 +48,7 @@ def check_shape(rows: int, columns: int) -> None:
 
 def check_lines(lines: int) -> None:
     """Of a text file that is not strict CSV, whose rows can only be counted slowly."""
-    if lines > 2 * (rows := in_force().rows):
+    if lines > 2 * (rows := limits_here().rows):
         raise LimitError(
             "There are more lines than the limit of {lines:,} ({rows:,} rows). Load a part of them."
         ).format(lines=2 * rows, rows=rows)

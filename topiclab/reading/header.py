@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from topiclab.dataset import parts_of
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import names
@@ -191,7 +192,12 @@ def lay_out(name: str, cells: pa.Table, header_row: int | None) -> Table:
 
 
 def _rows_like(cells: pa.Table, model: Sequence[str]) -> np.ndarray:
-    """Which rows begin with these cells. The lightest column is compared first, and the others only where it fits."""
+    """Which rows begin with these cells."""
+    return np.concatenate([_rows_of_part_like(cells[part], model) for part in parts_of(len(cells))])
+
+
+def _rows_of_part_like(cells: pa.Table, model: Sequence[str]) -> np.ndarray:
+    """The lightest column is compared first, and the others only where it fits."""
     found = np.ones(len(cells), bool)
     for column, value in sorted(zip(cells.columns, model, strict=False), key=lambda pair: pair[0].nbytes):
         if found.any():

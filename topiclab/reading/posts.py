@@ -15,6 +15,7 @@ from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import columns, guards, platforms, texts
 from topiclab.reading.dates import Question, Times, parse_times, time_zone
+from topiclab.reading.disk import column_by_parts
 from topiclab.reading.files import SOURCE_COLUMN
 from topiclab.reading.options import NO_COLUMN, ReadOptions
 from topiclab.reading.table import (
@@ -151,7 +152,8 @@ def _read_part(table: Table, options: ReadOptions, source: str | None, every_row
         return _Part(table, text, time, Times.unknown(len(table.cells)))
     values = table.cells[time]
     if clock := columns.clock_column(sample, time):
-        values = pc.binary_join_element_wise(trimmed(values), table.cells[clock], pa.scalar(" ", values.type))
+        days, hours, space = trimmed(values), table.cells[clock], pa.scalar(" ", values.type)
+        values = column_by_parts(len(days), lambda rows: pc.binary_join_element_wise(days[rows], hours[rows], space))
         table.notes.append(Message("The time of day is from '{clock}'.").format(clock=clock))
     return _Part(table, text, time, parse_times(values, options))
 

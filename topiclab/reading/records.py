@@ -19,6 +19,7 @@ from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import guards, names, platforms
 from topiclab.reading.decoding import Text
+from topiclab.reading.disk import keep
 from topiclab.reading.header import lay_out
 from topiclab.reading.options import ReadOptions
 from topiclab.reading.platforms.rows import REPLIES, Tally, without
@@ -108,7 +109,7 @@ def read_json(name: str, text: Text, options: ReadOptions) -> Table:
 
 def records_table(name: str, records: Iterator[Any], platform: Platform, tally: Tally) -> Table:
     """`tally` is filled as the records are taken."""
-    cells = stack(_parts(records))
+    cells = stack(map(keep, _parts(records)))
     notes: list[str] = [note.format(count=count) for note, count in tally.remarks.items() if count]
     table = Table(
         name, cells.rename_columns(distinct_names(cells.column_names)), tally.skipped, notes, platform=platform

@@ -13,9 +13,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topiclab.dataset import parts_of
 from topiclab.errors import InputError
 from topiclab.language.message import Message
 from topiclab.reading import guards
+from topiclab.reading.disk import column_by_parts, keep, table_by_parts
 
 TEXT = pa.large_string()
 _BATCH_ROWS = 10_000
@@ -74,7 +76,7 @@ class Table:
         self.skipped[reason] += len(gaps)
         self.places = self.places[~rows]
         if len(gaps) > 200:
-            self.cells = self.cells.filter(~rows)
+            self.cells = table_by_parts(len(rows), lambda part: self.cells[part].filter(~rows[part]))
         else:  # Slices share memory where a filter would copy, which matters for a million posts less a handful.
             bounds = itertools.pairwise([-1, *gaps.tolist(), len(rows)])
             self.cells = pa.concat_tables(self.cells[start + 1 : stop] for start, stop in bounds)
@@ -99,17 +101,21 @@ def text_array(values: Sequence[str]) -> pa.Array:
         return pa.array([v.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for v in values], TEXT)
 
 
-def repeated(value: str, times: int) -> pa.Array:
-    return pa.repeat(text_array([value])[0], times)
+def repeated(value: str, times: int) -> pa.ChunkedArray:
+    """Its parts share their memory."""
+    parts = parts_of(times)
+    cells = pa.repeat(text_array([value])[0], parts[0].stop)
+    return pa.chunked_array(cells[: part.stop - part.start] for part in parts)
 
 
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.utf8_trim(cells, SPACES)
+    return column_by_parts(len(cells), lambda part: pc.utf8_trim(cells[part], SPACES))
 
 
 def holds(cells: pa.ChunkedArray, *values: str) -> np.ndarray:
     """Which cells are one of these, but for spaces around it. A chunk at a time, so that no column is copied whole."""
-    found = (functools.reduce(pc.or_, (pc.equal(chunk, v) for v in values)) for chunk in map(trimmed, cells.chunks))
+    chunks = (pc.utf8_trim(chunk, SPACES) for chunk in cells.chunks)
+    found = (functools.reduce(pc.or_, (pc.equal(chunk, value) for value in values)) for chunk in chunks)
     return pa.chunked_array(found, pa.bool_()).to_numpy()
 
 
@@ -154,7 +160,7 @@ def grid(rows: Iterable[Sequence[str]]) -> pa.Table:
         if batch:
             yield part(batch)
 
-    return stack(parts())
+    return stack(map(keep, parts()))
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

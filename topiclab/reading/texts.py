@@ -8,9 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topiclab.dataset import parts_of
 from topiclab.language.message import Message
 from topiclab.reading import markup
-from topiclab.reading.table import TEXT, Table, counted, text_array, trimmed
+from topiclab.reading.disk import column_by_parts
+from topiclab.reading.table import SPACES, Table, counted, text_array
 
 JOINT = " + "
 """Between the names of columns, in the name of the one that is made of them."""
@@ -23,10 +25,12 @@ def text_column(table: Table, parts: Sequence[str], sample: dict[str, list[str]]
     name = JOINT.join(parts)
     if name not in table.cells.column_names:
         blanks = {"", *table.platform.blanks}
-        batches = pa.table([trimmed(table.cells[part]) for part in parts], parts).to_batches(10_000)
-        rows = (zip(*batch.to_pydict().values(), strict=True) for batch in batches)
-        texts = [text_array([_joined(row, blanks) for row in batch]) for batch in rows]
-        table.cells = table.cells.append_column(name, pa.chunked_array(texts, TEXT))
+
+        def joined(rows: slice) -> pa.Array:
+            columns = (pc.utf8_trim(table.cells[part][rows], SPACES).to_pylist() for part in parts)
+            return text_array([_joined(row, blanks) for row in zip(*columns, strict=True)])
+
+        table.cells = table.cells.append_column(name, column_by_parts(len(table.cells), joined))
     return name
 
 
@@ -40,7 +44,9 @@ def _joined(cells: Sequence[str], blanks: set[str]) -> str:
 
 def _undo_markup(table: Table, column: str, sample: list[str]) -> None:
     literals = pc.starts_with(table.cells[column], "b").to_numpy().copy()  # Many times faster than the pattern.
-    literals[literals] = pc.match_substring_regex(table.cells[column].filter(literals), markup.BYTE_LITERAL).to_numpy()
+    for part in parts_of(len(literals)):
+        likely = table.cells[column][part].filter(literals[part])
+        literals[part][literals[part].copy()] = pc.match_substring_regex(likely, markup.BYTE_LITERAL).to_numpy()
     note = Message("Python's byte literals (b'…') were decoded in {posts}.")
     _change(table, column, literals, markup.from_byte_literal, note)
     if 2 * sum(map(markup.is_html, sample)) > len(sample):
@@ -49,7 +55,10 @@ def _undo_markup(table: Table, column: str, sample: list[str]) -> None:
 
 
 def _change(table: Table, column: str, rows: np.ndarray, change: Callable[[str], str], note: Message) -> None:
+    def changed(part: slice) -> pa.Array:
+        cells = zip(table.cells[column][part].to_pylist(), rows[part].tolist(), strict=True)
+        return text_array([change(cell) if chosen else cell for cell, chosen in cells])
+
     if rows.any():
-        cells = zip(table.cells[column].to_pylist(), rows.tolist(), strict=True)
-        table.replace(column, text_array([change(cell) if chosen else cell for cell, chosen in cells]))
+        table.replace(column, column_by_parts(len(rows), changed))
         table.notes.append(note.format(posts=counted(rows.sum(), "post")))
