@@ -83,13 +83,21 @@ class Corpus:
         posts = np.flatnonzero(self.is_original)
         return self if len(posts) == len(self) else self.select(posts)
 
+    @property
+    def word_sums(self) -> np.ndarray:
+        """(D,): a number that is the same for posts with the same words, in any order."""
+        marks = np.random.default_rng(0).integers(0, 2**63, self.n_words)
+        return np.add.reduceat(marks[self.words], self.starts[:-1])
+
+    @property
+    def may_be_copies(self) -> np.ndarray:
+        return self.lengths >= _FEWEST_COPIED
+
     @cached_property
     def first_copies(self) -> np.ndarray:
         """(D,): the first post of each one's set of copies, whatever the preparation did about them."""
-        marks = np.random.default_rng(0).integers(0, 2**63, self.n_words)
-        sums = np.add.reduceat(marks[self.words], self.starts[:-1])[self.originals]
-        _, firsts, sets = np.unique(sums, return_index=True, return_inverse=True)
-        return np.where(self.lengths >= _FEWEST_COPIED, firsts[sets], np.arange(len(self)))
+        _, firsts, sets = np.unique(self.word_sums[self.originals], return_index=True, return_inverse=True)
+        return np.where(self.may_be_copies, firsts[sets], np.arange(len(self)))
 
     def tokens(self, post: int) -> list[str]:
         return [self.vocabulary[word] for word in self.words[self.starts[post] : self.starts[post + 1]]]

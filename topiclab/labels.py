@@ -59,9 +59,9 @@ class Labels:
             self.dataset.authors, np.arange(len(self.of_post)) if self.originals is None else self.originals
         )
 
-    def named(self) -> pd.api.extensions.ExtensionArray:
+    def named(self, rows: slice = slice(None)) -> pd.api.extensions.ExtensionArray:
         """The name of each post's category, or ""."""
-        return pd.array([*self.names, ""], "str").take(self.of_post)
+        return pd.array([*self.names, ""], "str").take(self.of_post[rows])
 
     def posts_in(self, names: Iterable[str]) -> np.ndarray:
         """A mask of the posts of these categories."""

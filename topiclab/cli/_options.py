@@ -63,14 +63,14 @@ def period(command: Command) -> Command:
     return click.option("--period", default="month", callback=accept, help=help)(command)
 
 
-def posts(command: Command) -> Command:
+def posts(command: Command, required: bool = True) -> Command:
     """FILES, and the flags for reading them. The command gets `read`, to call once it has checked its other flags."""
 
     @wraps(command)
     def with_reader(files: tuple[Path, ...], reading: ReadOptions, **others: Any) -> Any:
-        return command(read=partial(read_posts, files, reading), **others)
+        return command(read=partial(read_posts, files, reading) if files else None, **others)
 
-    return click.argument("files", nargs=-1, required=True, type=PATH)(settings(reading=ReadOptions())(with_reader))
+    return click.argument("files", nargs=-1, required=required, type=PATH)(settings(reading=ReadOptions())(with_reader))
 
 
 def settings(without: Iterable[str] = (), **usual: Settings) -> Decorator:
@@ -133,10 +133,10 @@ def read_posts(files: Iterable[Path], reading: ReadOptions, every_row: bool = Fa
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal."""
+def progress_bar(is_long: bool = False) -> Iterator[Progress]:
+    """A bar on standard error, if that is a terminal. Elsewhere, long work writes a line for each tenth."""
     if not os.isatty(2):
-        yield Progress()
+        yield _in_lines() if is_long else Progress()
         return
     from tqdm import tqdm
 
@@ -147,6 +147,18 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(max(min(done, 1.0) - bar.n, 0))
 
         yield Progress(report)
+
+
+def _in_lines() -> Progress:
+    told = -1
+
+    def report(done: float, stage: str) -> None:
+        nonlocal told
+        if int(10 * done) > told:
+            told = int(10 * done)
+            tell(f"{done:4.0%} {stage}")
+
+    return Progress(report)
 
 
 def _word_list(setting: Setting, text: str) -> tuple[str, ...]:

@@ -22,6 +22,8 @@ period = click.option(
 
 def seen_at(path: Path, workspace: Workspace, flags: EmotionFlags, columns: Columns, period: str | None) -> Seen:
     run, seen = open_as_seen(path, workspace)
+    for note in run.dataset.sample_notes:
+        tell(note)
     seen = dataclasses.replace(seen, coding=coding_of(run, workspace))
     return seen_with(run, seen, workspace, flags, columns, period, tell)
 

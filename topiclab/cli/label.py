@@ -9,12 +9,15 @@ import click
 from topiclab.cli import _options as options
 from topiclab.errors import InputError
 from topiclab.executor import on_cluster
-from topiclab.export.tables import write_csv
+from topiclab.export.tables import write_csv_parts
+from topiclab.reading.disk import using_disk
 from topiclab.store.files import written_aside
 from topiclab.store.output import check_writable
 from topiclab.store.workspace import Workspace
+from topiclab.text.subset import Subset
 from topiclab.workflow.edits import open_run
-from topiclab.workflow.label import label_dataset, summary
+from topiclab.workflow.label import label_rows, labelled_parts, summary_of
+from topiclab.workflow.parts import fits_in_memory
 
 
 def _check_new(out: Path) -> None:
@@ -30,10 +33,12 @@ def _check_new(out: Path) -> None:
 @options.scheduler
 def command(run: Path, read: options.Reader, out: Path, scheduler: str | None) -> None:
     """Give the new posts in FILES the topics of the run in the folder RUN."""
-    fitted, posts = open_run(run, Workspace.open().cache), read(every_row=True)
-    with on_cluster(scheduler), options.progress_bar() as progress:
-        labelled = label_dataset(fitted, posts, progress)
-    with written_aside(out) as aside:
-        write_csv(labelled, aside)
-    for line in (*summary(labelled, posts), f"Wrote {len(labelled):,} rows to {out}"):
+    fitted = open_run(run, Workspace.open().cache)
+    with using_disk(out), on_cluster(scheduler):
+        posts = read(every_row=True)
+        with options.progress_bar(is_long=not fits_in_memory(posts)) as progress:
+            topics, _ = label_rows(fitted, Subset(posts), progress.part(0, 0.9))
+            with written_aside(out) as aside:
+                write_csv_parts(labelled_parts(fitted, posts, topics, progress.part(0.9, 1)), aside)
+    for line in (*summary_of(topics["left_out"], posts), f"Wrote {len(posts):,} rows to {out}"):
         click.echo(line, err=True)

@@ -23,8 +23,8 @@ def command(bundle: Path, out: Path | None, **sources: Any) -> None:
     """Add the run in the zip file BUNDLE to the app's saved runs."""
     workspace = Workspace.open()
     run = with_sources(read_bundle(bundle, workspace), sources)
-    for difference in differences(run, None if out else workspace):
-        click.echo(difference, err=True)
+    for note in (*run.dataset.sample_notes, *differences(run, None if out else workspace)):
+        click.echo(note, err=True)
     if out:
         write_run_folder(run, out)
     else:

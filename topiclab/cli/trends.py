@@ -2,26 +2,53 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from topiclab.cli import _options as options
-from topiclab.cli._labelled import labelled_run
+from topiclab.cli._labelled import labelled_run, opened
+from topiclab.executor import on_cluster
 from topiclab.export.tables import write_folder
 from topiclab.features.trends.question import TrendQuestion
-from topiclab.labels import Labels
-from topiclab.run import Run
+from topiclab.reading.disk import using_disk
+from topiclab.store.workspace import Workspace
+from topiclab.workflow.all_posts import new_labels, saved_labels
+from topiclab.workflow.labelled import labels_of
+from topiclab.workflow.parts import fits_in_memory
 from topiclab.workflow.trends import find_trends
 
 
 @click.command()
+@labelled_run
 @options.out("The folder to write trends.csv, shares.csv and the other tables to.")
 @options.settings(asked=TrendQuestion())
-@labelled_run
-def command(run: Run, labels: Labels, out: Path, asked: TrendQuestion) -> None:
-    """Say which topics of RUN rose, fell or peaked, with the mix of authors or groups held constant."""
-    found = find_trends(run, labels, asked)
+@options.scheduler
+@partial(options.posts, required=False)
+def command(
+    run: Path, of: str, out: Path, asked: TrendQuestion, scheduler: str | None, read: options.Reader | None
+) -> None:
+    """Say which topics of RUN rose, fell or peaked, with the mix of authors or groups held constant.
+
+    With FILES, their posts are labelled by the run and counted in place of its own.
+    """
+    fitted = opened(run, workspace := Workspace.open())
+    with using_disk(out), on_cluster(scheduler):
+        if read:
+            posts = read()
+            with options.progress_bar(is_long=not fits_in_memory(posts)) as progress:
+                counted = new_labels(fitted, posts, of, workspace, progress)
+        else:
+            counted = saved_labels(fitted, run, of)
+        if counted:
+            labels, subset, corpus = counted
+            options.tell(f"Counting {len(subset):,} posts.")
+            found = find_trends(fitted, labels, asked, subset, corpus)
+        else:
+            found = find_trends(fitted, labels_of(fitted, of, workspace), asked)
+            if fitted.dataset.sample_notes:
+                options.tell("Only the run's sample is counted. To count all posts, name their files after the run.")
     write_folder(found.files(), out)
     click.echo("\n".join(found.summary))
     click.echo(f"Wrote {len(found.table):,} trends to {out}", err=True)

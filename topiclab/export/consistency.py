@@ -65,6 +65,7 @@ def _check_dataset(dataset: Dataset) -> None:
         pa.array(table[name]).validate(full=True)
     _require(_is(dataset.times, "datetime64[s]", len(table)) and dataset.utc_offsets.shape == (len(table),), "times")
     _require(_all(str, [dataset.name, *dataset.notes]) and _are_counts(dataset.skipped), "notes")
+    _require(_are_counts(dataset.not_held), "counts")
 
 
 def _check_corpus(corpus: Corpus, n_rows: int) -> None:
@@ -115,7 +116,8 @@ def _check_info(run: Run) -> None:
     datetime.fromisoformat(info.created)
     _require((info.topics, info.posts) == (run.result.n_topics, len(run.dataset)) and _are_counts(info.rows), "counts")
     _require(_all(int, [info.topics, info.posts, info.settings["seed"]]), "counts")
-    _require(sum(info.rows.values()) == len(run.dataset) + sum(run.dataset.skipped.values()), "counts")
+    others = *run.dataset.skipped.values(), *run.dataset.not_held.values()
+    _require(sum(info.rows.values()) == len(run.dataset) + sum(others), "counts")
     _require(_all(numbers.Real | None, info.scores.values()) and _all(numbers.Real, info.seconds.values()), "scores")
     model_of(info).check_arrays(run.result)
     Preparation().changed(info.preparation)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from topiclab.dataset import NOT_SAMPLED, Dataset
 from topiclab.edits import EditedTopics
 from topiclab.features.proposals.credit import credit, named_by_models
 from topiclab.grouping import Grouping
@@ -36,6 +37,8 @@ def date_span(times: np.ndarray) -> str:
 def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
     dataset, stray = run.dataset, stray_dates(run.dataset.times)
     posts = counted(len(dataset), "post")
+    if dataset.not_held:
+        yield from _taken_from(dataset, preparation)
     if dataset.is_dated:
         yield t("The data were {posts}, dated {dates}.", posts=posts, dates=date_span(dataset.times[~stray]))
     else:
@@ -46,9 +49,21 @@ def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
         yield t("Posts without a date ({count:,}) are in no period.", count=count)
     if skipped := sum(dataset.skipped.values()):
         yield t("Rows of the source that held no post ({count:,}) are not counted.", count=skipped)
-    if chosen := conditions(preparation):
+    if (chosen := conditions(preparation)) and not (dataset.not_held and len(Subset.of(run)) == len(dataset)):
         posts = counted(len(Subset.of(run)), "post")
         yield t("Only a subset was studied: the {posts} {conditions}.", posts=posts, conditions=chosen)
+
+
+def _taken_from(dataset: Dataset, preparation: Preparation) -> Iterator[str]:
+    """Of a large file."""
+    total, chosen = len(dataset) + sum(dataset.not_held.values()), conditions(preparation)
+    yield t("The source held {posts}.", posts=counted(total, "post"))
+    if (wanted := len(dataset) + dataset.not_held.get(NOT_SAMPLED, 0)) < total:
+        yield t(
+            "Only a subset was studied: the {posts} {conditions}.", posts=counted(wanted, "post"), conditions=chosen
+        )
+    if wanted > len(dataset):
+        yield t("A simple random sample of these was drawn, and every count and share here is that of the sample.")
 
 
 def _words(run: Run, p: Preparation) -> Iterator[str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import codecs
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,13 +29,20 @@ _FORMULA = r"^[\s\x{3000}]*[=+\-@＝＋－＠]"
 _NUMBER = r"^[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?%?$"
 
 
-def write_csv(table: pd.DataFrame, target: Path | BinaryIO) -> None:
+def write_csv(table: pd.DataFrame, target: Path | BinaryIO, is_start: bool = True) -> None:
     """UTF-8 with a byte-order mark, for Excel. Text that a spreadsheet would run gets an apostrophe before it."""
     columns = [_defused(pa.array(table.iloc[:, place], from_pandas=True)) for place in range(table.shape[1])]
     names = _defused(pa.array([str(name) for name in table.columns], pa.string())).to_pylist()
     with target.open("wb") if isinstance(target, Path) else nullcontext(target) as file:
-        file.write(codecs.BOM_UTF8)
-        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file)
+        file.write(codecs.BOM_UTF8 * is_start)
+        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file, pyarrow.csv.WriteOptions(is_start))
+
+
+def write_csv_parts(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    """One table, which is never whole in memory."""
+    with path.open("wb") as file:
+        for place, part in enumerate(parts):
+            write_csv(part, file, is_start=place == 0)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -56,6 +64,8 @@ def write_folder(files: Mapping[str, Any], folder: Path) -> None:
         for name, content in files.items():
             if isinstance(content, pd.DataFrame):
                 write_csv(with_days(content), staging / name)
+            elif isinstance(content, Iterator):
+                write_csv_parts(content, staging / name)
             elif isinstance(content, str):
                 (staging / name).write_text(content, "utf-8")
             else:
@@ -64,12 +74,21 @@ def write_folder(files: Mapping[str, Any], folder: Path) -> None:
 
 def write_run_folder(run: Run, folder: Path) -> pd.DataFrame:
     """A folder that people and scripts can read, and that topiclab can open again. Returns its table of topics."""
-    topics = with_flags(run.named(topic_table(run).drop(columns=["name", "theme"])), run)
     with output_folder(folder) as staging:
         write_csv(run.posts(), staging / "posts.csv")
-        write_csv(run.words(), staging / "words.csv")
-        write_csv(topics, staging / "topics.csv")
-        save_run(run, staging)
+        return write_topics(run, staging)
+
+
+def write_topics(run: Run, folder: Path, sizes: np.ndarray | None = None) -> pd.DataFrame:
+    """All of a run's folder but posts.csv. `sizes` are its topics' among all posts, if it holds only some."""
+    topics = with_flags(run.named(topic_table(run).drop(columns=["name", "theme"])), run)
+    if run.dataset.sample_notes:
+        topics = topics.assign(posts_in_sample=topics["posts"])
+    if sizes is not None:
+        topics = topics.assign(posts=sizes, share=sizes / max(sizes.sum(), 1))
+    write_csv(run.words(), folder / "words.csv")
+    write_csv(topics, folder / "topics.csv")
+    save_run(run, folder)
     return topics
 
 

@@ -65,7 +65,7 @@ def fit_prepared(
         scores=scores,
         seconds=seconds,
         versions=_versions(),
-        notes=(*result.notes, *language_notes(corpus.texts)),
+        notes=(*dataset.sample_notes, *result.notes, *language_notes(corpus.texts)),
     )
     return Run(info, dataset, corpus, result)
 
@@ -102,6 +102,7 @@ def _account(dataset: Dataset, corpus: Corpus, result: TopicResult) -> dict[str,
         Message("given the topic of a post that it repeats"): (has_topic & copies).sum(),
         OUTLIER: (~has_topic).sum(),
         **{reason: len(rows) for reason, rows in corpus.left_out.items()},
+        **dataset.not_held,
         **{Message("not a post: {reason}").format(reason=reason): count for reason, count in dataset.skipped.items()},
     }
     return {fate: int(count) for fate, count in fates.items() if count}

@@ -45,14 +45,15 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
     _write_table(pa.Table.from_pandas(dataset.table, preserve_index=False), folder / "dataset.parquet")
     np.savez(folder / "dataset.npz", times=dataset.times, utc_offsets=dataset.utc_offsets)
     facts = _fields(dataset, (*_DATASET_FACTS, "author_column"))
+    facts |= {"not_held": dict(dataset.not_held)} if dataset.not_held else {}
     write_json(folder / "dataset.json", {**facts, "skipped": dict(dataset.skipped), "posts": len(dataset)})
 
 
 def load_dataset(folder: Path) -> Dataset:
     saved = dataset_facts(folder)
     facts = {**{name: saved[name] for name in _DATASET_FACTS}, "notes": tuple(saved["notes"])}
-    facts["author_column"] = saved.get("author_column")
-    arrays: dict[str, Any] = _read_arrays(folder / "dataset.npz")
+    facts |= {"author_column": saved.get("author_column"), "not_held": saved.get("not_held", {})}
+    arrays: dict[str, Any] = read_arrays(folder / "dataset.npz")
     with reading(folder / "dataset.npz"):
         return Dataset(table=read_table(folder / "dataset.parquet"), **facts, **arrays)
 
@@ -73,7 +74,7 @@ def save_result(result: TopicResult, folder: Path) -> None:
 
 
 def load_result(folder: Path) -> TopicResult:
-    arrays, facts = _read_arrays(folder / "result.npz"), read_record(folder / "result.json", "tables", "notes")
+    arrays, facts = read_arrays(folder / "result.npz"), read_record(folder / "result.json", "tables", "notes")
     with reading(folder / "result.npz"):
         return TopicResult(
             **{name: arrays[name] for name in _RESULT_ARRAYS},
@@ -96,7 +97,7 @@ def save_corpus(corpus: Corpus, folder: Path) -> None:
 
 
 def load_corpus(folder: Path, cache: Path | None = None) -> Corpus:
-    arrays = _read_arrays(folder / "corpus.npz")
+    arrays = read_arrays(folder / "corpus.npz")
     facts = read_record(folder / "corpus.json", "vocabulary", "left_out", "learned")
     with reading(folder / "corpus.parquet"):
         texts = _read_arrow(folder / "corpus.parquet")["text"].combine_chunks()
@@ -167,7 +168,7 @@ def _under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarra
     return {name.removeprefix(prefix + "."): array for name, array in arrays.items() if name.startswith(prefix + ".")}
 
 
-def _read_arrays(path: Path) -> dict[str, np.ndarray]:
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
     with reading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)
 

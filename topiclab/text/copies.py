@@ -17,13 +17,17 @@ _MOST_PIECES = 96
 
 def originals_of(texts: pa.Array) -> np.ndarray:
     """For each cleaned text, the first that it is a copy or near copy of."""
+    tokens = pieces_of(texts)
+    originals = np.where(tokens.lengths > 0, exact_originals(tokens), np.arange(len(tokens)))
+    return near_originals(tokens, originals, DEFAULTS.duplicate_similarity)
+
+
+def pieces_of(texts: pa.Array) -> Tokens:
     texts = texts.cast(pa.large_string())
     _, offsets, data = texts.buffers()
     ends = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
     ids, starts = _pieces(np.frombuffer(data or b"", np.uint8), ends)
-    tokens = Tokens(pa.array([], pa.string()), ids, starts, np.empty(0))  # Copies are told by the ids alone.
-    originals = np.where(tokens.lengths > 0, exact_originals(tokens), np.arange(len(tokens)))
-    return near_originals(tokens, originals, DEFAULTS.duplicate_similarity)
+    return Tokens(pa.array([], pa.string()), ids, starts, np.empty(0))  # Copies are told by the ids alone.
 
 
 @njit(cache=True, nogil=True)

@@ -21,9 +21,14 @@ _HASHES = 64
 _POSTS_PER_TASK = 8192
 
 
+def fingerprints(tokens: Tokens) -> np.ndarray:
+    """A number for each post that depends on its words and their order alone; 0 if it has none."""
+    return _fingerprints(tokens.ids, tokens.starts)
+
+
 def exact_originals(tokens: Tokens) -> np.ndarray:
     """For each post, the first with the same words in the same order."""
-    _, firsts, groups = np.unique(_fingerprints(tokens.ids, tokens.starts), return_index=True, return_inverse=True)
+    _, firsts, groups = np.unique(fingerprints(tokens), return_index=True, return_inverse=True)
     return firsts[groups]
 
 

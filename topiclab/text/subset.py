@@ -23,7 +23,6 @@ from topiclab.periods import Periods, split_periods, stray_dates
 from topiclab.run import Run
 from topiclab.text import reasons
 from topiclab.text.preparation import DEFAULTS, SUBSET_SETTINGS, Preparation
-from topiclab.text.tokens import flags
 
 DROPPED_TOPICS = "topiclab_dropped!=yes"
 """The condition by which a fit leaves out the posts of topics dropped from an earlier one."""
@@ -115,6 +114,7 @@ class Subset:
             "posts_without_date": self.undated,
             "posts_with_stray_date": int((self.holds & self._stray).sum()),
             "rows_skipped": dict(self.dataset.skipped),
+            **({"other_posts_of_file": dict(self.dataset.not_held)} if self.dataset.not_held else {}),
         }
 
     def has_same_posts(self, other: Subset) -> bool:
@@ -181,9 +181,9 @@ def _excluded(dataset: Dataset, preparation: Preparation) -> Iterator[tuple[str,
         yield reasons.TOO_EARLY, dataset.times < start
         yield reasons.TOO_LATE, dataset.times >= stop
     if keywords := [keyword for keyword in preparation.keywords if keyword.strip()]:
-        yield reasons.NO_KEYWORD, ~holds_any(dataset.text_array, keywords)
+        yield reasons.NO_KEYWORD, ~holds_any(pa.array(dataset.texts), keywords)
     if keywords := [keyword for keyword in preparation.without_keywords if keyword.strip()]:
-        yield reasons.EXCLUDED_KEYWORD, holds_any(dataset.text_array, keywords)
+        yield reasons.EXCLUDED_KEYWORD, holds_any(pa.array(dataset.texts), keywords)
     if preparation.where:
         yield reasons.OTHER_ROWS, ~_meets(dataset.table, preparation.where)
 
@@ -192,7 +192,7 @@ def holds_any(texts: pa.Array, keywords: Sequence[str]) -> np.ndarray:
     found = np.zeros(len(texts), bool)
     for first in range(0, len(keywords), _KEYWORDS_PER_PATTERN):
         pattern = "|".join(map(_pattern, keywords[first : first + _KEYWORDS_PER_PATTERN]))
-        found |= flags(pc.match_substring_regex(texts, pattern, ignore_case=True))
+        found |= np.asarray(pc.match_substring_regex(texts, pattern, ignore_case=True))
     return found
 
 

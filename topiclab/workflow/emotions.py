@@ -17,7 +17,7 @@ from topiclab.features.coding.learning import Start, teach
 from topiclab.features.coding.post_features import post_features
 from topiclab.features.emotions.columns import meanings_of
 from topiclab.features.emotions.result import Emotions
-from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_texts, texts_to_read
+from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, EmotionScores, score_texts, texts_to_read
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.progress import SILENT, Progress
@@ -50,16 +50,27 @@ def find_emotions(
     scoring = progress.part(0, 0.3 if checks else 1)
     if texts is None:
         texts = texts_to_read(subset.dataset, reposted_text, scoring.part(0, 0.4))
-    has_words = subset.holds & _is_filled(texts)
+    has_words = subset.holds & is_filled(texts)
     scores = score_texts(subset.emptied(texts), lexicon, scoring.part(0.4, 1))
+    originals = copies_read(subset.dataset, reposted_text, texts)
+    scored = emotions_from(subset, lexicon, reposted_text, scores, has_words, originals)
+    return with_checks(scored, checks, from_column, progress.part(0.3, 1)) if checks or from_column else scored
+
+
+def emotions_from(
+    subset: Subset,
+    lexicon: Lexicon,
+    reposted_text: bool,
+    scores: EmotionScores,
+    has_words: np.ndarray,
+    originals: np.ndarray,
+) -> Emotions:
     guesses = np.where(has_words, scores.labels, -1)
     evidence = Evidence(guesses, np.full(len(guesses), -1), notes=_said_of(lexicon))
-    originals = copies_read(subset.dataset, reposted_text, texts)
     labels = Labels(subset.dataset, "emotion", LABELS, guesses, evidence, originals)
-    scored = Emotions(
+    return Emotions(
         subset, lexicon, reposted_text, scores, labels, _polarities(labels), len(subset) - int(has_words.sum())
     )
-    return with_checks(scored, checks, from_column, progress.part(0.3, 1)) if checks or from_column else scored
 
 
 def with_checks(
@@ -119,7 +130,7 @@ def choose_column(workspace: Workspace, posts: Dataset, column: str | None) -> N
 
 @kept_with_dataset
 def has_own_words(posts: Dataset, reposted_text: bool) -> np.ndarray:
-    return _is_filled(texts_to_read(posts, reposted_text))
+    return is_filled(texts_to_read(posts, reposted_text))
 
 
 @kept_with_dataset
@@ -136,7 +147,7 @@ def _polarities(emotions: Labels) -> Labels:
     return emotions.merged("polarity", POLARITY_LABELS, _MERGING)
 
 
-def _is_filled(texts: pa.Array) -> np.ndarray:
+def is_filled(texts: pa.Array) -> np.ndarray:
     return pc.binary_length(texts).to_numpy() > 0
 
 

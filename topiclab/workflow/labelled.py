@@ -27,8 +27,7 @@ def labels_of(run: Run, kind: str = "topic", workspace: Workspace | None = None)
     if kind == "topic":
         return topic_labels(run)
     if kind == "theme":
-        if not any(run.themes):
-            raise InputError("This run's topics are in no themes. Group them on the Topics page first.")
+        require_themes(run)
         return theme_labels(run, t("No theme"))
     subset, coding = Subset.of(run), coding_of(run, workspace)
     own = {checks.scheme.name: checks for checks in coding.checks if checks.given and checks.scheme != EMOTION_SCHEME}
@@ -40,9 +39,17 @@ def labels_of(run: Run, kind: str = "topic", workspace: Workspace | None = None)
         raise InputError("The bundle has no text, so it gives no emotions, codes, typical posts or search.")
     if kind not in KINDS:
         return code_posts(subset, own[kind]).labels
-    lexicon = Surroundings.of(run).lexicon.edited(unedited_lexicons(workspace) if workspace else ())
-    emotions = emotions_of(subset, run, lexicon, None, coding)
+    emotions = emotions_of(subset, run, lexicon_of(run, workspace), None, coding)
     return emotions.labels if kind == "emotion" else emotions.polarities
+
+
+def require_themes(run: Run) -> None:
+    if not any(run.themes):
+        raise InputError("This run's topics are in no themes. Group them on the Topics page first.")
+
+
+def lexicon_of(run: Run, workspace: Workspace | None) -> Lexicon:
+    return Surroundings.of(run).lexicon.edited(unedited_lexicons(workspace) if workspace else ())
 
 
 def looks_of(labels: Labels, run: Run | None) -> Looks:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from topiclab import typed
+from topiclab.corpus import Corpus
 from topiclab.export.latex import latex_table
 from topiclab.features.topics.labels import as_filed
 from topiclab.features.trends import wording
@@ -41,11 +42,16 @@ class TrendTables(NamedTuple):
         return files | {"trends.json": {**self.facts, "summary": self.summary, "topiclab": __version__}}
 
 
-def find_trends(run: Run, labels: Labels, asked: TrendQuestion) -> TrendTables:
-    subset, looks = Subset.of(run), looks_of(labels, run)
+def find_trends(
+    run: Run, labels: Labels, asked: TrendQuestion, subset: Subset | None = None, corpus: Corpus | None = None
+) -> TrendTables:
+    """`subset` and `corpus` are those of the labelled posts, if these are not the run's own."""
+    if subset is None:
+        subset, corpus = Subset.of(run), run.fitted.corpus
+    looks = looks_of(labels, run)
     period = asked.period or suitable_period(subset.times)
-    trends = Trends(labels, subset, subset.periods(period), asked.hold_mix, run.fitted.corpus, run.glossary)
-    notes = [*trends.notes, *subset.notes_on_dates]
+    trends = Trends(labels, subset, subset.periods(period), asked.hold_mix, corpus, run.glossary)
+    notes = [*trends.notes, *subset.notes_on_dates, *subset.dataset.sample_notes]
     summary = [*wording.listed(trends.findings, looks), *trends.breaks["sentence"], *notes]
     summary.insert(0, wording.headline(trends.changes))
     printed = wording.printed_changes(trends.changes, looks)

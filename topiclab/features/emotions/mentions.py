@@ -39,7 +39,7 @@ class Mentions(NamedTuple):
         moved = (batch._replace(posts=batch.posts + first) for batch, first in zip(batches, firsts, strict=True))
         return cls(*map(np.concatenate, zip(*moved, strict=True)))
 
-    def where(self, chosen: np.ndarray) -> Mentions:
+    def where(self, chosen: np.ndarray | slice) -> Mentions:
         return Mentions(*(column[chosen] for column in self))
 
 

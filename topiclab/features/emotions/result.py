@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from topiclab.agreement import account_of
-from topiclab.dataset import Dataset
+from topiclab.dataset import Dataset, parts_of
 from topiclab.features.emotions.scoring import LABELS, EmotionScores
 from topiclab.features.emotions.words import words_behind, words_by_post
 from topiclab.labels import Labels
@@ -63,16 +64,22 @@ class Emotions:
 
     def posts(self, among: np.ndarray | bool = True) -> pd.DataFrame:
         """The user's rows, or those in a mask, with each post's emotion, polarity, words and seven scores."""
-        table = self.dataset.with_columns(
+        return self._table(slice(0, len(self.dataset)))[self.subset.holds & among]
+
+    def posts_in_parts(self) -> Iterator[pd.DataFrame]:
+        return (self._table(rows)[self.subset.holds[rows]] for rows in parts_of(len(self.dataset)))
+
+    def _table(self, rows: slice) -> pd.DataFrame:
+        scores = self.scores.part(rows)
+        return self.dataset.part(rows).with_columns(
             {
-                "emotion": self.labels.named(),
-                "polarity": self.polarities.named(),
-                **({"labelled_by": self.polarities.given_by()} if self.has_answers else {}),
-                "emotion_words": words_by_post(self.scores),
-                **{f"{name}_score": self.scores.scores[:, place] for place, name in enumerate(EMOTIONS)},
+                "emotion": self.labels.named(rows),
+                "polarity": self.polarities.named(rows),
+                **({"labelled_by": self.polarities.given_by()[rows]} if self.has_answers else {}),
+                "emotion_words": words_by_post(scores),
+                **{f"{name}_score": scores.scores[:, place] for place, name in enumerate(EMOTIONS)},
             }
         )
-        return table[self.subset.holds & among]
 
     def totals(self) -> pd.DataFrame:
         return self.shares_by(None)
@@ -102,14 +109,14 @@ class Emotions:
         words = self.words(limit=3)
         return words[(words["share"] >= DECIDING_SHARE) & (words["posts"] >= DECIDING_POSTS) & self.is_scored]
 
-    def files(self, period: str = "month") -> dict[str, Any]:
+    def files(self, period: str = "month", *, in_parts: bool = False) -> dict[str, Any]:
         """What `topiclab emotions` writes, by the name of the file."""
         files = {
             "periods.csv": self.periods(period),
             "shares.csv": self.shares(period),
             "totals.csv": self.totals(),
             "words.csv": self.words(),
-            "posts.csv": self.posts(),
+            "posts.csv": self.posts_in_parts() if in_parts else self.posts(),
             "emotions.json": {
                 **self.subset.facts,
                 "posts_with_nothing_to_read": self.silent_posts,

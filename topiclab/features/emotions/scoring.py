@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,6 +44,19 @@ class EmotionScores:
     mentions: Mentions
     """The words that are the reasons for the learned scorer's labels, or all that the lexicon found."""
     vocabulary: tuple[str, ...]
+
+    @classmethod
+    def joined(cls, parts: Sequence[EmotionScores]) -> EmotionScores:
+        scores, chances, labels = map(
+            np.concatenate, zip(*((p.scores, p.chances, p.labels) for p in parts), strict=True)
+        )
+        mentions = Mentions.joined([part.mentions for part in parts], [len(part.labels) for part in parts])
+        return cls(scores, chances, labels, mentions, parts[0].vocabulary)
+
+    def part(self, rows: slice) -> EmotionScores:
+        found = self.mentions.where(slice(*np.searchsorted(self.mentions.posts, [rows.start, rows.stop])))
+        found = found._replace(posts=found.posts - rows.start)
+        return EmotionScores(self.scores[rows], self.chances[rows], self.labels[rows], found, self.vocabulary)
 
     @cached_property
     def polarities(self) -> np.ndarray:

@@ -27,10 +27,15 @@ def theme_labels(run: Run, rest: str) -> Labels:
 
     Topics without a theme are gathered last, under the name `rest`, so that shares are of all posts with a topic.
     """
+    return as_themes(topic_labels(run), run, rest)
+
+
+def as_themes(topics: Labels, run: Run, rest: str) -> Labels:
+    """`theme_labels` of any posts that have the run's topics."""
     of_topic = [theme or rest for theme in run.themes]
     sizes = {name: run.result.sizes[np.array(of_topic) == name].sum() for name in of_topic}
     names = sorted(sizes, key=lambda name: (name == rest, -sizes[name]))
-    return topic_labels(run).merged("theme", names, np.array([*map(names.index, of_topic)], int))
+    return topics.merged("theme", names, np.array([*map(names.index, of_topic)], int))
 
 
 def theme_looks(run: Run, themes: Labels) -> Looks:

@@ -14,4 +14,6 @@ def show_coverage(subset: Subset) -> Subset:
         st.caption(f":material/filter_alt: {literal(line)}")
     else:
         st.caption(literal(t("{name}: {posts:,} posts", **facts)))
+    for note in subset.dataset.sample_notes:
+        st.caption(f":material/casino: {t(note)}")
     return subset
