@@ -1,6 +1,6 @@
 """Fusion beside BERTopic: speed, agreement with known categories, and growth with the corpus.
 
-    python benchmarks/fusion.py DATA_FOLDER speed|quality|encoder|small|trust|scale [--no-peer]
+    python benchmarks/fusion.py DATA_FOLDER speed|quality|encoder|small|trust|scale|large [--no-peer]
 
 Times are of whole processes. Models are downloaded and our kernels compiled beforehand, but nothing about the corpus is
 cached.
@@ -9,17 +9,20 @@ cached.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from sets import LABELLED
 
 import topiclab
@@ -38,22 +41,25 @@ print(f"{max(topics) + 1} topics, {topics.count(-1) / len(topics):.0%} outliers"
 
 
 def timed(*arguments: object) -> tuple[float, float, str]:
-    """The seconds, peak gigabytes and output of Python run with these arguments in an empty workspace."""
-    with tempfile.TemporaryDirectory() as home:
+    """The seconds, peak gigabytes and output of Python run with these arguments in an empty workspace.
+
+    The memory is the resident size of it and all its processes together, read 20 times a second.
+    """
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as output:
         command = [sys.executable, *(str(argument).replace("{home}", home) for argument in arguments)]
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command,
-            env=os.environ | {"TOPICLAB_HOME": home},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-        )
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        start, peak = time.perf_counter(), 0
+        environment = os.environ | {"TOPICLAB_HOME": home}
+        process = psutil.Popen(command, env=environment, stdout=output, stderr=subprocess.DEVNULL)
+        watcher = threading.Thread(target=process.wait)
+        watcher.start()
+        while watcher.is_alive():
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(own.memory_info().rss for own in (process, *process.children(recursive=True))))
+            watcher.join(0.05)
+        if process.returncode:
             raise SystemExit(f"Failed: {command}")
-        return time.perf_counter() - start, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20), output
+        output.seek(0)
+        return time.perf_counter() - start, peak / 2**30, output.read()
 
 
 def fit(file: Path, *flags: object) -> tuple[float, float, str]:
@@ -147,9 +153,9 @@ def sureness(run: topiclab.run.Run) -> dict[str, float]:
     return {"share": posts["topic_share"].mean(), "right": right.mean(), **fifths}
 
 
-def recombined(file: Path, posts: int) -> pd.DataFrame:
+def recombined(file: Path, posts: int, seed: int = 0) -> pd.DataFrame:
     """Synthetic posts of the file's length and vocabulary: half of one post, and half of one soon after."""
-    table, rng = pd.read_csv(file), np.random.default_rng(0)
+    table, rng = pd.read_csv(file), np.random.default_rng(seed)
     texts = table["text"].tolist()
     cuts = [max(text.rfind(" ", 0, len(text) // 2), text.rfind("，", 0, len(text) // 2), 0) for text in texts]
     firsts = rng.integers(len(texts), size=posts)
@@ -173,9 +179,35 @@ def scale(data: Path, _: bool) -> None:
                 print(f"{posts:9,} posts, {name}: {seconds:.1f} s, {gigabytes:.2f} GB", flush=True)
 
 
+def write_millions(data: Path, millions: int, file: Path) -> None:
+    """Synthetic tweets, by 300,000 synthetic authors of whom a few write much."""
+    for seed in range(millions):
+        table = recombined(data / TWEETS, 1_000_000, seed)
+        table["author"] = (300_000 * np.random.default_rng(seed).random(len(table)) ** 3).astype(int)
+        table.to_csv(file, index=False, header=not seed, mode="a" if seed else "w")
+
+
+def large(data: Path, _: bool) -> None:
+    """One million posts in memory, and ten million in parts. It needs 10 GB in the temporary folder."""
+    timed("-m", "topiclab.workflow.warm_up")
+    for millions in (1, 10):
+        with tempfile.TemporaryDirectory() as folder:
+            file, run = Path(folder, "posts.csv"), Path(folder, "run")
+            write_millions(data, millions, file)
+            commands = {
+                "fit": (file, "--out", run),
+                "trends": (run, "--out", "{home}/out"),
+                "label": (run, file, "--out", "{home}/out.csv"),
+                "emotions": (file, "--out", "{home}/out"),
+            }
+            for name, arguments in commands.items():
+                seconds, gigabytes, _ = timed("-m", "topiclab", name, *arguments)
+                print(f"{millions:2} million posts, {name}: {seconds:.0f} s, {gigabytes:.2f} GB", flush=True)
+
+
 def main() -> None:
     parts = {"speed": speed, "quality": quality, "encoder": lambda data, _: quality(data, False, True), "scale": scale}
-    parts |= {"small": small, "trust": trust}
+    parts |= {"small": small, "trust": trust, "large": large}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=parts)

@@ -82,12 +82,19 @@ class Dataset:
         return not np.isnat(self.times).all()
 
     @property
+    def is_sample(self) -> bool:
+        return NOT_SAMPLED in self.not_held
+
+    @property
     def sample_notes(self) -> list[Message]:
-        """What must be said wherever the posts of a sample are counted."""
-        if NOT_SAMPLED not in self.not_held:
-            return []
-        note = Message("These {posts:,} posts are a random sample of {total:,}. Counts are those of the sample.")
-        return [note.format(posts=len(self), total=len(self) + self.not_held[NOT_SAMPLED])]
+        """What must be said wherever some posts of a large file are counted."""
+        unsampled, notes = self.not_held.get(NOT_SAMPLED, 0), []
+        if unsampled:
+            note = Message("These {posts:,} posts are a random sample of {total:,}. Counts are those of the sample.")
+            notes.append(note.format(posts=len(self), total=len(self) + unsampled))
+        if outside := sum(self.not_held.values()) - unsampled:
+            notes.append(Message("The file has {count:,} more posts, outside the chosen subset.").format(count=outside))
+        return notes
 
     def part(self, rows: slice | np.ndarray) -> Dataset:
         """Only these rows. A slice copies nothing."""

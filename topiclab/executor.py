@@ -100,6 +100,7 @@ def run_tasks(
     *,
     costs: Sequence[float] | None = None,
     locally: Locally = "in turn",
+    most_processes: int | None = None,
 ) -> Iterator[tuple[int, Output | Failure]]:
     """Each item's place and output, as it is ready. A task that fails, or kills its worker, does not stop the others.
 
@@ -113,7 +114,7 @@ def run_tasks(
 
     if is_on_cluster():
         outputs = _on_workers(_cluster.get(), work, shared, items)
-    elif locally == "processes" and (size := pool_size(len(items))) > 1:
+    elif locally == "processes" and (size := pool_size(min(len(items), most_processes or len(items)))) > 1:
         outputs = _on_processes(size, work, shared, items)
     elif locally == "threads":
         outputs = _on_threads(work, shared, items)
@@ -135,10 +136,13 @@ def map_tasks(
     stage: str = _WORKING,
     *,
     locally: Locally = "in turn",
+    most_processes: int | None = None,
 ) -> list[Output]:
     """All outputs, in order. The first failure stops the rest, and is raised."""
     outputs: dict[int, Output] = {}
-    for place, output in run_tasks(work, shared, items, progress, stage, locally=locally):
+    for place, output in run_tasks(
+        work, shared, items, progress, stage, locally=locally, most_processes=most_processes
+    ):
         outputs[place] = or_raise(output)
     return [outputs[place] for place in range(len(items))]
 

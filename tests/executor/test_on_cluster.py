@@ -4,11 +4,11 @@ import pandas as pd
 import psutil
 from click.testing import CliRunner
 
-from topiclab import executor
+from topiclab import dataset, executor
 from topiclab.cli import topiclab
 from topiclab.features.experiments import runner
 from topiclab.features.experiments.store import Store
-from topiclab.workflow import label
+from topiclab.workflow import parts
 
 
 def command(*arguments):
@@ -17,7 +17,7 @@ def command(*arguments):
 
 
 def test_labels(cluster, planted_posts, tmp_path, monkeypatch):
-    monkeypatch.setattr(label, "POSTS_PER_CLUSTER_TASK", 70)
+    monkeypatch.setattr(parts, "POSTS_PER_CLUSTER_TASK", 70)
     planted_posts().to_csv(tmp_path / "old.csv", index=False)
     new = planted_posts(300, seed=1).assign(topic="theirs")
     new.loc[70:139, "text"] = "words that the run never saw"
@@ -59,3 +59,43 @@ def test_a_grid_here_on_a_pool_and_on_a_cluster_that_loses_a_worker(cluster, pla
     monkeypatch.setattr(Store, "add", add_fit_and_kill)
     pd.testing.assert_frame_equal(scores("there", "--scheduler", cluster.scheduler_address), here, check_exact=True)
     assert not victims
+
+
+def tables(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.csv")}
+
+
+def test_work_in_parts_on_a_cluster_that_loses_a_worker(cluster, planted_posts, tmp_path, monkeypatch):
+    monkeypatch.setattr(dataset, "PART_ROWS", 100)
+    monkeypatch.setattr(parts, "POSTS_PER_CLUSTER_TASK", 100)
+    planted_posts(1200).to_csv(file := tmp_path / "posts.csv", index=False)
+
+    def work(folder, *flags):
+        command("fit", file, "--topics", 4, "--sample", 400, "--out", folder / "run", *flags)
+        command("trends", folder / "run", file, "--out", folder / "trends", *flags)
+        command("emotions", file, "--out", folder / "emotions", *flags)
+        return tables(folder)
+
+    here = work(tmp_path / "here")
+    cluster.wait_for_workers(2, 120)
+    victims, or_raise = [cluster.workers[1].pid], executor.or_raise
+
+    def kill_after_a_part(output):
+        while victims:
+            psutil.Process(victims.pop()).kill()
+        return or_raise(output)
+
+    monkeypatch.setattr(executor, "or_raise", kill_after_a_part)
+    assert work(tmp_path / "there", "--scheduler", cluster.scheduler_address) == here
+    assert not victims and len(here) > 10
+
+
+def test_periods(cluster, planted_posts, tmp_path):
+    posts = planted_posts(800)
+    posts.loc[799, "time"] = "2024-05-20T10:00:00"
+    posts.to_csv(tmp_path / "posts.csv", index=False)
+    fitting = "periods", tmp_path / "posts.csv", "--model", "lda", "--sweeps", 30, "--topics", "3,4", "--out"
+    command(*fitting, tmp_path / "here")
+    command(*fitting, tmp_path / "there", "--scheduler", cluster.scheduler_address)
+    assert tables(tmp_path / "there") == tables(tmp_path / "here")
+    assert pd.read_csv(tmp_path / "there" / "periods.csv")["folder"].isna().tolist() == [False] * 4 + [True]

@@ -131,7 +131,7 @@ class OpenRun(Run):
         return study_as_seen(seen, **report), seen
 
     def __repr__(self) -> str:
-        posts = "a sample of " * bool(self.dataset.sample_notes) + f"{self.info.posts:,} posts"
+        posts = "a sample of " * self.dataset.is_sample + f"{self.info.posts:,} posts"
         return f"<Run: {len(self.numbers)} topics of {self.info.model} in {posts}>"
 
     def _repr_html_(self) -> str:

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
 from topiclab.cli import _models as models
 from topiclab.cli import _options as options
+from topiclab.dataset import Dataset
 from topiclab.executor import on_cluster
 from topiclab.export.tables import write_run_folder
 from topiclab.models import make_model
+from topiclab.progress import Progress
 from topiclab.reading.disk import using_disk
+from topiclab.run import Run
 from topiclab.scores.scoring import Scoring
 from topiclab.stopwatch import timed
 from topiclab.store.workspace import Workspace
@@ -23,9 +27,11 @@ from topiclab.workflow.all_posts import AllPosts
 from topiclab.workflow.fit import fit_dataset
 from topiclab.workflow.parts import drawn, fits_in_memory, sample_size
 
-_ON_SAMPLE = (
+_LABELLED_PER_FITTED = 3
+"""Posts, in the same time."""
+_ON_A_SAMPLE = (
     "posts.csv, topics.csv, `topiclab trends` and the counts here cover all posts. The topics' words, scores and "
-    "flags, and all else that is made from this run, are those of the sample.",
+    "flags, and all else that is made from this run, are those of the sample."
 )
 
 
@@ -56,32 +62,35 @@ def command(
     """Find the topics of the posts in FILES."""
     settings = models.chosen([model], flags)[model]
     seconds: dict[str, float] = {}
+
+    def fit(posts: Dataset, progress: Progress) -> Run:
+        return fit_dataset(posts, model, settings, preparation, scoring, progress, Workspace.open().cache, seconds)
+
     with using_disk(out), on_cluster(scheduler):
         with timed(seconds, "read"):
             dataset = read()
-        fit = partial(fit_dataset, model_name=model, settings=settings, preparation=preparation, scoring=scoring)
-        fit = partial(fit, cache=Workspace.open().cache, seconds=seconds)
         if len(dataset) <= sample if sample else fits_in_memory(dataset):
             with options.progress_bar() as progress:
-                run = fit(dataset, progress=progress)
-            topics, fates, notes = write_run_folder(run, out), run.info.rows, run.info.notes
+                run = fit(dataset, progress)
+            _summarise(run, write_run_folder(run, out), run.info.rows)
         else:
-            subset = Subset.chosen(dataset, preparation)
-            some, rows = drawn(subset, sample or sample_size(dataset), make_model(model, settings).seed)
-            options.tell(f"Fitting on {len(some):,} of the {len(dataset):,} posts (--sample), then labelling them all.")
-            split = len(some) / (len(some) + len(subset) / 3)
+            subset, seed = Subset.chosen(dataset, preparation), make_model(model, settings).seed
+            some, rows = drawn(subset, sample or sample_size(dataset), seed)
+            options.tell(f"Fitting on {len(some):,} of the {len(dataset):,} posts (--sample), then labelling all.")
+            fitted = len(some) / (len(some) + len(subset) / _LABELLED_PER_FITTED)
             with options.progress_bar(is_long=True) as progress:
-                run = fit(some, progress=progress.part(0, split))
-                found = AllPosts.labelled(run, subset, progress.part(split, 0.1 * split + 0.9))
-                topics, fates = found.write(out, rows, progress.part(0.1 * split + 0.9, 1)), found.fates
-            notes = (
-                *(note for note in run.info.notes if note not in some.sample_notes),
-                *_ON_SAMPLE * (len(some) < len(subset)),
-            )
+                run, rest = fit(some, progress.part(0, fitted)), progress.part(fitted, 1)
+                found = AllPosts.labelled(run, subset, rest.part(0, 0.85))
+                topics = found.write(out, rows, rest.part(0.85, 1))
+            _summarise(run, topics, found.fates)
+    click.echo(f"Wrote {run.info.topics} topics to {out}", err=True)
 
+
+def _summarise(run: Run, topics: pd.DataFrame, fates: Mapping[str, int]) -> None:
     for topic, size in enumerate(topics["posts"]):
         click.echo(f"{topic + 1:3} {size:9,}  {', '.join(run.topic_words(topic))}")
     flagged = [f"Topic {row.topic} ({row.flags}): {row.flagged_because}" for row in topics.itertuples() if row.flags]
+    notes = [note for note in run.info.notes if note not in run.dataset.sample_notes]
+    notes += [_ON_A_SAMPLE] * run.dataset.is_sample
     for line in (*flagged, *notes, *(f"{count:,} {fate}" for fate, count in fates.items())):
         click.echo(line, err=True)
-    click.echo(f"Wrote {run.info.topics} topics to {out}", err=True)

@@ -11,6 +11,7 @@ import pandas as pd
 from topiclab.cli import _models as models
 from topiclab.cli import _options as options
 from topiclab.errors import InputError
+from topiclab.executor import on_cluster
 from topiclab.export.tables import write_csv, write_run_folder
 from topiclab.features.experiments import periods
 from topiclab.features.experiments.grid import parse_topic_counts
@@ -27,6 +28,7 @@ from topiclab.workflow.periods import fit_periods
 @options.out("The folder to write a run and a map for each period to.")
 @click.option("--period", default="month", help="month (the default), two-months, week, quarter, year, or '10 days'.")
 @models.name
+@options.scheduler
 @click.option(
     "--topics",
     metavar="A,B",
@@ -38,14 +40,21 @@ from topiclab.workflow.periods import fit_periods
 @options.settings(preparation=Preparation())
 @models.flags(without=["topics"])
 def command(
-    read: options.Reader, out: Path, period: str, model: str, topics: str, preparation: Preparation, **flags: Any
+    read: options.Reader,
+    out: Path,
+    period: str,
+    model: str,
+    topics: str,
+    scheduler: str | None,
+    preparation: Preparation,
+    **flags: Any,
 ) -> None:
     """Find the topics of each period of the posts in FILES on its own."""
     settings, counts = models.chosen([model], flags)[model], parse_topic_counts(topics)
     dataset, cache = read(), Workspace.open().cache
 
     summaries, choices = [], []
-    with output_folder(out) as staging, options.progress_bar() as progress:
+    with on_cluster(scheduler), output_folder(out) as staging, options.progress_bar() as progress:
         for fit in fit_periods(dataset, model, settings, preparation, period, counts, progress, cache):
             summary = fit.summary()
             if fit.run:

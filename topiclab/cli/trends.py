@@ -47,7 +47,7 @@ def command(
             found = find_trends(fitted, labels, asked, subset, corpus)
         else:
             found = find_trends(fitted, labels_of(fitted, of, workspace), asked)
-            if fitted.dataset.sample_notes:
+            if fitted.dataset.is_sample:
                 options.tell("Only the run's sample is counted. To count all posts, name their files after the run.")
     write_folder(found.files(), out)
     click.echo("\n".join(found.summary))

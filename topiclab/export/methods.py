@@ -38,7 +38,7 @@ def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
     dataset, stray = run.dataset, stray_dates(run.dataset.times)
     posts = counted(len(dataset), "post")
     if dataset.not_held:
-        yield from _taken_from(dataset, preparation)
+        yield from _taken_from(dataset)
     if dataset.is_dated:
         yield t("The data were {posts}, dated {dates}.", posts=posts, dates=date_span(dataset.times[~stray]))
     else:
@@ -49,20 +49,20 @@ def _posts(run: Run, preparation: Preparation) -> Iterator[str]:
         yield t("Posts without a date ({count:,}) are in no period.", count=count)
     if skipped := sum(dataset.skipped.values()):
         yield t("Rows of the source that held no post ({count:,}) are not counted.", count=skipped)
-    if (chosen := conditions(preparation)) and not (dataset.not_held and len(Subset.of(run)) == len(dataset)):
+    if (chosen := conditions(preparation)) and dataset.not_held and len(Subset.of(run)) == len(dataset):
+        yield t("The subset was the posts {conditions}.", conditions=chosen)
+    elif chosen:
         posts = counted(len(Subset.of(run)), "post")
         yield t("Only a subset was studied: the {posts} {conditions}.", posts=posts, conditions=chosen)
 
 
-def _taken_from(dataset: Dataset, preparation: Preparation) -> Iterator[str]:
+def _taken_from(dataset: Dataset) -> Iterator[str]:
     """Of a large file."""
-    total, chosen = len(dataset) + sum(dataset.not_held.values()), conditions(preparation)
+    total, wanted = len(dataset) + sum(dataset.not_held.values()), len(dataset) + dataset.not_held.get(NOT_SAMPLED, 0)
     yield t("The source held {posts}.", posts=counted(total, "post"))
-    if (wanted := len(dataset) + dataset.not_held.get(NOT_SAMPLED, 0)) < total:
-        yield t(
-            "Only a subset was studied: the {posts} {conditions}.", posts=counted(wanted, "post"), conditions=chosen
-        )
-    if wanted > len(dataset):
+    if wanted < total:
+        yield t("A chosen subset held {count:,} of them.", count=wanted)
+    if dataset.is_sample:
         yield t("A simple random sample of these was drawn, and every count and share here is that of the sample.")
 
 

@@ -35,7 +35,9 @@ def write_csv(table: pd.DataFrame, target: Path | BinaryIO, is_start: bool = Tru
     names = _defused(pa.array([str(name) for name in table.columns], pa.string())).to_pylist()
     with target.open("wb") if isinstance(target, Path) else nullcontext(target) as file:
         file.write(codecs.BOM_UTF8 * is_start)
-        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file, pyarrow.csv.WriteOptions(is_start))
+        pyarrow.csv.write_csv(
+            pa.Table.from_arrays(columns, names), file, pyarrow.csv.WriteOptions(include_header=is_start)
+        )
 
 
 def write_csv_parts(parts: Iterable[pd.DataFrame], path: Path) -> None:
@@ -82,7 +84,7 @@ def write_run_folder(run: Run, folder: Path) -> pd.DataFrame:
 def write_topics(run: Run, folder: Path, sizes: np.ndarray | None = None) -> pd.DataFrame:
     """All of a run's folder but posts.csv. `sizes` are its topics' among all posts, if it holds only some."""
     topics = with_flags(run.named(topic_table(run).drop(columns=["name", "theme"])), run)
-    if run.dataset.sample_notes:
+    if run.dataset.is_sample:
         topics = topics.assign(posts_in_sample=topics["posts"])
     if sizes is not None:
         topics = topics.assign(posts=sizes, share=sizes / max(sizes.sum(), 1))

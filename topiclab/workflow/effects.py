@@ -94,10 +94,8 @@ class EffectTables(NamedTuple):
     @classmethod
     def of(cls, effects: Effects, run: Run | None) -> EffectTables:
         looks = looks_of(effects.labels, run)
-        printed, account = (
-            wording.printed(effects, looks),
-            [*wording.account(effects), *effects.labels.dataset.sample_notes],
-        )
+        printed = wording.printed(effects, looks)
+        account = [*wording.account(effects), *effects.labels.dataset.sample_notes]
         return cls(
             filed_effects(effects, run),
             effects.overall,

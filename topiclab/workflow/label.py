@@ -54,6 +54,7 @@ def label_rows(
         model.check_arrays(result)
     if not fits_in_memory(subset.dataset):  # Their embeddings would fill the disk.
         words = dataclasses.replace(words, cache=None)
+    result = dataclasses.replace(result, post_topic=result.post_topic[:0])
     fitted = _Fitted(model, preparation, words, result, run.edits, with_copies)
     outputs = map_parts(_label, fitted, subset, progress, Message("Labelling posts"), any_size=not with_copies)
     copies = [own for _, own in outputs if own]

@@ -22,6 +22,8 @@ SAMPLE_POSTS, SAMPLE_BYTES = 500_000, 100_000_000
 """A sample has so many posts, or fewer if they hold more text than this."""
 POSTS_PER_CLUSTER_TASK = 5_000
 _FEWEST_FOR_A_POOL = 1_000_000
+_MOST_PROCESSES = 3
+"""Each needs half a gigabyte, and has its share of the threads."""
 _BYTES_PER_POST, _BYTES_PER_BYTE = 1500, 10
 """About what a fit needs."""
 
@@ -71,7 +73,7 @@ def map_parts(
         for part in parts_of(len(dataset), size)
     ]
     locally: Locally = "processes" if len(dataset) >= _FEWEST_FOR_A_POOL else "in turn"
-    return map_tasks(work, shared, parts, progress, stage, locally=locally)
+    return map_tasks(work, shared, parts, progress, stage, locally=locally, most_processes=_MOST_PROCESSES)
 
 
 def _within(rows: np.ndarray, part: slice) -> np.ndarray:

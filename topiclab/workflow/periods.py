@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.features.experiments.grid import Trial, each_period
+from topiclab.executor import cache_here, is_on_cluster, map_tasks
+from topiclab.features.experiments.grid import Period, Trial, each_period
 from topiclab.features.experiments.periods import TOPIC_COUNTS, PeriodFit, fit_period, save_periods
 from topiclab.features.experiments.runner import Experiment, Posts
+from topiclab.features.experiments.store import Fitted
+from topiclab.language.message import Message
 from topiclab.models import make_model
 from topiclab.progress import SILENT, Progress
+from topiclab.run import Run
 from topiclab.store.workspace import Workspace
 from topiclab.text import Preparation, prepare
 from topiclab.text.subset import Subset
@@ -46,22 +51,78 @@ def fit_periods(
         raise InputError("{periods:,} periods have posts, and the limit is {limit}. Choose a longer period.").format(
             periods=len(filled), limit=MAX_FITTED_PERIODS
         )
-    done, failures = np.cumsum([0, *(own.posts for own in filled)]), []
-    with Experiment(cache) as experiment:
-        for place, own in enumerate(filled):
-            part, report = own.of(dataset), progress.part(*done[place : place + 2] / done[-1])
-            try:
-                posts = Posts(prepare(part, preparation, report.part(0, 0.1), cache), part, preparation)
-                run, choice = fit_period(experiment, trial, posts, topic_counts, report.part(0.1, 1))
-                fit = PeriodFit(own.name, own.partial, own.posts, run, choice)
-            except InputError as error:
-                failures.append(fit := PeriodFit(own.name, own.partial, own.posts, None, {}, str(error)))
-            yield fit
+    fit_all, failures = _on_cluster if is_on_cluster() else _in_turn, []
+    for fit in fit_all(filled, _Plan(dataset, preparation, trial, topic_counts, cache), progress):
+        failures += [] if fit.run else [fit]
+        yield fit
     if len(failures) == len(filled):
         fullest = max(failures, key=lambda fit: fit.posts)
         raise InputError("No period could be fitted. In the fullest, {period}: {why_not}").format(
             period=fullest.period, why_not=fullest.why_not
         )
+
+
+class _Plan(NamedTuple):
+    dataset: Dataset
+    preparation: Preparation
+    trial: Trial
+    topic_counts: Sequence[int]
+    cache: Path | None
+
+    def posts(self, period: Period, progress: Progress) -> Posts:
+        part = period.of(self.dataset)
+        return Posts(prepare(part, self.preparation, progress, self.cache), part, self.preparation)
+
+
+def _in_turn(periods: Sequence[Period], plan: _Plan, progress: Progress) -> Iterator[PeriodFit]:
+    done = np.cumsum([0, *(own.posts for own in periods)])
+    with Experiment(plan.cache) as experiment:
+        for place, own in enumerate(periods):
+            report = progress.part(*done[place : place + 2] / done[-1])
+            try:
+                posts = plan.posts(own, report.part(0, 0.1))
+                run, choice = fit_period(experiment, plan.trial, posts, plan.topic_counts, report.part(0.1, 1))
+                fit = PeriodFit(own.name, own.partial, own.posts, run, choice)
+            except InputError as error:
+                fit = _unfitted(own, error)
+            yield fit
+
+
+def _on_cluster(periods: Sequence[Period], plan: _Plan, progress: Progress) -> Iterator[PeriodFit]:
+    """A task for each period, whose posts are prepared here so that the user's other columns stay here."""
+    prepared, fits = dict[Period, Posts](), dict[Period, PeriodFit]()
+    for place, own in enumerate(periods):
+        try:
+            progress(0.1 * place / len(periods), "Preparing periods")
+            prepared[own] = plan.posts(own, SILENT)
+        except InputError as error:
+            fits[own] = _unfitted(own, error)
+    items, shared = [posts.packed() for posts in prepared.values()], (plan.trial, plan.topic_counts)
+    outputs = map_tasks(_fit_period, shared, items, progress.part(0.1, 1), Message("Fitting periods"))
+    for (own, posts), output in zip(prepared.items(), outputs, strict=True):
+        if isinstance(output, InputError):
+            fits[own] = _unfitted(own, output)
+        else:
+            (fitted, choice), dataset = output, posts.dataset
+            assert dataset is not None
+            run = Run(fitted.info, dataset, posts.corpus, fitted.result)
+            fits[own] = PeriodFit(own.name, own.partial, own.posts, run, choice)
+    return (fits[own] for own in periods)
+
+
+def _fit_period(
+    shared: tuple[Trial, Sequence[int]], posts: Posts, progress: Progress
+) -> tuple[Fitted, dict[int, float]] | InputError:
+    posts = replace(posts, corpus=replace(posts.corpus, cache=cache_here(None)))
+    try:
+        run, choice = fit_period(Experiment(None), shared[0], posts, shared[1], progress)
+    except InputError as error:
+        return error
+    return Fitted.of(run), choice
+
+
+def _unfitted(period: Period, error: InputError) -> PeriodFit:
+    return PeriodFit(period.name, period.partial, period.posts, None, {}, str(error))
 
 
 def periods_task(
