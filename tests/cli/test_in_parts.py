@@ -14,6 +14,7 @@ from topiclab.cli import topiclab as cli
 from topiclab.export.methods import methods_of
 from topiclab.reading import disk
 from topiclab.workflow import parts
+from topiclab.workflow.all_posts import saved_labels
 
 POSTS, SAMPLE = 3000, 1000
 SAYS_SO = "These 1,000 posts are a random sample of 3,000"
@@ -107,7 +108,7 @@ def test_checks_keep_the_usual_limit(file, tmp_path, monkeypatch):
     assert "limit of 2,999" in command("emotions", file, "--checked", "feeling", "--out", tmp_path / "out", code=2)
 
 
-def test_trends_count_all_posts_and_allow_for_authors_and_copies(file, run, tmp_path, monkeypatch):
+def test_trends_count_all_posts_and_allow_for_authors_and_copies(file, run, tmp_path):
     command("trends", run, "--period", "month", "--out", tmp_path / "saved")
     command("trends", run, file, "--period", "month", "--out", tmp_path / "one piece")
     assert files(tmp_path / "saved") == files(tmp_path / "one piece")
@@ -115,8 +116,9 @@ def test_trends_count_all_posts_and_allow_for_authors_and_copies(file, run, tmp_
     assert shares["count"].tolist() == pd.crosstab(posts["time"].str[:7], posts["topic"]).to_numpy().ravel().tolist()
     independent = 2 * 1.96 * np.sqrt(shares["pooled_share"] * (1 - shares["pooled_share"]) / shares["total"])
     assert (shares["pooled_high"] - shares["pooled_low"] > 2 * independent).all()
-    facts = json.loads((tmp_path / "saved" / "trends.json").read_text())
-    assert facts["posts"] == POSTS and f"leaves out {POSTS // 20 - 4} posts" in " ".join(facts["summary"])
+    assert json.loads((tmp_path / "saved" / "trends.json").read_text())["posts"] == POSTS
+    labels, _, _ = saved_labels(topiclab.load(run), run, "topic")
+    assert labels.originals.tolist() == [5 if row % 20 == 5 else row for row in range(POSTS)]
 
 
 def test_an_edited_run_and_other_labels_count_all_posts_of_the_files(file, run, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from tests.reading.exports import written
 from topiclab import dataset
 from topiclab.errors import InputError
 from topiclab.limits import Limits
-from topiclab.reading import ReadOptions, Upload, decoding, disk, frames, guards, read_files
+from topiclab.reading import Upload, decoding, disk, frames, guards, read_files
 
 ROWS = 900
 
@@ -36,7 +36,8 @@ TABLE = synthetic()
 ZONES = [f"2024-03-01T10:00:00+0{8 + (row == ROWS - 1)}:00" for row in range(ROWS)]
 MILLISECONDS = ["1709287200"] * 100 + ["1709287200000"] * (ROWS - 100)
 FILES = {
-    "strict": {"a.csv": csv(TABLE)},
+    "strict": {"a.csv": csv(TABLE[["time", "author", "group", "text"]])},
+    "text first": {"a.csv": csv(TABLE)},
     "gbk": {"a.tsv": csv(TABLE, delimiter="\t").encode("gb18030")},
     "untidy": {"a.csv": "My posts\n\n" + csv(TABLE) + "\n" * 300 + csv(TABLE) + '"open,25/03/2024,x,a\n'},
     "zones": {"a.csv": csv(TABLE.assign(time=ZONES))},
@@ -107,5 +108,5 @@ def test_a_full_disk_is_named(tmp_path, monkeypatch):
             raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda dir: Full(io.FileIO(dir / "cells", "w+")))
-    with in_small_parts(tmp_path), pytest.raises(InputError, match="could not be kept in .*No space left"):
-        read_files(uploads(FILES["strict"]), ReadOptions())
+    with in_small_parts(tmp_path), pytest.raises(InputError, match=r"could not be kept in .*No space left"):
+        read_files(uploads(FILES["strict"]))

@@ -14,7 +14,7 @@ from topiclab.export.tables import write_folder
 from topiclab.features.trends.question import TrendQuestion
 from topiclab.reading.disk import using_disk
 from topiclab.store.workspace import Workspace
-from topiclab.workflow.all_posts import new_labels, saved_labels
+from topiclab.workflow.all_posts import Counted, new_labels, saved_labels
 from topiclab.workflow.labelled import labels_of
 from topiclab.workflow.parts import fits_in_memory
 from topiclab.workflow.trends import find_trends
@@ -35,6 +35,7 @@ def command(
     """
     fitted = opened(run, workspace := Workspace.open())
     with using_disk(out), on_cluster(scheduler):
+        counted: Counted | None
         if read:
             posts = read()
             with options.progress_bar(is_long=not fits_in_memory(posts)) as progress:
