@@ -48,14 +48,14 @@ def command(
         checks = column_checks(dataset, columns.checked, EMOTION_SCHEME, columns.shuffled) if columns.checked else None
         is_large = not (checks or fits_in_memory(dataset))
         with options.progress_bar(is_long=is_large) as progress:
-            scoring = progress.part(0, 0.3 if checks else 0.7 if is_large else 1)
+            scoring = progress.part(0, 0.3 if checks else 0.59 if is_large else 1)
             if is_large or scheduler:
-                emotions = emotions_in_parts(subset, lexicon, reposted_text, scoring, is_whole=not is_large)
+                emotions = emotions_in_parts(subset, lexicon, reposted_text, scoring, is_large=is_large)
             else:
                 emotions = find_emotions(subset, lexicon, reposted_text=reposted_text, progress=scoring)
             if checks or from_column:
                 emotions = with_checks(emotions, checks, from_column, progress.part(0.3, 1))
-            progress(0.7 if is_large else 1, "Counting and writing")
+            progress(0.6 if is_large else 1, "Counting and writing")
             write_folder(emotions.files(period, in_parts=True), out)
     _summarise(emotions)
     click.echo(f"Wrote the emotions of {len(subset):,} posts to {out}", err=True)

@@ -31,7 +31,7 @@ from topiclab.text.subset import Subset
 from topiclab.workflow.emotions_in_parts import emotions_in_parts
 from topiclab.workflow.label import label_rows, labelled_parts
 from topiclab.workflow.labelled import KINDS, lexicon_of, require_themes
-from topiclab.workflow.parts import drawn
+from topiclab.workflow.parts import drawn, fits_in_memory
 
 FOLDER, FACTS = "all_posts", "all_posts.json"
 _LABELS = "labels.npz"
@@ -117,8 +117,8 @@ def new_labels(run: Run, dataset: Dataset, kind: str, workspace: Workspace, prog
         labels = Labels(dataset, "topic", run.topic_names, found.positions, originals=found.originals)
         labels = as_themes(labels, run, t("No theme")) if kind == "theme" else labels
     else:
-        reposted_text = Surroundings.of(run).reposted_text
-        emotions = emotions_in_parts(subset, lexicon_of(run, workspace), reposted_text, progress)
+        lexicon, reposted_text = lexicon_of(run, workspace), Surroundings.of(run).reposted_text
+        emotions = emotions_in_parts(subset, lexicon, reposted_text, progress, is_large=not fits_in_memory(dataset))
         labels = emotions.labels if kind == "emotion" else emotions.polarities
     some, rows = drawn(subset, _READ_FOR_WORDS, 0)
     return labels, subset, _among_all(prepare_like(some, preparation, run.fitted.corpus), rows)

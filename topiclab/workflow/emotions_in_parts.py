@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,32 +14,29 @@ from topiclab.text.copies_by_part import Copies, originals_across
 from topiclab.text.lexicon import Lexicon
 from topiclab.text.subset import Subset
 from topiclab.workflow.emotions import copies_read, emotions_from, is_filled
-from topiclab.workflow.parts import fits_in_memory, map_parts
+from topiclab.workflow.parts import map_parts
 
 
 def emotions_in_parts(
-    subset: Subset, lexicon: Lexicon, reposted_text: bool, progress: Progress = SILENT, *, is_whole: bool = False
+    subset: Subset, lexicon: Lexicon, reposted_text: bool, progress: Progress = SILENT, *, is_large: bool
 ) -> Emotions:
-    """As `find_emotions`. Past what fits in memory, and unless `is_whole`, it lacks the chances that checks need."""
-    is_whole = is_whole or fits_in_memory(subset.dataset)
-    shared = lexicon, reposted_text, is_whole
-    scores, has_words, copies = zip(
-        *map_parts(_score, shared, subset, progress, Message("Reading emotions"), any_size=is_whole), strict=True
+    """As `find_emotions`. If `is_large`, copies are found part by part, and the chances that checks need are lost."""
+    shared, stage = (lexicon, reposted_text, is_large), Message("Reading emotions")
+    parts, has_words, copies = zip(
+        *map_parts(_score, shared, subset, progress, stage, any_size=not is_large), strict=True
     )
-    originals = copies_read(subset.dataset, reposted_text) if is_whole else originals_across(copies)
-    return emotions_from(
-        subset, lexicon, reposted_text, EmotionScores.joined(scores), np.concatenate(has_words), originals
-    )
+    originals = originals_across(copies) if is_large else copies_read(subset.dataset, reposted_text)
+    words = score_texts(subset.dataset.part(slice(1)).text_array, lexicon).vocabulary
+    scores = EmotionScores.joined(parts, words)
+    return emotions_from(subset, lexicon, reposted_text, scores, np.concatenate(has_words), originals)
 
 
 def _score(
     shared: tuple[Lexicon, bool, bool], part: Subset, _: Progress
 ) -> tuple[EmotionScores, np.ndarray, Copies | None]:
-    lexicon, reposted_text, is_whole = shared
+    lexicon, reposted_text, is_large = shared
     texts = texts_to_read(part.dataset, reposted_text)
-    scores, has_words = score_texts(part.emptied(texts), lexicon), part.holds & is_filled(texts)
-    if is_whole:
-        return scores, has_words, None
-    # The scores are rounded, so they are written alike at half the size.
-    scores = dataclasses.replace(scores, scores=scores.scores.astype(np.float32), chances=scores.chances[:, :0])
-    return scores, has_words, Copies.in_texts(texts)
+    found = replace(score_texts(part.emptied(texts), lexicon), vocabulary=())  # It weighs more than the scores.
+    if is_large:  # The scores are rounded, so they are written alike at half the size.
+        found = replace(found, scores=found.scores.astype(np.float32), chances=np.empty((len(texts), 0)))
+    return found, part.holds & is_filled(texts), Copies.in_texts(texts) if is_large else None

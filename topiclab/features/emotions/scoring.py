@@ -46,12 +46,11 @@ class EmotionScores:
     vocabulary: tuple[str, ...]
 
     @classmethod
-    def joined(cls, parts: Sequence[EmotionScores]) -> EmotionScores:
-        scores, chances, labels = map(
-            np.concatenate, zip(*((p.scores, p.chances, p.labels) for p in parts), strict=True)
-        )
+    def joined(cls, parts: Sequence[EmotionScores], vocabulary: tuple[str, ...]) -> EmotionScores:
+        arrays = zip(*((part.scores, part.chances, part.labels) for part in parts), strict=True)
+        scores, chances, labels = map(np.concatenate, arrays)
         mentions = Mentions.joined([part.mentions for part in parts], [len(part.labels) for part in parts])
-        return cls(scores, chances, labels, mentions, parts[0].vocabulary)
+        return cls(scores, chances, labels, mentions, vocabulary)
 
     def part(self, rows: slice) -> EmotionScores:
         found = self.mentions.where(slice(*np.searchsorted(self.mentions.posts, [rows.start, rows.stop])))
