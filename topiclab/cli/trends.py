@@ -16,7 +16,7 @@ from topiclab.reading.disk import using_disk
 from topiclab.store.workspace import Workspace
 from topiclab.workflow.all_posts import Counted, new_labels, saved_labels
 from topiclab.workflow.labelled import labels_of
-from topiclab.workflow.parts import fits_in_memory
+from topiclab.workflow.parts import SAMPLE_POSTS, fits_in_memory
 from topiclab.workflow.trends import find_trends
 
 
@@ -45,7 +45,8 @@ def command(
         if counted:
             labels, subset, corpus = counted
             options.tell(f"Counting {len(subset):,} posts.")
-            found = find_trends(fitted, labels, asked, subset, corpus)
+            with options.progress_bar(is_long=len(subset) > SAMPLE_POSTS) as progress:
+                found = find_trends(fitted, labels, asked, subset, corpus, progress)
         else:
             found = find_trends(fitted, labels_of(fitted, of, workspace), asked)
             if fitted.dataset.is_sample:

@@ -17,6 +17,7 @@ from topiclab.features.trends.result import Trends
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.periods import suitable_period
+from topiclab.progress import SILENT, Progress
 from topiclab.run import Run
 from topiclab.text.subset import Subset
 from topiclab.version import __version__
@@ -43,7 +44,12 @@ class TrendTables(NamedTuple):
 
 
 def find_trends(
-    run: Run, labels: Labels, asked: TrendQuestion, subset: Subset | None = None, corpus: Corpus | None = None
+    run: Run,
+    labels: Labels,
+    asked: TrendQuestion,
+    subset: Subset | None = None,
+    corpus: Corpus | None = None,
+    progress: Progress = SILENT,
 ) -> TrendTables:
     """`subset` and `corpus` are those of the labelled posts, if these are not the run's own."""
     if subset is None:
@@ -51,9 +57,11 @@ def find_trends(
     looks = looks_of(labels, run)
     period = asked.period or suitable_period(subset.times)
     trends = Trends(labels, subset, subset.periods(period), asked.hold_mix, corpus, run.glossary)
+    progress(0, "Judging changes")
     notes = [*trends.notes, *subset.notes_on_dates, *subset.dataset.sample_notes]
     summary = [*wording.listed(trends.findings, looks), *trends.breaks["sentence"], *notes]
     summary.insert(0, wording.headline(trends.changes))
+    progress(0.85, "Counting shares")
     printed = wording.printed_changes(trends.changes, looks)
     latex, event = {"trends": latex_table(printed, printed.columns[:3], notes)}, None
     if asked.event:
