@@ -80,6 +80,16 @@ def test_parquet_keeps_ids_and_the_clock(read):
     assert (str(dataset.times[0]), dataset.utc_offsets[0]) == ("2024-01-01T01:00:00", 480)
 
 
+@pytest.mark.parametrize("zone", [None, "UTC", "America/New_York", "+05:30"])
+@pytest.mark.parametrize("second", ["08", "08.25"])
+def test_parquet_cells_are_written_as_python_writes_them(read, zone, second):
+    times = pd.to_datetime([f"2024-01-06 10:35:{second}", "2050-07-06 00:00:00", None], format="mixed")
+    times, ids = times.tz_localize(zone), pd.array([2**63 - 1, -5, None])
+    table = read(parquet(text=["a b"] * 3, time=times, id=ids), "a.parquet").table
+    assert table["time"].tolist() == [str(times[0]), str(times[1]), ""]
+    assert table["id"].tolist() == ["9223372036854775807", "-5", ""]
+
+
 def test_a_frame_keeps_its_index():
     columns = {0: ["a b c", None, "d e f"], "n": [1, 2, None], "when": pd.to_datetime(["2024-01-02", None, None])}
     dataset = read_frame(pd.DataFrame(columns, index=["x", "y", "x"]))

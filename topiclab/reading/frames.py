@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from topiclab.errors import InputError
 from topiclab.reading import guards
@@ -28,8 +30,19 @@ def frame_table(name: str, frame: pd.DataFrame) -> Table:
 def _as_text(column: pd.Series) -> pa.Array | pa.ChunkedArray:
     if pd.api.types.is_string_dtype(column.dtype) and column.dtype != object:
         return pa.array(column).cast(TEXT).fill_null("")
+    if isinstance(column.dtype, pd.ArrowDtype) and (written := _written_at_once(pa.array(column))) is not None:
+        return written.cast(TEXT).fill_null("")
     missing = column.isna().to_numpy()
     return text_array(["" if gap else _cell(value) for value, gap in zip(column.tolist(), missing, strict=True)])
+
+
+def _written_at_once(values: pa.Array) -> pa.Array | None:
+    """Whole numbers and times as `_cell` writes them, many times faster."""
+    if pa.types.is_timestamp(values.type):
+        with contextlib.suppress(pa.ArrowInvalid):  # Parts of a second, or a zone that Arrow lacks.
+            seconds = values.cast(pa.timestamp("s", values.type.tz))
+            return pc.strftime(seconds, "%Y-%m-%d %H:%M:%S" + "%Ez" * bool(values.type.tz))
+    return values if pa.types.is_integer(values.type) else None
 
 
 def _cell(value: Any) -> str:
