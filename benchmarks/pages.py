@@ -117,7 +117,7 @@ def walk_again(page: Page) -> Iterator[tuple[str, float]]:
         yield f"After a restart, {link.inner_text().splitlines()[-1]}", click(page, link)
     click(page, links.nth(1))
     start = time.perf_counter()
-    click(page, page.get_by_test_id("stButtonGroup").locator("visible=true").get_by_role("button").first)
+    click(page, page.get_by_test_id("stButtonGroup").locator("button:visible").first)
     yield "A new stop word", time.perf_counter() - start
     yield "Fit again", fit(page)
 

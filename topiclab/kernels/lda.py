@@ -221,7 +221,7 @@ def _sweep(
     for topic in range(len(totals)):
         inverses[topic] = np.float32(1) / np.float32(totals[topic])
 
-    def tally(token: np.uint64, change: np.float32) -> None:
+    def tally(token: int, change: np.float32) -> None:
         topic = topics[token]
         in_post, in_word = posts[token] * width + topic, rows[token] * width + topic
         # Rounding can leave a count a little below 0.

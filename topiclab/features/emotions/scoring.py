@@ -83,7 +83,8 @@ def score_texts(
 
     found = dict(cached(cache, "emotions", texts, [lexicon.digest, lexicon.scorer], work))
     mentions = Mentions(*map(found.pop, Mentions._fields))
-    return EmotionScores(**found | {"vocabulary": tuple(found["vocabulary"])}, mentions=mentions)
+    vocabulary = tuple(found.pop("vocabulary"))
+    return EmotionScores(**found, mentions=mentions, vocabulary=vocabulary)
 
 
 def is_known(word: str, lexicon: Lexicon) -> bool:
