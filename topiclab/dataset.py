@@ -53,7 +53,7 @@ class Dataset:
     not_held: Mapping[str, int] = field(default_factory=dict)
     """Of some posts taken from a large file: reason → number of its other posts."""
     cache: Path | None = None
-    """A folder where its emotions and copies may be kept."""
+    """A folder where what is worked out from its texts may be kept."""
 
     def __len__(self) -> int:
         return len(self.table)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,8 +13,11 @@ from topiclab.dataset import Dataset, kept_with_dataset
 from topiclab.errors import InputError
 from topiclab.models.fusion.features import learn_features, with_characters, word_parts
 from topiclab.progress import SILENT, Progress
+from topiclab.store.cache import cached
 from topiclab.text import Preparation, prepare
 from topiclab.vectors.posts import DIMENSIONS, PostSpace
+
+_CSR = "data", "indices", "indptr"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,16 @@ class PostFeatures:
 @kept_with_dataset
 def post_features(dataset: Dataset, reposted_text: bool, progress: Progress = SILENT) -> PostFeatures:
     """The slow part of teaching. The user's preparation has no say, so that it cannot change a checked share."""
+
+    def work() -> dict[str, Any]:
+        found = _learned(dataset, reposted_text, progress)
+        return {"vectors": found.vectors, **{name: getattr(found.words, name) for name in (*_CSR, "shape")}}
+
+    kept = cached(dataset.cache, "features", dataset.text_array, [reposted_text], work)
+    return PostFeatures(kept["vectors"], sparse.csr_array(tuple(kept[name] for name in _CSR), tuple(kept["shape"])))
+
+
+def _learned(dataset: Dataset, reposted_text: bool, progress: Progress) -> PostFeatures:
     preparation = Preparation(
         reposts="chain" if reposted_text else "own",
         one_character_words="all",

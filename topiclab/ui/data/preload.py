@@ -28,13 +28,14 @@ def preload() -> None:
     work: list[Callable[[], object]] = []
     with suppress(InputError):  # the page has said what is wrong with the subset
         if is_cheap:
+            work += state.loading()
             work.append(emotion_state.scoring(state.subset(), item))
             work.append(partial(has_own_words, dataset, emotion_state.reads_reposted_text()))
     add_script_run_ctx(threading.Thread(target=_load, args=[work], daemon=True)).start()
 
 
 def _load(work: list[Callable[[], object]]) -> None:
-    for library in ("wordcloud", "pyLDAvis"):
-        importlib.import_module(library)
     for step in work:
-        step()
+        with suppress(InputError):  # the page that needs it will say so
+            step()
+    importlib.import_module("wordcloud")

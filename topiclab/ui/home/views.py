@@ -1,7 +1,10 @@
 """What topiclab is, and a demo in one click. Nothing imported at the top may load pandas or numba."""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from topiclab.errors import InputError
 from topiclab.language.translate import t
 from topiclab.ui.shell.frame import page
 
@@ -37,6 +40,7 @@ def show_page() -> None:
 
     # The page is drawn before the numerical libraries load.
     from topiclab.models import DEFAULT_MODEL
+    from topiclab.ui.data.preload import preload
     from topiclab.ui.shell import state, work
     from topiclab.workflow.demo import demo_dataset
 
@@ -45,3 +49,5 @@ def show_page() -> None:
             state.use_dataset(demo_dataset(clicked[0]))
             work.start_fit(DEFAULT_MODEL, {})
         work.follow_fit()
+    with suppress(InputError):  # Damaged posts are named on the pages that show them.
+        preload()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
@@ -211,6 +212,11 @@ def show_first_step() -> None:
     else:
         st.info(t("There are no topics yet. Fit a model first."))
         st.page_link(page("model"), label=t("Fit a model"))
+
+
+def loading() -> list[Callable[[], object]]:
+    """The cached work behind `run`, bound to this visitor, so that another thread can do it beforehand."""
+    return [partial(_edited, workspace().root, item, run_key(item))] if (item := run_id()) else []
 
 
 @st.cache_resource(max_entries=3, show_spinner=False)
