@@ -40,16 +40,17 @@ print(f"{max(topics) + 1} topics, {topics.count(-1) / len(topics):.0%} outliers"
 """
 
 
-def timed(*arguments: object) -> tuple[float, float, str]:
+def timed(*arguments: object, folder: Path | None = None) -> tuple[float, float, str]:
     """The seconds, peak gigabytes and output of Python run with these arguments in an empty workspace.
 
-    The memory is the resident size of it and all its processes together, read 20 times a second.
+    The memory is the resident size of it and all its processes together, read 20 times a second. A topiclab in
+    `folder` is used in place of the installed one.
     """
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as output:
         command = [sys.executable, *(str(argument).replace("{home}", home) for argument in arguments)]
         start, peak = time.perf_counter(), 0
         environment = os.environ | {"TOPICLAB_HOME": home}
-        process = psutil.Popen(command, env=environment, stdout=output, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(command, cwd=folder, env=environment, stdout=output, stderr=subprocess.DEVNULL)
         watcher = threading.Thread(target=process.wait)
         watcher.start()
         while watcher.is_alive():
