@@ -14,7 +14,7 @@ from topiclab.cli import topiclab as cli
 from topiclab.export.methods import methods_of
 from topiclab.reading import disk
 from topiclab.workflow import parts
-from topiclab.workflow.all_posts import saved_labels
+from topiclab.workflow.all_labels import saved_labels
 
 POSTS, SAMPLE = 3000, 1000
 SAYS_SO = "These 1,000 posts are a random sample of 3,000"

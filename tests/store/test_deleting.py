@@ -35,7 +35,7 @@ def workspace(planted_posts):
     for _ in range(2):
         workspace.add_run(topiclab.fit(dataset, "lda", topics=2, sweeps=1, cache=str(workspace.cache)))
     encode_a_post(workspace)
-    assert len(files_in(workspace.cache)) == 2
+    assert {path.name for path in workspace.cache.iterdir()} == {"texts", "corpora", "tokens", "embeddings"}
     return workspace
 
 
@@ -45,8 +45,12 @@ def encode_a_post(workspace):
 
 def test_deleting_posts_deletes_their_words_and_embeddings(workspace):
     first, second = workspace.runs()
+    kept = files_in(workspace.cache)
+    assert len(kept) == 4
     workspace.delete("runs", first)
-    assert len(files_in(workspace.cache)) == 2, "the posts are still here, so the cache is worth keeping"
+    assert files_in(workspace.cache) == kept, (
+        "the posts are still here, so the cache is worth keeping"
+    )
     workspace.delete("datasets", *workspace.datasets())
     assert not files_in(workspace.cache)
     encode_a_post(workspace)

@@ -14,7 +14,7 @@ from topiclab.export.tables import write_folder
 from topiclab.features.trends.question import TrendQuestion
 from topiclab.reading.disk import using_disk
 from topiclab.store.workspace import Workspace
-from topiclab.workflow.all_posts import Counted, new_labels, saved_labels
+from topiclab.workflow.all_labels import Counted, new_labels, saved_labels
 from topiclab.workflow.labelled import labels_of
 from topiclab.workflow.parts import SAMPLE_POSTS, fits_in_memory
 from topiclab.workflow.trends import find_trends

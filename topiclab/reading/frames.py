@@ -38,10 +38,11 @@ def _as_text(column: pd.Series) -> pa.Array | pa.ChunkedArray:
 
 def _written_at_once(values: pa.Array) -> pa.Array | None:
     """Whole numbers and times as `_cell` writes them, many times faster."""
-    if pa.types.is_timestamp(values.type):
-        with contextlib.suppress(pa.ArrowInvalid):  # Parts of a second, or a zone that Arrow lacks.
-            seconds = values.cast(pa.timestamp("s", values.type.tz))
-            return pc.strftime(seconds, "%Y-%m-%d %H:%M:%S" + "%Ez" * bool(values.type.tz))
+    # Arrow knows no summer time after 2037, so zones that are named for a place are left to Python.
+    if pa.types.is_timestamp(values.type) and ((zone := values.type.tz) in (None, "UTC") or zone[0] in "+-"):
+        with contextlib.suppress(pa.ArrowInvalid):  # Parts of a second.
+            seconds = values.cast(pa.timestamp("s", zone))
+            return pc.strftime(seconds, "%Y-%m-%d %H:%M:%S" + "%Ez" * bool(zone))
     return values if pa.types.is_integer(values.type) else None
 
 
