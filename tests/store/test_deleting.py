@@ -48,9 +48,7 @@ def test_deleting_posts_deletes_their_words_and_embeddings(workspace):
     kept = files_in(workspace.cache)
     assert len(kept) == 4
     workspace.delete("runs", first)
-    assert files_in(workspace.cache) == kept, (
-        "the posts are still here, so the cache is worth keeping"
-    )
+    assert files_in(workspace.cache) == kept, "the posts are still here, so the cache is worth keeping"
     workspace.delete("datasets", *workspace.datasets())
     assert not files_in(workspace.cache)
     encode_a_post(workspace)
