@@ -85,6 +85,11 @@ class Dataset:
         return not np.isnat(self.times).all()
 
     @property
+    def skipped_fates(self) -> dict[str, int]:
+        """`skipped`, as lines in an account of what became of each row."""
+        return {Message("not a post: {reason}").format(reason=reason): count for reason, count in self.skipped.items()}
+
+    @property
     def is_sample(self) -> bool:
         return NOT_SAMPLED in self.not_held
 

@@ -103,7 +103,7 @@ def _account(dataset: Dataset, corpus: Corpus, result: TopicResult) -> dict[str,
         OUTLIER: (~has_topic).sum(),
         **{reason: len(rows) for reason, rows in corpus.left_out.items()},
         **dataset.not_held,
-        **{Message("not a post: {reason}").format(reason=reason): count for reason, count in dataset.skipped.items()},
+        **dataset.skipped_fates,
     }
     return {fate: int(count) for fate, count in fates.items() if count}
 

@@ -48,9 +48,7 @@ class AllPosts:
     def fates(self) -> dict[str, int]:
         """What became of each row of the source."""
         reasons = self.topics["left_out"].value_counts().to_dict()
-        skipped = self.subset.dataset.skipped.items()
-        others = {Message("not a post: {reason}").format(reason=reason): count for reason, count in skipped}
-        fates = {Message("given a topic"): reasons.pop("", 0), **reasons, **others}
+        fates = {Message("given a topic"): reasons.pop("", 0), **reasons, **self.subset.dataset.skipped_fates}
         return {fate: int(count) for fate, count in fates.items() if count}
 
     def write(self, folder: Path, fitted_rows: np.ndarray, progress: Progress = SILENT) -> pd.DataFrame:

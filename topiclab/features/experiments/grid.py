@@ -55,8 +55,7 @@ class Period(NamedTuple):
     def of(self, dataset: Dataset) -> Dataset:
         times = dataset.times
         rows = np.flatnonzero((times >= np.datetime64(self.first_day)) & (times < np.datetime64(self.last_day) + 1))
-        own = {"table": dataset.table.iloc[rows], "times": times[rows], "utc_offsets": dataset.utc_offsets[rows]}
-        return replace(dataset, name=f"{dataset.name}, {self.name}", skipped={}, notes=(), not_held={}, **own)
+        return replace(dataset.part(rows), name=f"{dataset.name}, {self.name}", skipped={}, notes=(), not_held={})
 
 
 def each_period(subset: Subset, period: str) -> list[Period]:
