@@ -1,4 +1,4 @@
-"""The first page: what topiclab is, and a demo in one click."""
+"""The first page: what topiclab finds, and a demo in one click."""
 
 import streamlit as st
 

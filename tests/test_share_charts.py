@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topiclab.charts.shares import share_panels, stacked_shares, total_bars
+from topiclab.charts.shares import share_panels, shares_over_time, stacked_shares, total_bars, with_short_names
 from topiclab.charts.style import Look
 from topiclab.correction import Evidence
 from topiclab.labels import Labels
@@ -29,6 +29,32 @@ def test_neither_a_large_category_nor_a_stray_post_flattens_a_panel():
     assert rare.y == pytest.approx([0.02, 0.02, np.nan], nan_ok=True)
     assert (stray.mode, list(stray.y), list(stray.marker.symbol)) == ("markers", [1], ["circle-open"])
     assert figure.layout.annotations[0].text == "<b>&lt;b&gt;common</b>"
+
+
+def test_a_panel_holds_the_whole_band_of_its_peak():
+    times = [f"2020-{month:02}-10" for month in range(1, 9) for _ in range(40)]
+    posts = read_frame(pd.DataFrame({"text": "a post", "time": times}))
+    labels = Labels(posts, "code", list(LOOKS), (np.arange(320) < 10).astype(int))
+    figure = share_panels(labels.shares(split_periods(posts.times, "month")), LOOKS)
+    assert figure.layout.yaxis2.range[1] == pytest.approx(1.08 * 0.4019, abs=1e-3)  # Wilson's interval of 10 in 40
+
+
+def test_lines_drawn_together_have_one_band_at_most():
+    labels, months = monthly()
+
+    def bands(**options):
+        figure = shares_over_time(labels.shares(months), LOOKS, **options)
+        return [band.legendgroup for band in figure.select_traces({"fill": "toself"})]
+
+    assert (bands(), bands(banded="rare"), bands(banded="rare", counts=True)) == ([], ["rare"], [])
+
+
+def test_names_that_are_alike_when_shortened_keep_their_own_bars():
+    labels, _ = monthly()
+    groups = Labels(labels.dataset, "group", [f"<a> name that is long {n}" for n in "12"], np.arange(1001) % 2)
+    figure = with_short_names(stacked_shares(labels.shares(groups), LOOKS, "group"), groups.names)
+    assert list(figure.layout.yaxis.tickvals) == list(figure.data[0].y) and len(set(figure.data[0].y)) == 2
+    assert set(figure.layout.yaxis.ticktext) == {"&lt;a&gt; name that is …"}
 
 
 def test_periods_among_some_posts_count_only_those():

@@ -6,21 +6,33 @@ import functools
 import html
 import io
 import re
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from topiclab.charts.font import PRINT_FAMILY, font_face, pillow_font
-from topiclab.charts.style import COLORS
 
 _PRINT_DPI = 600
 _PRINT_PIXELS = 3600
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+_SLATE = "#66809b"
+_FADED, _MOST_FADED = (128, 132, 138), 0.6
+
+
+class Inked(dict[str, float]):
+    """Words and their weights, to be drawn in their category's colour. Other words get one that no topic has."""
+
+    def __init__(self, weights: Mapping[str, float], ink: str) -> None:
+        super().__init__(weights)
+        self.ink = ink
+
+
+def ink_of(weights: Mapping[str, float]) -> str:
+    return weights.ink if isinstance(weights, Inked) else _SLATE
 
 
 def cloud_png(weights: Mapping[str, float], *, width: int = 450, height: int = 280, scale: int = 2) -> bytes | None:
     """A PNG with a clear background, `scale` times the size at which it is laid out; None without words."""
-    if (cloud := _lay_out(weights, width, height)) is None:
+    if (cloud := _lay_out(weights, ink_of(weights), width, height)) is None:
         return None
     cloud.scale, image = scale, io.BytesIO()
     cloud.to_image().save(image, "PNG", compress_level=2)
@@ -35,7 +47,7 @@ def printed_cloud_png(
 
     scale = pixels / width
     image, file = Image.new("RGB", (pixels, round(height * scale)), "white"), io.BytesIO()
-    for word, size, x, y, ink in _placed_words(tuple(weights.items()), width, height):
+    for word, size, x, y, ink in _placed_words(tuple(weights.items()), ink_of(weights), width, height):
         font = ImageFont.truetype(pillow_font(), size * scale)
         ImageDraw.Draw(image).text((x * scale, y * scale), word, ink, font, anchor="ls")
     image.save(file, "PNG", compress_level=3, dpi=(_PRINT_DPI, _PRINT_DPI))
@@ -46,7 +58,7 @@ def cloud_svg(weights: Mapping[str, float], *, width: int = 450, height: int = 2
     """On white. Leave out the font only for a page that embeds it."""
     words = "".join(
         f'<text x="{x}" y="{y}" font-size="{size}" fill="{ink}">{html.escape(_NOT_IN_XML.sub(" ", word))}</text>'
-        for word, size, x, y, ink in _placed_words(tuple(weights.items()), width, height)
+        for word, size, x, y, ink in _placed_words(tuple(weights.items()), ink_of(weights), width, height)
     )
     style = f"<style>{font_face(''.join(weights))}</style>" if with_font else ""
     return (
@@ -56,24 +68,25 @@ def cloud_svg(weights: Mapping[str, float], *, width: int = 450, height: int = 2
 
 
 @functools.lru_cache(256)  # A report's clouds are drawn for the page, and again for Word.
-def _placed_words(weights: tuple, width: int, height: int) -> list[tuple[str, int, int, int, str]]:
+def _placed_words(weights: tuple, ink: str, width: int, height: int) -> list[tuple[str, int, int, int, str]]:
     """Each word with its size, the start of its baseline and its colour."""
     from PIL import ImageFont
 
-    cloud, placed = _lay_out(dict(weights), width, height), []
-    for (word, _), size, (top, left), _, ink in cloud.layout_ if cloud else ():
+    cloud, placed = _lay_out(dict(weights), ink, width, height), []
+    for (word, _), size, (top, left), _, shade in cloud.layout_ if cloud else ():
         # wordcloud gives the corner of the word's ink.
         before, above, *_ = ImageFont.truetype(pillow_font(), size).getbbox(word, anchor="ls")
-        placed.append((word, size, int(left - before), int(top - above), ink))
+        placed.append((word, size, int(left - before), int(top - above), shade))
     return placed
 
 
-def _lay_out(weights: Mapping[str, float], width: int, height: int) -> Any:
+def _lay_out(weights: Mapping[str, float], ink: str, width: int, height: int) -> Any:
     from wordcloud import WordCloud
 
     words = {" ".join(word.split()): weight for word, weight in weights.items() if weight > 0}
     if not words:
         return None
+    shades = _shades(words, ink)
     cloud = WordCloud(
         font_path=pillow_font(),
         width=width,
@@ -89,9 +102,20 @@ def _lay_out(weights: Mapping[str, float], width: int, height: int) -> Any:
         font_step=2,
         relative_scaling=0.5,
         random_state=0,
-        color_func=lambda word, **_: COLORS[zlib.crc32(word.encode()) % 6],
+        margin=4,
+        color_func=lambda word, **_: shades[word],
     )
     return cloud.generate_from_frequencies(words)
+
+
+def _shades(words: Mapping[str, float], ink: str) -> dict[str, str]:
+    """The ink itself for the heaviest word. The others go towards a grey that reads on a light and on a dark page."""
+    ranked, pairs = sorted(words, key=lambda word: -words[word]), list(zip(bytes.fromhex(ink[1:]), _FADED, strict=True))
+
+    def shade(part: float) -> str:
+        return "#" + bytes(round(own + part * (grey - own)) for own, grey in pairs).hex()
+
+    return {word: shade(_MOST_FADED * rank / len(ranked)) for rank, word in enumerate(ranked)}
 
 
 def _width_in_ems(word: str) -> float:

@@ -14,6 +14,7 @@ from topiclab.charts.style import (
     FIRST_ON_TOP,
     GREY,
     LEGEND_ABOVE,
+    ON_BARS,
     Look,
     Looks,
     new_figure,
@@ -23,14 +24,20 @@ from topiclab.charts.style import (
 )
 from topiclab.correction import BORROWED, CHECKED, UNCHECKED
 from topiclab.language.message import Message
-from topiclab.language.prose import clauses
+from topiclab.language.prose import clauses, paragraph
 from topiclab.language.translate import t
 from topiclab.periods import FEWEST_POSTS, period_middles, period_stops
 
-PANELS_CAPTION = Message("Shares of each period's posts, with 95% intervals. Each panel has its own scale.")
-_MOST_MARKERS = 80
+PANELS_CAPTION = Message(
+    "Shares of each period's posts, with 95% intervals. Each panel has its own scale, and a band that reaches the top "
+    "goes on above it."
+)
+_MOST_MARKERS, _MOST_LARGE_MARKERS = 80, 24
+_HIGHEST_BAND = 4
+"""In peaks of its line, which a higher one would flatten."""
+_NARROW_NAME = 18
 _MOST_TICKS = 14
-_PANEL, _ABOVE_PANEL, _REMARK = 96, 34, 20  # pixels
+_PANEL, _ABOVE_PANEL, _REMARK = 100, 42, 18  # pixels
 _BETWEEN_COLUMNS = 0.12
 _TITLE_WIDTH = 48
 """Of a panel as wide as a narrow figure, in Latin letters."""
@@ -45,11 +52,13 @@ def value_title(table: pd.DataFrame, counts: bool = False) -> str:
     return t("Share of posts, unchecked") if (table["basis"] == UNCHECKED).all() else t("Share of posts, corrected")
 
 
-def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False, intervals: bool = True) -> go.Figure:
-    """A line for each category, over a strip of post counts."""
+def shares_over_time(
+    table: pd.DataFrame, looks: Looks, *, counts: bool = False, banded: str | None = None
+) -> go.Figure:
+    """A line for each category, over a strip of post counts. Bands hide each other, so only one has its own."""
     figure = new_figure(
         500,
-        xaxis={"type": "date", "anchor": "y2", "ticklabelmode": "period"},
+        xaxis={"type": "date", "anchor": "y2", "ticklabelmode": "period", "showgrid": True},
         yaxis={
             "domain": [0.22, 1],
             "title": value_title(table, counts),
@@ -61,9 +70,9 @@ def shares_over_time(table: pd.DataFrame, looks: Looks, *, counts: bool = False,
     )
     for category, look in looks.items():
         rows = table[table["category"] == category]
-        if intervals and not counts:
-            figure.add_trace(_band(rows, look))
-        figure.add_traces([_line(rows, look, "count" if counts else "share"), *(() if counts else _pooled(rows, look))])
+        if category == banded and not counts:
+            figure.add_traces([_band(rows, look), *_pooled(rows, look)])
+        figure.add_trace(_line(rows, look, "count" if counts else "share"))
     _add_post_counts(figure, table.drop_duplicates("period"), yaxis="y2")
     return figure
 
@@ -116,6 +125,7 @@ def _empty_panels(
         layout[f"xaxis{x}"] = {
             "type": "date",
             "ticklabelmode": "period",
+            "showgrid": True,  # A year's name stands at its middle, and without lines is taken for its start.
             "domain": [column * width, min((column + 1) * width - _BETWEEN_COLUMNS, 1)],
             "anchor": f"y{y}",  # in the end, the column's lowest panel
             "matches": "x" if column else None,
@@ -132,7 +142,7 @@ def _empty_panels(
 
 
 def _share_traces(rows: pd.DataFrame, look: Look) -> tuple[list[go.Scatter], float]:
-    """With the top of a scale that holds the line and most of its band. Periods of few posts are faint dots."""
+    """With the top of a scale that holds the line and its band. Periods of few posts are faint dots."""
     is_few = (rows["total"] < FEWEST_POSTS) & ((rows["total"] >= FEWEST_POSTS).sum() > 1)
     lines = rows.columns.intersection(["share", "pooled_share"])
     steady = rows.assign(**rows[lines].mask(is_few))
@@ -140,7 +150,8 @@ def _share_traces(rows: pd.DataFrame, look: Look) -> tuple[list[go.Scatter], flo
     if len(few := rows[is_few & (rows["total"] > 0)]):
         traces.append(_line(few, look, "share").update(mode="markers", opacity=0.4, marker_size=5))
     peak = steady[lines].max(axis=None)
-    band = min(rows["high"][~is_few].quantile(0.75), 2.5 * peak)  # a wide one must not flatten the line either
+    highs, limit = rows["high"][~is_few], _HIGHEST_BAND * peak
+    band = highs[highs <= limit].max() if (highs <= limit).any() else limit
     return traces, float(np.nanmax([peak, band, 0.01]))
 
 
@@ -155,6 +166,7 @@ def shortened(title: str, width: int = _TITLE_WIDTH) -> str:
 
 def _line(rows: pd.DataFrame, look: Look, value: str) -> go.Scatter:
     alone = rows["share"].shift(1).isna() & rows["share"].shift(-1).isna()
+    size = 7 if len(rows) <= _MOST_LARGE_MARKERS else 5
     return go.Scatter(
         x=period_middles(rows),
         y=rows[value],
@@ -164,7 +176,7 @@ def _line(rows: pd.DataFrame, look: Look, value: str) -> go.Scatter:
         line={"color": look.color, "width": 2},
         cliponaxis=False,
         marker={
-            "size": np.where(alone | (len(rows) <= _MOST_MARKERS), 7, 2),
+            "size": np.where(alone | (len(rows) <= _MOST_MARKERS), size, 2),
             "symbol": np.where(rows["partial"], "circle-open", "circle"),
             "line_width": np.where(rows["partial"], 2, 0),
         },
@@ -181,14 +193,14 @@ def _pooled(rows: pd.DataFrame, look: Look) -> list[go.Scatter]:
     return [go.Scatter(x=period_middles(rows), y=rows["pooled_share"], line=line, **marks, **shown)]
 
 
-def pooled_note(table: pd.DataFrame) -> str:
+def pooled_note(table: pd.DataFrame, is_drawn: bool = True) -> str:
     """For a caption."""
     if "pooled_share" not in table:
         return ""
-    return t(
-        "A solid line counts a flood of copies once, and holds constant who posts if authors or groups allow that. "
-        "A dotted one pools all posts."
+    held = t(
+        "A solid line counts a flood of copies once, and holds constant who posts if authors or groups allow that."
     )
+    return paragraph([held, t("A dotted one pools all posts.")]) if is_drawn else held
 
 
 def posts_over_time(periods: pd.DataFrame) -> go.Figure:
@@ -262,6 +274,12 @@ def stacked_shares(table: pd.DataFrame, looks: Looks, column: str) -> go.Figure:
     return figure
 
 
+def with_short_names(figure: go.Figure, names: Sequence[str]) -> go.Figure:
+    """For a phone, on which the names of the rows would leave the bars no room. Hovers keep them whole."""
+    texts = [plain(shortened(name, _NARROW_NAME)) for name in names]
+    return figure.update_yaxes(tickvals=[*map(plain, names)], ticktext=texts)
+
+
 def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
     """A bar and its interval for each row."""
     axis = {"title": value_title(totals), "tickformat": ".1~%"}
@@ -273,7 +291,7 @@ def total_bars(totals: pd.DataFrame, looks: Looks) -> go.Figure:
         y=[_with_count(title, row) for title, row in zip(titles, rows, strict=True)],
         orientation="h",
         marker_color=colors,
-        error_x=whiskers(totals, "share", width=3),
+        error_x=whiskers(totals, "share", width=3, color=ON_BARS),
         customdata=totals.assign(bin="")[["bin", "category"]],
         hovertext=[_hover(row, title) for title, row in zip(titles, rows, strict=True)],
         hoverinfo="text",
@@ -340,7 +358,7 @@ def _band(rows: pd.DataFrame, look: Look) -> go.Scatter:
         mode="lines",
         line_width=0,
         fill="toself",
-        fillcolor=translucent(look.color, 0.15),
+        fillcolor=translucent(look.color, 0.2),
         legendgroup=plain(look.title),
         showlegend=False,
         hoverinfo="skip",

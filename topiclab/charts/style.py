@@ -15,6 +15,8 @@ COLORS = (
     *("#6a8fe8", "#c99a12", "#6fb045", "#b0437a", "#5f5fb8", "#e5735f", "#3c8d8d", "#b58ad6", "#8a8f4a", "#5fa8d3"),
 )
 GREY = "#9aa3ab"
+ON_BARS = "#646c75"
+"""For whiskers. Plotly's own are lost on a dark page."""
 LEGEND_ABOVE = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
 FIRST_ON_TOP = {"type": "category", "autorange": "reversed"}
 

@@ -16,7 +16,7 @@ from topiclab.store.workspace import Workspace
 def monthly_chart():
     posts = read_frame(pd.DataFrame({"text": "a post", "time": ["2020-01-10", "2020-02-10", "2020-03-10"]}))
     table = Labels(posts, "topic", ["a"], np.zeros(3, int)).shares(split_periods(posts.times, "month"))
-    figure = shares_over_time(table, {"a": Look("a", "#2b7bba")})
+    figure = shares_over_time(table, {"a": Look("a", "#2b7bba")}, banded="a")
     return figure, time_span(figure, table)
 
 

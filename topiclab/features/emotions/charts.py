@@ -13,6 +13,10 @@ from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.periods import period_middles
 
+MOST_DAYS = 366
+"""More bars than these cannot be told apart."""
+_MOST_UNDER_A_LINE = 150
+
 # Blue against red, not green, for readers who cannot tell red from green.
 COLORS: dict[str, str] = {
     Message("joy"): "#e0a800",
@@ -39,7 +43,7 @@ def looks(names: Iterable[str]) -> Looks:
 
 
 def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> go.Figure:
-    """Positive posts upwards and negative ones downwards, with a line for their balance."""
+    """Positive posts upwards and negative ones downwards, with a line for their balance if it leaves them in sight."""
     value, form = ("count", ",") if counts else ("share", ".1~%")
     figure = new_figure(
         450,
@@ -58,6 +62,8 @@ def positive_against_negative(shares: pd.DataFrame, *, counts: bool = False) -> 
             marker_color=COLORS[name],
             **points(rows, t(name), "period"),
         )
+    if len(positive) > _MOST_UNDER_A_LINE:
+        return figure.update_layout(bargap=0)
     figure.add_scatter(
         x=period_middles(positive),
         y=positive[value].to_numpy() - negative[value].to_numpy(),

@@ -10,7 +10,7 @@ from topiclab.agreement import basis_note
 from topiclab.charts.section import Exhibit, Section, table_exhibit
 from topiclab.charts.shares import PANELS_CAPTION, commonest, pooled_note, printed_totals, share_panels, total_bars
 from topiclab.curves.held import Held
-from topiclab.features.emotions.charts import looks, positive_against_negative
+from topiclab.features.emotions.charts import MOST_DAYS, looks, positive_against_negative
 from topiclab.features.emotions.methods import emotions_methods
 from topiclab.features.emotions.result import Emotions
 from topiclab.labels import Labels
@@ -18,8 +18,6 @@ from topiclab.language.prose import paragraph
 from topiclab.language.translate import t
 from topiclab.periods import Periods
 from topiclab.text.lexicon import EMOTIONS
-
-_MOST_DAYS = 366
 
 
 def emotions_section(
@@ -78,7 +76,7 @@ def _trends(emotions: Emotions, held: Sequence[Held]) -> Iterator[Exhibit]:
 def _balance(emotions: Emotions, periods: Periods) -> Exhibit:
     """By day, unless the days are too many to tell apart."""
     span = (periods.table["end"].max() - periods.table["start"].min()).days
-    is_by_day = 1 < span <= _MOST_DAYS
+    is_by_day = 1 < span <= MOST_DAYS
     table = emotions.polarities.shares(emotions.subset.periods("day") if is_by_day else periods)
     caption = t(
         "Each day's positive posts above the axis, and its negative posts below. All posts are pooled."

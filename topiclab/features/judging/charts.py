@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 import plotly.graph_objects as go
 
-from topiclab.charts.style import color, new_figure, plain, whiskers
+from topiclab.charts.style import ON_BARS, color, new_figure, plain, whiskers
 from topiclab.language.translate import t
 
 
@@ -22,7 +22,7 @@ def precision_bars(precision: pd.DataFrame) -> go.Figure:
         figure.add_bar(
             x=[f"P@{n}" for n in rows["n"]],
             y=rows["precision"],
-            error_y=whiskers(rows, "precision"),
+            error_y=whiskers(rows, "precision", color=ON_BARS),
             name=plain(model),
             marker_color=color(place),
             hovertemplate="%{y:.1%}",

@@ -26,6 +26,8 @@ body {{ background: white; color: black; margin: 0; padding: 6px; width: 1230px;
 html {{ background: white; overflow: hidden; }}
 body, text, div {{ font-family: Arial, "PingFang SC", "Microsoft YaHei", topiclab-cjk, sans-serif !important; }}
 #ranking {{ font-size: 14px; line-height: 1.5; margin: -70px 30px 0; clear: both; }}
+.dot {{ opacity: 0.4 !important; }}
+.dot[style*="opacity: 0.6"] {{ opacity: 0.85 !important; stroke-width: 3px; }}
 .name {{ font-size: 12px; text-anchor: middle; pointer-events: none; }}
 .name {{ paint-order: stroke; stroke: white; stroke-width: 3px; }}
 </style>
@@ -37,7 +39,7 @@ body, text, div {{ font-family: Arial, "PingFang SC", "Microsoft YaHei", topicla
 history.replaceState = () => {{}};  // LDAvis keeps its state in the address, which a frame refuses
 new LDAvis("#map", {data});
 {naming}
-(onresize = () => document.body.style.transform = `scale(${{Math.min(1, innerWidth / 1245)}})`)();
+(onresize = () => document.body.style.transform = `scale(${{Math.min(1, innerWidth / 1245, innerHeight / 860)}})`)();
 </script>"""
 
 # The largest topics are named first. A name that would cover another shows when its circle is pointed at.
@@ -100,6 +102,10 @@ def intertopic_page(run: Run) -> str:
         ldavis = ldavis.replace("return d.topics;", "return numbers[d.topics - 1];")
         ldavis = ldavis.replace('for Topic " + topics +', 'for Topic " + numbers[topics - 1] +')
         css += '#map-topic, label[for="map-topic"] { display: none }'
+    # LDAvis paints all circles blue, and the chosen one red.
+    css += "".join(
+        f"#map-topic{place} {{ fill: {color(number - 1)} !important }}" for place, number in enumerate(numbers, 1)
+    )
     listed = [", ".join(run.topic_words(topic)) for topic in range(result.n_topics)]
     data = {"titles": json.dumps(run.topic_names), "listed": json.dumps(listed), "data": prepared.to_json()}
     data = {name: text.replace("<", "\\u003c") for name, text in data.items()}

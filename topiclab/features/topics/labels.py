@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from topiclab.charts.clouds import Inked
 from topiclab.charts.style import GREY, Look, Looks, color, looks_in_order
 from topiclab.labels import Labels
 from topiclab.result import RANKED_WORDS, leading_words, marking_weights
@@ -17,9 +18,17 @@ def topic_labels(run: Run) -> Labels:
     return Labels(run.dataset, "topic", run.topic_names, run.row_labels, originals=run.row_originals)
 
 
+def topic_color(run: Run, topic: int) -> str:
+    """It follows the topic's number, so that it outlasts edits of the others."""
+    return color(run.numbers[topic] - 1)
+
+
 def topic_looks(run: Run, topics: Iterable[int]) -> Looks:
-    """A topic's colour follows its number, so that it outlasts edits of the others."""
-    return {(name := run.topic_name(topic)): Look(name, color(run.numbers[topic] - 1)) for topic in topics}
+    return {(name := run.topic_name(topic)): Look(name, topic_color(run, topic)) for topic in topics}
+
+
+def topic_cloud(run: Run, topic: int, limit: int) -> Inked:
+    return Inked(run.topic_words(topic, limit), topic_color(run, topic))
 
 
 def theme_labels(run: Run, rest: str) -> Labels:
@@ -43,13 +52,13 @@ def theme_looks(run: Run, themes: Labels) -> Looks:
     return looks_in_order(themes.names) | {name: Look(name, GREY) for name in rest}
 
 
-def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[dict[str, float]]:
+def theme_words(run: Run, themes: Labels, limit: int = RANKED_WORDS) -> list[Inked]:
     """Each theme's words that mark its posts."""
-    corpus = run.corpus
+    corpus, looks = run.corpus, theme_looks(run, themes)
     weights = marking_weights(corpus, themes.of_post[corpus.rows], len(themes.names))
     return [
-        {corpus.vocabulary[word]: float(row[word]) for word in words}
-        for row, words in zip(weights, leading_words(weights, limit), strict=True)
+        Inked({corpus.vocabulary[word]: float(row[word]) for word in words}, looks[name].color)
+        for name, row, words in zip(themes.names, weights, leading_words(weights, limit), strict=True)
     ]
 
 

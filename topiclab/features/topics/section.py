@@ -13,7 +13,7 @@ from topiclab.charts.style import Looks
 from topiclab.curves.held import Held
 from topiclab.features.topics.flags import topic_flags
 from topiclab.features.topics.intertopic import MAX_MAP_TOPICS, map_figure, map_table
-from topiclab.features.topics.labels import theme_words, topic_labels
+from topiclab.features.topics.labels import theme_words, topic_cloud, topic_labels
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.topics.tables import typical_rows
 from topiclab.labels import Labels
@@ -105,7 +105,7 @@ def details_section(run: Run, table: pd.DataFrame, periods: Periods | None, hold
     topics = largest_topics(run, MOST_CARDS)
     facts = {"cards": list(map(card, topics))}
     exhibits = [table_exhibit("quoted_posts", pd.DataFrame(quoted, columns=["topic", "kind", "text"]))] * bool(quoted)
-    clouds = {f"cloud_topic_{run.numbers[topic]}": run.topic_words(topic, _CLOUD_WORDS) for topic in topics}
+    clouds = {f"cloud_topic_{run.numbers[topic]}": topic_cloud(run, topic, _CLOUD_WORDS) for topic in topics}
     return Section("details", t("Each topic"), exhibits, "features/topics/details.html", facts, clouds=clouds)
 
 

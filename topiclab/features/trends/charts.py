@@ -39,5 +39,11 @@ def panels_note(trends: Trends) -> str:
     """For a caption."""
     finer = t("A thin line follows the shorter periods that changes are judged by.")
     marks = t("A triangle marks a sign that the gathering changed.")
-    notes = pooled_note(trends.shares), finer * (trends.finer_shares is not None), marks * (not trends.breaks.empty)
+    cut = t("A band that reaches the top goes on above it.")
+    notes = (
+        cut,
+        pooled_note(trends.shares),
+        finer * (trends.finer_shares is not None),
+        marks * (not trends.breaks.empty),
+    )
     return " ".join(filter(None, notes))

@@ -19,15 +19,19 @@ from topiclab.workflow.emotions import has_own_words
 _MOST_POSTS = 100_000
 
 
+def is_cheap(posts: int) -> bool:
+    """Whether work on so many posts may be done unasked."""
+    return posts <= _MOST_POSTS and not access.is_classroom()
+
+
 def preload() -> None:
     item, dataset = state.dataset_id(), state.dataset()
     if item is None or dataset is None or st.session_state.get("preloaded") == item:
         return
     st.session_state["preloaded"] = item
-    is_cheap = len(dataset) <= _MOST_POSTS and not access.is_classroom()
     work: list[Callable[[], object]] = []
     with suppress(InputError):  # the page has said what is wrong with the subset
-        if is_cheap:
+        if is_cheap(len(dataset)):
             work += state.loading()
             work.append(emotion_state.scoring(state.subset(), item))
             work.append(partial(has_own_words, dataset, emotion_state.reads_reposted_text()))

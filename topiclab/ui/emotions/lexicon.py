@@ -43,6 +43,12 @@ from topiclab.ui.widgets.saved import delete_button
 _FILE = "lexicon-file"
 _ENTRIES_A_PAGE = 10
 _WIDTHS = [3, 3, 3, 3, 1.5, 2]
+# On a phone an entry takes two lines, where Streamlit would give each of its six cells one.
+_STYLE = """<style>@media (max-width: 640px) {
+.st-key-rows-lexicon [data-testid=stHorizontalBlock] { gap: 0.3rem; padding: 0.4rem 0; border-top: 1px solid #8884 }
+.st-key-rows-lexicon [data-testid=stColumn] { flex: 1 1 30%; min-width: 30% }
+.st-key-rows-lexicon [data-testid=stColumn]:is(:nth-child(2), :nth-child(3), :nth-child(4)) { order: 1 }
+}</style>"""
 
 
 def show_lexicon() -> None:
@@ -115,6 +121,7 @@ def _edit(lexicon: Lexicon) -> None:
     part = wanted.casefold()
     found = [entry for entry in lexicon.entries if part in entry.word.casefold() and (entry.muted or not only_muted)]
     found.sort(key=lambda entry: (entry.word.casefold() != part, entry.word))
+    st.html(_STYLE)
     rows = st.container(key="rows-lexicon", gap="xsmall")
     for column, heading in zip(rows.columns(_WIDTHS), _headings().values(), strict=False):
         column.caption(heading)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import numpy as np
 import streamlit as st
 
-from topiclab.features.emotions.charts import positive_against_negative
+from topiclab.features.emotions.charts import MOST_DAYS, positive_against_negative
 from topiclab.language.translate import t
 from topiclab.ui.emotions import emotion_state
 from topiclab.ui.emotions.details import EmotionSubject, show_summary
@@ -16,7 +17,7 @@ from topiclab.ui.shares.views import tabs_of
 from topiclab.ui.shell import inputs, state
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.inputs import kept
-from topiclab.ui.widgets.controls import show_tabs
+from topiclab.ui.widgets.controls import pick_periods, show_tabs
 from topiclab.ui.widgets.timechart import show_time_chart
 
 
@@ -29,17 +30,20 @@ def show_page() -> None:
 
 
 def day_by_day(subject: Subject) -> None:
-    counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_days.counts"))
-    labels, days = subject.result.polarities, subject.result.subset.periods("day")
+    labels, subset = subject.result.polarities, subject.result.subset
+    is_long = np.nanmax(subset.times) - np.nanmin(subset.times) > np.timedelta64(MOST_DAYS, "D")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        days = pick_periods(subset, f"emotion_days.{state.dataset_id()}.period") if is_long else subset.periods("day")
+        counts = inputs.toggle(t("Counts instead of shares"), kept("emotion_days.counts"))
     show_basis(subject.scheme, labels, table := labels.shares(days), counts)
     event = show_time_chart(
         positive_against_negative(table, counts=counts),
         "emotion_days",
         t(
-            "Each day's positive posts stand above the axis and its negative posts hang below it. A day with few posts "
-            "swings by chance: point at a bar for its 95% interval, and click it to see what is behind it."
+            "Positive posts stand above the axis and negative posts hang below it. All posts are pooled. A bar of few "
+            "posts swings by chance: point at it for its 95% interval, and click it to see what is behind it."
         ),
         table,
         **clickable(),
     )
-    show_behind(subject, labels, event, "emotion_days", days, t("Day"))
+    show_behind(subject, labels, event, "emotion_days", days, t("Period") if is_long else t("Day"))

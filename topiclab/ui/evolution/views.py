@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from topiclab.charts.style import color
 from topiclab.features.evolution import charts
 from topiclab.features.evolution.tables import has_windows, topic_through_windows, word_chances
 from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.windows import ONLINE_MODELS
+from topiclab.features.topics.labels import topic_color
 from topiclab.language.translate import t
 from topiclab.models.online.sliding import window_names
 from topiclab.run import Run
@@ -107,7 +107,7 @@ def one_topic(run: Run) -> None:
     topic = pick_topic(run, f"evolving_topic.{state.run_id()}")
     table = topic_through_windows(run, topic)
     show_time_chart(
-        charts.topic_share(table, color(topic)),
+        charts.topic_share(table, topic_color(run, topic)),
         "topic_by_window",
         t(
             "A dot is the topic's share of the window's distinct posts, with its 95% interval. Neighbouring windows "
@@ -117,7 +117,7 @@ def one_topic(run: Run) -> None:
     )
     chances = word_chances(run, topic)
     show_chart(
-        charts.word_heat_map(chances, table, color(topic)),
+        charts.word_heat_map(chances, table, topic_color(run, topic)),
         "topic_words_by_window",
         t("The stronger the colour, the more of the topic is this word. Words that peak early are at the top."),
         chances.rename_axis("word").reset_index(),

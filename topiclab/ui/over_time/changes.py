@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from topiclab.charts.clouds import Inked
 from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.corpus import Corpus
 from topiclab.curves.mix import POOLED
@@ -43,8 +44,7 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
     written, glossary = (run.fitted.corpus, run.glossary) if run else (state.corpus(), state.glossary())
     trends = Trends(picked.labels, picked.subset, periods, holds_mix, written, glossary)
     if not picked.labels.evidence and run:  # Checks can change other labels at any moment.
-        key = str(workspace().root), state.run_key(), *picked.labels.names, *periods.names
-        trends = _worked_out(key, holds_mix, trends)
+        trends = remembered(trends)
     changes = trends.changes
     with st.container(border=True, gap="small"):
         st.markdown(f"**{t(wording.headline(changes))}**")
@@ -59,8 +59,8 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         is_together = picked.labels.kind == "topic" and inputs.toggle(t("Draw topics together"), kept("together"))
-        together = _together(trends, run) if run and is_together else None
-    figure, how_to_read = together or _panels(trends, picked)
+        counts = is_together and inputs.toggle(t("Counts instead of shares"), kept("topic_trends.counts"))
+    figure, how_to_read = _together(trends, run, counts) if run and is_together else _panels(trends, picked)
     event = show_time_chart(figure, "topic_trends", how_to_read, picked.filed(trends.shares), **clickable())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(t("Every change, with its interval:"), width="content")
@@ -69,9 +69,14 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
     _show_moment(picked, trends, changes, event, corpus, f"moment.{owner}.{picked.labels.kind}")
 
 
+def remembered(trends: Trends) -> Trends:
+    """The same trends of the tab's run, with their results if they were worked out before."""
+    key = str(workspace().root), state.run_key(), *trends.labels.names, *trends.periods.names
+    return _worked_out(key, trends.hold_mix, trends)
+
+
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _worked_out(key: tuple[str, ...], holds_mix: bool, _trends: Trends) -> Trends:
-    """The earlier one with this key, which has kept its results, so that a click only draws."""
     return _trends
 
 
@@ -79,23 +84,27 @@ def _panels(trends: Trends, picked: Picked) -> tuple[go.Figure, str]:
     shown = trends.changes[page_of(len(trends.changes), _PANELS, f"changes.{picked.labels.kind}")]
     how_to_read = t(
         "The largest change comes first. Each panel has its own scale, and its band is the 95% interval. Sizes are in "
-        "percentage points. Click a dot for the words and posts of that moment."
+        "percentage points. An interval can miss 0 with no clear change, since a verdict also allows for the number of "
+        "tests. Click a dot for the words and posts of that moment."
     )
     return change_panels(trends, shown, picked.looks, 1 if is_phone() else 2), f"{how_to_read} {panels_note(trends)}"
 
 
-def _together(trends: Trends, run: Run) -> tuple[go.Figure, str]:
-    counts = inputs.toggle(t("Counts instead of shares"), kept("topic_trends.counts"))
-    intervals = inputs.toggle(t("95% intervals"), kept("topic_trends.intervals", True), disabled=counts)
+def _together(trends: Trends, run: Run, counts: bool) -> tuple[go.Figure, str]:
     names = dict(zip(run.numbers, run.topic_names, strict=True))
     slot = kept(f"trend_topics.{state.run_id()}", run.numbers[:3])
-    looks = topic_looks(run, map(run.position, inputs.select_many(t("Topics"), names, slot, width=900)))
+    with st.container(horizontal=True):
+        drawn = inputs.select_many(t("Topics"), names, slot, width=700)
+        choices = {None: t("Choose one")} | {number: names[number] for number in drawn}
+        slot = kept(f"trend_band.{state.run_id()}")
+        banded = inputs.select(t("With intervals"), choices, slot, width=240, disabled=counts)
+    looks = topic_looks(run, map(run.position, drawn))
     how_to_read = t(
-        "A line is a share of the period's posts that have a topic, and its band the 95% interval. Grey "
+        "A line is a share of the period's posts that have a topic, and a band its 95% interval. Grey "
         "bars count all posts. An open dot over a hatched bar marks a period that the posts cover only in part."
     )
-    figure = shares_over_time(trends.shares, looks, counts=counts, intervals=intervals)
-    return figure, how_to_read if counts else f"{how_to_read} {pooled_note(trends.shares)}"
+    figure = shares_over_time(trends.shares, looks, counts=counts, banded=names.get(banded or 0))
+    return figure, how_to_read if counts else f"{how_to_read} {pooled_note(trends.shares, bool(banded))}"
 
 
 def _show_moment(picked: Picked, trends: Trends, changes: pd.DataFrame, event: Any, corpus: Corpus, key: str) -> None:
@@ -107,7 +116,8 @@ def _show_moment(picked: Picked, trends: Trends, changes: pd.DataFrame, event: A
         own = corpus.select((picked.labels.posts_in([category])[corpus.rows]).nonzero()[0])
         found = words_of_posts(own, posts[own.rows], distinctive=True, limit=50)
         st.caption(t("The words that set these posts apart from the category's others."))
-        show_cloud(dict(zip(found["word"], found["weight"], strict=True)), width=420, height=280)
+        weights = dict(zip(found["word"], found["weight"], strict=True))
+        show_cloud(Inked(weights, looks[category].color), width=420, height=280)
     with texts:
         rows = in_random_order(posts)
         with st.container(horizontal=True, vertical_alignment="center"):

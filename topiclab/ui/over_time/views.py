@@ -75,7 +75,7 @@ def _cards() -> Iterator[DeltaGenerator]:
 def period_clouds(subset: Subset, corpus: Corpus) -> None:
     periods = pick_periods(subset, f"cloud_period.{state.run_id() or state.dataset_id()}")
     ways = {False: t("Most frequent"), True: t("Distinctive of the period")}
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         distinctive = inputs.buttons(t("Words"), ways, kept("distinctive_words"))
         shown = periods.table[page_of(len(periods), 12, "period_clouds")]
     explain(

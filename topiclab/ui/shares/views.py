@@ -8,7 +8,15 @@ from functools import partial
 
 import streamlit as st
 
-from topiclab.charts.shares import differences, pooled_note, share_panels, shares_by_group, stacked_shares, total_bars
+from topiclab.charts.shares import (
+    differences,
+    pooled_note,
+    share_panels,
+    shares_by_group,
+    stacked_shares,
+    total_bars,
+    with_short_names,
+)
 from topiclab.charts.style import Looks
 from topiclab.correction import BORROWED
 from topiclab.curves.held import Held
@@ -132,7 +140,9 @@ def _compare(subject: Subject, by: Labels, heading: str) -> None:
     else:
         figure = shares_by_group(table, {alone: looks[alone]}, by.kind)
         how_to_read = t("A dot is the share of posts in this category, and its line the 95% interval.")
-    event = show_chart(figure, key, how_to_read, table, **clickable())
+    event = show_chart(
+        with_short_names(figure, by.names) if is_phone() else figure, key, how_to_read, table, **clickable()
+    )
     if len(by.names) > 1:
         with st.expander(t("Compare two")):
             _show_difference(labels, looks, by, key)

@@ -18,6 +18,7 @@ from topiclab.ui.shell.plain import literal, show_errors
 from topiclab.ui.shell.tab import own_root, saved_choices, this_tab
 
 # A table's own CSV button saves only the rows that are shown, and leaves formulas live. No entry needs Enter.
+# A row of buttons is as high as the fields beside it, so that their labels are in line.
 _STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding: 3.5rem min(3rem, 4vw); max-width: 1500px }
 [data-testid=stElementToolbarButton]:has(button[aria-label="Download as CSV"]) { display: none }
@@ -25,6 +26,7 @@ _STYLE = """<style>
 [data-testid=InputInstructions] { display: none }
 [data-testid=stSidebarHeader] { height: 2.5rem; margin-bottom: 0 }
 [data-testid=stSidebarNavLink] { margin-block: 0 }
+[data-testid=stMain] button[data-variant=segmented_control] { min-height: 2.5rem }
 </style>"""
 
 

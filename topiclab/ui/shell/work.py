@@ -79,14 +79,18 @@ def start_fit(
     )
 
 
-def follow_fit(preview: Preview | None = None, then_topics: bool = True) -> None:
-    """Show a fit's progress. If it ends while the user is watching, its run becomes the tab's."""
+def follow_fit(preview: Preview | None = None, then_topics: bool = True) -> bool:
+    """Show a fit's progress. If it ends while the user is watching, its run becomes the tab's.
+
+    Returns whether the page is about to be left for its topics.
+    """
     if run := follow_job("fit", preview):
         if then_topics:
             state.open_run(run)
         else:
             state.current("run").save(run)
             st.rerun()
+    return bool(run)
 
 
 def take_up_fit() -> None:

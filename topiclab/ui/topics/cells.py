@@ -79,7 +79,9 @@ def emotion_key() -> str:
 
 
 def stability_cell(stability: float) -> str:
-    return f'<div class="topic-cell stability">{"–" if pd.isna(stability) else f"{stability:.0%}"}</div>'
+    """It carries its heading, for windows too narrow for the line of headings."""
+    said = "–" if pd.isna(stability) else f"{stability:.0%}"
+    return f'<div class="topic-cell stability" data-heading="{t("Stability")}">{said}</div>'
 
 
 def _keyed(text: str, ink: str) -> str:

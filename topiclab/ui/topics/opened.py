@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from topiclab.charts.plots import word_bars
-from topiclab.charts.style import color
+from topiclab.features.topics.labels import topic_cloud, topic_color
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.topics.tables import typical_rows
 from topiclab.language.translate import t
@@ -30,11 +30,11 @@ def show_topic(run: Run, topic: int, history: EditHistory) -> None:
         st.text(description)
     cloud, bars = st.columns(2, gap="medium")
     with cloud:
-        show_cloud(run.topic_words(topic, RANKED_WORDS))
+        show_cloud(topic_cloud(run, topic, RANKED_WORDS))
     with bars:
         ranked = run.topic_words(topic, _BARS)
         show_chart(
-            word_bars(ranked, color(run.numbers[topic] - 1)).update_layout(height=320),
+            word_bars(ranked, topic_color(run, topic)).update_layout(height=320),
             "topic_words",
             t("The longer the bar, the more the word marks this topic."),
             pd.DataFrame({"word": ranked.keys(), "weight": ranked.values()}),

@@ -14,10 +14,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from topiclab.charts.sparkline import drawn_periods
-from topiclab.charts.style import color
 from topiclab.curves.held import Held
 from topiclab.features.topics.flags import Flag, topic_flags
-from topiclab.features.topics.labels import topic_labels
+from topiclab.features.topics.labels import topic_color, topic_labels
 from topiclab.features.topics.tables import topic_summary, topic_table
 from topiclab.features.topics.tree import level_of
 from topiclab.labels import Labels
@@ -172,7 +171,7 @@ def _show_headings(listing: _Listing) -> None:
 def _figures(listing: _Listing, topics: list[int], emotions: Mapping[str, str]) -> dict[int, str]:
     """The HTML of each of these rows."""
     run, table = listing.run, listing.table
-    inks = {run.topic_name(topic): color(run.numbers[topic] - 1) for topic in topics}
+    inks = {run.topic_name(topic): topic_color(run, topic) for topic in topics}
     trends = {} if listing.trends is None else cells.trend_cells(listing.trends, inks)
     largest, figures = table["share"].max() or 1, {}
     for row, (name, ink) in zip(table.iloc[topics].itertuples(), inks.items(), strict=True):

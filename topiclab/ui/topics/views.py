@@ -8,18 +8,20 @@ import streamlit as st
 from topiclab.charts.library_labels import with_map_wording
 from topiclab.charts.post_map import post_map
 from topiclab.features.topics.intertopic import intertopic_page
+from topiclab.features.topics.labels import topic_cloud
 from topiclab.features.topics.post_layout import mapped_posts, post_layout
 from topiclab.features.topics.tables import described_scores
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.ui.data.preload import preload
 from topiclab.ui.shell import state, work
+from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.plain import literal
 from topiclab.ui.topics.diagnostics import show_diagnostics, show_preview
 from topiclab.ui.topics.glossary import glossary_editor
 from topiclab.ui.topics.proposals import show_proposals
 from topiclab.ui.topics.rows import show_rows
-from topiclab.ui.widgets.charts import explain, show_chart, show_cloud
+from topiclab.ui.widgets.charts import explain, show_chart, show_cloud, show_table
 from topiclab.ui.widgets.controls import page_of, show_tabs
 from topiclab.ui.widgets.downloads import download_map
 from topiclab.ui.widgets.stability import show_stability
@@ -45,14 +47,14 @@ def show_page() -> None:
 
 
 def clouds(run: Run) -> None:
-    explain(t("The larger the word, the more it marks the topic. Colours and places mean nothing."))
+    explain(t("The larger the word, the more it marks the topic. Its place means nothing."))
     topics = range(run.result.n_topics)[page_of(run.result.n_topics, 12, "topic_clouds")]
     for place, topic in enumerate(topics):
         if place % 3 == 0:
             columns = st.columns(3)
         with columns[place % 3].container(border=True):
             st.text(run.topic_name(topic))
-            show_cloud(run.topic_words(topic, 35), width=320, height=200)
+            show_cloud(topic_cloud(run, topic, 35), width=320, height=200)
 
 
 def map_of_posts(run: Run) -> None:
@@ -76,7 +78,7 @@ def intertopic_map(run: Run) -> None:
 
 
 def show_map(page: str) -> None:
-    st.iframe(with_map_wording(page), height=860)
+    st.iframe(with_map_wording(page), height=280 if is_phone() else 700)
     explain(
         t(
             "Each circle is a topic: the larger, the more of the text; the nearer two circles, the more alike their "
@@ -101,9 +103,9 @@ def about(run: Run) -> None:
         st.metric(t("Seconds"), f"{sum(info.seconds.values()):,.1f}", help=why)
     for note in info.notes:
         st.info(literal(t(note)))
-    st.dataframe(
-        pd.DataFrame({t("Rows"): info.rows.values(), t("What became of them"): map(t, info.rows)}), hide_index=True
-    )
+    fates = pd.DataFrame({"rows": info.rows.values(), "fate": map(t, info.rows)})
+    rows = st.column_config.NumberColumn(t("Rows"), format="localized")
+    show_table(fates, {"rows": rows, "fate": t("What became of them")}, width="content")
     show_diagnostics(unregrouped(run))
     with st.expander(t("Settings and versions")):
         st.json({"model": info.model, **info.settings, "preparation": info.preparation, "versions": info.versions})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -30,10 +31,10 @@ def show_time_chart(
             remarks.append(t("The thin grey line is {name}, on the scale at the right.", name=series.name))
         else:
             remarks.append(t("{name} has no values in these dates.", name=series.name))
-    event = show_chart(figure, key, how_to_read, data, **options)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(t("Events and outside series"), key=f"{key}.overlays", type="tertiary", icon=":material/flag:"):
-            st.dialog(t("Events and outside series"), width="large", on_dismiss="rerun")(edit_overlays)()
-        if remarks:
-            st.caption(literal(" ".join(remarks)))
-    return event
+    how_to_read = " ".join([how_to_read, *map(literal, remarks)])
+    return show_chart(figure, key, how_to_read, data, partial(_offer_overlays, key), **options)
+
+
+def _offer_overlays(key: str) -> None:
+    if st.button(t("Events and outside series"), key=f"{key}.overlays", type="tertiary", icon=":material/flag:"):
+        st.dialog(t("Events and outside series"), width="large", on_dismiss="rerun")(edit_overlays)()

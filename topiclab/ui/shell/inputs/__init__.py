@@ -75,7 +75,9 @@ def buttons(label: str, options: Options[Option], slot: Slot, **more: Any) -> Op
 
     def widget(place: int, titles: list[str], **binding: Any) -> None:
         places, title = range(len(titles)), titles.__getitem__
-        st.segmented_control(label, places, default=place, required=True, format_func=title, **binding, **more)
+        st.segmented_control(
+            label, places, default=place, required=True, format_func=title, wrap=True, **binding, **more
+        )
 
     return _one_of(widget, options, slot)
 
