@@ -135,6 +135,11 @@ def sum_by_label(rows: Any, labels: np.ndarray, n_labels: int | None = None) -> 
     return (members.tocsr() if sparse.issparse(rows) else members) @ rows
 
 
+def cross_counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """How often each pair of a row and a column occurs."""
+    return np.bincount((rows * np.int64(shape[1]) + columns).ravel(), minlength=shape[0] * shape[1]).reshape(shape)
+
+
 def posts_by_label(labels: np.ndarray, n_labels: int) -> list[np.ndarray]:
     """The positions of each label, in order. Negative labels are passed over."""
     order = np.argsort(labels, kind="stable")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -54,4 +56,7 @@ def main() -> None:
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         if signal.getsignal(number := getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(number, lambda number, _: sys.exit(128 + number))
+    # Searching the libraries' many objects for cycles, as they load and again at the end, would take half a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     topiclab(prog_name="topiclab")

@@ -17,7 +17,7 @@ from topiclab.kernels.polya import log_polya
 from topiclab.kernels.threads import in_blocks, in_threads
 
 Pull = Callable[[slice], np.ndarray]
-"""Gives pull_dk, (posts, K), for a slice of the posts. A block at a time, so that no (D, K) array is needed."""
+"""Gives pull_dk, (posts, K) and within ±170, for a slice of the posts, so that no (D, K) array is needed."""
 
 _BLOCK = 2048
 
@@ -87,8 +87,8 @@ class MixtureSampler:
             self._redraw(posts, tallies, draws, pull)
 
     def _redraw(self, posts: slice, tallies: Tallies, draws: np.ndarray, pull: Pull | None) -> None:
-        chances = _start_chances(pull, posts, len(self.sizes))
-        _weigh(self._posts.since(posts.start), self.labels[posts], tallies, self.alpha, self.beta, chances, draws)
+        roots = _roots(pull, posts, len(self.sizes))
+        _weigh(self._posts.since(posts.start), self.labels[posts], tallies, self.alpha, self.beta, roots, draws)
 
     def log_likelihood(self) -> float:
         """log p(words, topics) per token, with θ and φ integrated out."""
@@ -114,10 +114,9 @@ def posterior(
     shares = np.empty((counts.shape[0], len(sizes)), np.float32)
 
     def weigh(posts: slice) -> None:
-        chances = _start_chances(pull, posts, len(sizes))
-        unplaced = np.full(len(chances), -1, np.int32)
-        _weigh(flat.since(posts.start), unplaced, tallies, alpha, priors, chances, np.empty(0))
-        shares[posts] = chances / chances.sum(axis=1, keepdims=True)
+        shares[posts] = _roots(pull, posts, len(sizes))
+        unplaced = np.full(posts.stop - posts.start, -1, np.int32)
+        _weigh(flat.since(posts.start), unplaced, tallies, alpha, priors, shares[posts], np.empty(0))
 
     in_blocks(weigh, len(shares), _BLOCK)
     return shares
@@ -127,11 +126,11 @@ def _flat(counts: sparse.csr_array) -> Posts:
     return Posts(counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), counts.data.astype(np.int32))
 
 
-def _start_chances(pull: Pull | None, posts: slice, n_topics: int) -> np.ndarray:
+def _roots(pull: Pull | None, posts: slice, n_topics: int) -> np.ndarray:
+    """√exp(pull), which float32 can hold."""
     if pull is None:
-        return np.ones((posts.stop - posts.start, n_topics))
-    pulls = pull(posts)
-    return np.exp(pulls - pulls.max(axis=1, keepdims=True)).astype(np.float64)
+        return np.ones((posts.stop - posts.start, n_topics), np.float32)
+    return np.exp(pull(posts) / 2, dtype=np.float32)
 
 
 @njit(cache=True, nogil=True)
@@ -158,33 +157,39 @@ def _weigh(
     tallies: Tallies,
     alpha: float,
     beta: np.ndarray,
-    chances: np.ndarray,
+    roots: np.ndarray,
     draws: np.ndarray,
 ) -> None:
-    """Multiply each post's row of `chances` by its conditional. Given `draws`, uniform or negative for the likeliest
-    topic, also move the post."""
+    """Move each post by its draw, uniform or negative for the likeliest topic. Without `draws`, write the conditionals
+    over `roots` instead."""
     (starts, words, amounts), (word_topic, totals, sizes) = posts, tallies
-    n_topics, prior_mass = word_topic.shape[1], 0.0
-    for prior in beta:
-        prior_mass += prior
+    n_topics, prior_mass, chance = len(sizes), beta.sum(), np.empty(len(sizes))
     for post in range(len(labels)):
         _tally(posts, post, labels[post], -1, tallies)
-        chance = chances[post]
         for k in range(n_topics):
-            chance[k] *= sizes[k] + alpha
-        seen = 0
+            chance[k] = (sizes[k] + alpha) * roots[post, k] * roots[post, k]
+        # Two tokens share one division.
+        seen, word, above, below = 0, np.uint32(0), 0.0, 0.0
         for entry in range(starts[post], starts[post + 1]):
-            word = words[entry]
             for repeat in range(amounts[entry]):
-                above, below = beta[word] + repeat, prior_mass + seen
-                for k in range(n_topics):
-                    chance[k] *= (word_topic[word, k] + above) / (totals[k] + below)
-                seen += 1
+                last, last_above, word = word, above, words[entry]
+                above, below, seen = beta[word] + repeat, prior_mass + seen, seen + 1
+                if seen % 2 == 0:
+                    for k in range(n_topics):
+                        both = (word_topic[last, k] + last_above) * (word_topic[word, k] + above)
+                        chance[k] *= both / ((totals[k] + below - 1) * (totals[k] + below))
                 if seen % 12 == 0:
                     _rescale(chance)
+        if seen % 2:
+            for k in range(n_topics):
+                chance[k] *= (word_topic[word, k] + above) / (totals[k] + below)
         if len(draws):
             labels[post] = _pick(chance, draws[post])
             _tally(posts, post, labels[post], 1, tallies)
+        else:
+            _rescale(chance)
+            for k in range(n_topics):
+                roots[post, k] = chance[k]
 
 
 @njit(inline="always")
@@ -202,8 +207,8 @@ def _pick(chance: np.ndarray, draw: float) -> int:
     total, best = 0.0, 0
     if draw < 0:
         for k in range(len(chance)):
-            if chance[k] > chance[best]:
-                best = k
+            if chance[k] > total:
+                total, best = chance[k], k
         return best
     for k in range(len(chance)):
         total += chance[k]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from topiclab.kernels.threads import in_blocks, in_threads
+from topiclab.kernels.products import times
+from topiclab.kernels.threads import in_blocks
 
 # These bound the work, whatever the size of the corpus and the length of its posts.
 _MOST_PAIRS = 12_000_000
@@ -17,15 +18,13 @@ _POWER_STEPS = 2
 def cooccurrence_vectors(holds: sparse.csr_array, dimensions: int, rng: np.random.Generator) -> np.ndarray:
     """float32, (V, at most `dimensions`), from (D, V) counts."""
     pmi = _positive_pmi(thinned(_some_posts(holds, rng), _LONGEST_POST, rng))
-    blocks = in_blocks(lambda rows: pmi[rows], pmi.shape[0], max(pmi.shape[0] // 16, 500))
     basis = rng.standard_normal((pmi.shape[1], min(dimensions + 10, pmi.shape[1])), np.float32)
     by_context = pmi.T.tocsr()
-    context_blocks = in_blocks(lambda rows: by_context[rows], pmi.shape[1], 500)
     for _ in range(_POWER_STEPS):
-        basis = _times(context_blocks, _times(blocks, basis))
+        basis = times(by_context, times(pmi, basis))
         axes, lengths = _principal_axes(basis)
         basis = basis @ (axes / lengths)
-    projected = _times(blocks, basis)
+    projected = times(pmi, basis)
     axes, singular = _principal_axes(projected)
     return projected @ (axes / np.sqrt(singular))[:, :dimensions]
 
@@ -57,10 +56,6 @@ def _positive_pmi(holds: sparse.csr_array) -> sparse.csr_array:
     pairs.data = np.maximum(np.log(pairs.data / expected), 0).astype(np.float32)
     pairs.eliminate_zeros()
     return pairs
-
-
-def _times(blocks: list[sparse.csr_array], dense: np.ndarray) -> np.ndarray:
-    return np.concatenate(in_threads(lambda block: block @ dense, blocks))
 
 
 def _principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

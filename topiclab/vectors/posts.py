@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from topiclab.corpus import Corpus
+from topiclab.kernels.products import Strips
 from topiclab.kernels.threads import in_blocks
 from topiclab.result import holdings, sum_by_label
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
@@ -103,9 +104,11 @@ def _sums(corpus: Corpus, pieces: sparse.csr_array, piece_vectors: np.ndarray, r
     word_vectors = np.zeros((corpus.n_words, WIDTH), np.float32)
     word_vectors[used] = shipped_vectors([corpus.vocabulary[word] for word in used]) * rarity[used, None]
     sums = np.empty((len(corpus), piece_vectors.shape[1] + WIDTH), np.float32)
+    learned, shipped = Strips(piece_vectors), Strips(word_vectors)
 
     def add_up(posts: slice) -> None:
-        sums[posts] = np.hstack([unit(pieces[posts] @ piece_vectors), unit(holds[posts] @ word_vectors)])
+        sums[posts, :-WIDTH] = unit(learned.weighted_by(pieces, posts))
+        sums[posts, -WIDTH:] = unit(shipped.weighted_by(holds, posts))
 
     in_blocks(add_up, len(sums))
     return sums

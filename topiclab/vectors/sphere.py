@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from topiclab.kernels.nearest import TRIES, greatest_rows, spread_seeds
 from topiclab.kernels.threads import in_blocks
 from topiclab.result import sum_by_label
 
-_SEEDING_POSTS = 4000
-_SEEDING_TRIES = 4
+_SEEDING_POSTS = 2000
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -21,33 +21,25 @@ def centres_of(vectors: np.ndarray, labels: np.ndarray, n_labels: int) -> np.nda
 
 
 def nearest_centre(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return np.concatenate(in_blocks(lambda rows: (vectors[rows] @ centres.T).argmax(axis=1), len(vectors)))
+    return np.concatenate(in_blocks(lambda rows: greatest_rows(centres @ vectors[rows].T), len(vectors)))
 
 
 def kmeans(vectors: np.ndarray, clusters: int, rng: np.random.Generator, rounds: int = 6) -> np.ndarray:
     """Labels from spherical k-means with greedy k-means++ seeds. Some clusters may be empty."""
     sample = vectors[rng.permutation(len(vectors))[: max(_SEEDING_POSTS, 2 * clusters)]]
-    seeds, distances = [0], np.maximum(1 - sample @ sample[0], 0)
-    for _ in range(clusters - 1):
-        running = np.cumsum(distances, dtype=float)
-        tries = np.minimum(np.searchsorted(running, rng.random(_SEEDING_TRIES) * running[-1]), len(sample) - 1)
-        after = np.minimum(distances, np.maximum(1 - sample[tries] @ sample.T, 0))
-        best = after.sum(axis=1).argmin()
-        seeds.append(tries[best])
-        distances = after[best]
-    labels = nearest_centre(vectors, sample[seeds])
+    labels = nearest_centre(vectors, sample[spread_seeds(sample, rng.random((clusters - 1, TRIES)))])
     for _ in range(rounds - 1):
         labels = nearest_centre(vectors, centres_of(vectors, labels, clusters))
     return labels
 
 
 def cosines_to_others(vectors: np.ndarray, labels: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """(D, K): each vector's cosine to each label's sum, with itself taken out of its own."""
-    products, lengths = vectors @ sums.T, np.einsum("kj,kj->k", sums, sums)
-    places, itself = (np.arange(len(labels)), labels), np.einsum("dj,dj->d", vectors, vectors)
-    cosines = products / np.sqrt(np.maximum(lengths, 1e-6))
-    without = np.maximum(lengths[labels] - 2 * products[places] + itself, 1e-3)
-    cosines[places] = (products[places] - itself) / np.sqrt(without)
+    """(K, D): each vector's cosine to each label's sum, with itself taken out of its own."""
+    squares = np.einsum("kj,kj->k", sums, sums)
+    lengths, places = np.sqrt(np.maximum(squares, 1e-6)), (labels, np.arange(len(labels)))
+    cosines, itself = (sums / lengths[:, None]) @ vectors.T, np.einsum("dj,dj->d", vectors, vectors)
+    products = cosines[places] * lengths[labels]
+    cosines[places] = (products - itself) / np.sqrt(np.maximum(squares[labels] - 2 * products + itself, 1e-3))
     return cosines
 
 
@@ -56,11 +48,10 @@ def separation(vectors: np.ndarray, labels: np.ndarray) -> float:
     sums = sum_by_label(vectors, labels)
 
     def total(rows: slice) -> float:
-        distances = np.maximum(1 - cosines_to_others(vectors[rows], labels[rows], sums), 0)
-        places = np.arange(len(distances)), labels[rows]
-        own = distances[places]
-        distances[places] = 2
-        other = distances.min(axis=1)
+        cosines = cosines_to_others(vectors[rows], labels[rows], sums)
+        places = labels[rows], np.arange(cosines.shape[1])
+        own, cosines[places] = np.maximum(1 - cosines[places], 0), -1
+        other = np.maximum(1 - cosines.max(axis=0), 0)
         return float(((other - own) / np.maximum(np.maximum(own, other), 1e-6)).sum())
 
     return sum(in_blocks(total, len(vectors))) / len(vectors)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
+from topiclab.kernels.softmax import softmax
 from topiclab.kernels.threads import in_blocks
 from topiclab.models.fusion.posts import Posts
 from topiclab.models.fusion.scorer import Learner, Scorer
@@ -18,6 +19,7 @@ _TURNED_AWAY = 0.045
 _FROM_OTHERS = 0.3
 _SHARPNESS = 12
 _CHECKED_POSTS = 5000
+_TEMPERATURES = np.geomspace(0.1, 1000, 8192)
 _LENGTH_OF_VECTOR = 8
 """In words. The noise in a score grows as the root of the post's length plus this."""
 
@@ -51,7 +53,7 @@ class Confidence:
 
 def _softened(scores: np.ndarray, temperature: np.ndarray) -> np.ndarray:
     """In place."""
-    in_blocks(lambda rows: np.copyto(scores[rows], softmax(scores[rows] / temperature, axis=1)), len(scores))
+    in_blocks(lambda rows: np.copyto(scores[rows], softmax(scores[rows], float(temperature))), len(scores))
     return scores
 
 
@@ -78,15 +80,10 @@ def _scores(scorer: Scorer, posts: Posts) -> np.ndarray:
 def _temperature(scores: np.ndarray, posts: Posts) -> float:
     """Scores count a post's words as independent witnesses, and so are far too sure, though they rank well. They are
     cooled until they are, on the whole, as sure as the cosines between each post and the others of each topic."""
-    from scipy.optimize import brentq
-
     labels, checked = scores.argmax(axis=1), slice(None, None, len(scores) // _CHECKED_POSTS + 1)
     sums, sizes = sum_by_label(posts.vectors, labels, scores.shape[1]), np.bincount(labels, minlength=scores.shape[1])
-    cosines = cosines_to_others(posts.vectors[checked], labels[checked], sums)
-    wanted = softmax(_SHARPNESS * cosines + np.log(sizes + 1e-9), axis=1).max(axis=1).mean()
-
-    def excess(temperature: float) -> float:
-        return softmax(scores[checked] / temperature, axis=1).max(axis=1).mean() - wanted
-
-    least, most = 0.1, 1000.0
-    return least if excess(least) <= 0 else most if excess(most) >= 0 else brentq(excess, least, most, rtol=1e-3)
+    cosines = cosines_to_others(posts.vectors[checked], labels[checked], sums).T
+    wanted, some = softmax(_SHARPNESS * cosines + np.log(sizes + 1e-9)).max(axis=1).mean(), scores[checked]
+    best = np.arange(len(some)), labels[checked]
+    too_sure = bisect_left(_TEMPERATURES, True, key=lambda tried: softmax(some, tried)[best].mean() <= wanted)
+    return _TEMPERATURES[min(too_sure, len(_TEMPERATURES) - 1)]

@@ -7,14 +7,15 @@ import dataclasses
 import numpy as np
 from scipy import sparse
 
+from topiclab.kernels.products import Strips
 from topiclab.kernels.threads import in_threads, thread_count
 from topiclab.models.fusion.search import Search
 from topiclab.progress import Progress
-from topiclab.result import NO_TOPIC, sum_by_label
+from topiclab.result import NO_TOPIC, cross_counts
 from topiclab.scores.pairing import best_pairs
 
 SEARCHES = 24
-MOST_VOTERS = 60_000
+MOST_VOTERS = 30_000
 """The posts that are searched, and whose labels decide the consensus."""
 _SEARCH_POSTS = 12_000
 _POSTS_PER_TOPIC = 100
@@ -43,32 +44,36 @@ def search_often(search: Search, topics: int, progress: Progress) -> np.ndarray:
 
 def agreed(labellings: np.ndarray) -> np.ndarray:
     """k-means on each post's list of labels, started from several of the labellings. The tightest result wins."""
-    lists, of_post, posts = np.unique(labellings.T, axis=0, return_inverse=True, return_counts=True)
-    columns = lists + np.arange(len(labellings)) * (labellings.max() + 1)
-    starts = np.arange(0, lists.size + 1, len(labellings))
-    votes = sparse.csr_array((np.ones(lists.size, np.float32), columns.ravel(), starts))
-    weighted = sparse.csr_array(votes * posts[:, None].astype(np.float32))
+    n_searches, n_posts = labellings.shape
+    n_columns = n_searches * (labellings.max() + 1)
+    columns = np.ascontiguousarray(labellings.T + np.arange(n_searches) * (labellings.max() + 1), np.int32)
+    starts = np.arange(0, columns.size + 1, n_searches, np.int32)
+    votes = sparse.csr_array((np.ones(columns.size, np.float32), columns.ravel(), starts), (n_posts, n_columns))
 
     def settled(labels: np.ndarray) -> tuple[float, np.ndarray]:
-        for _ in range(_MOST_ROUNDS):
-            means = sum_by_label(weighted, labels).toarray()
-            means /= np.maximum(np.bincount(labels, posts), 1)[:, None]
-            nearness = votes @ means.T - (means**2).sum(axis=1) / 2
-            before, labels = labels, nearness.argmax(axis=1)
-            if (before == labels).all():
-                break
-        return float(posts @ nearness.max(axis=1)), labels
+        def votes_of(posts: np.ndarray | slice, labels: np.ndarray) -> np.ndarray:
+            return cross_counts(labels[posts, None], columns[posts], (n_labels, n_columns))
 
-    best = max(in_threads(settled, lists.T[:_STARTS]), key=lambda outcome: outcome[0])[1]
-    return np.unique(best, return_inverse=True)[1][of_post]
+        n_labels = labels.max() + 1
+        sums = votes_of(slice(None), labels)
+        for _ in range(_MOST_ROUNDS):
+            means = sums / np.maximum(np.bincount(labels, minlength=n_labels), 1)[:, None]
+            # Every post casts as many votes, so each can bear a part of the mean's own square.
+            nearness = Strips(means.T - (means**2).sum(axis=1) / (2 * n_searches)).weighted_by(votes)
+            before, labels = labels, nearness.argmax(axis=1)
+            if not len(moved := np.flatnonzero(before != labels)):
+                break
+            sums += votes_of(moved, labels) - votes_of(moved, before)
+        return nearness[np.arange(n_posts), labels].sum(dtype=float), labels
+
+    best = max(in_threads(settled, labellings[:_STARTS]), key=lambda outcome: outcome[0])[1]
+    return np.unique(best, return_inverse=True)[1]
 
 
 def stability(labels: np.ndarray, n_topics: int, labellings: np.ndarray) -> np.ndarray:
     """(K,): the mean share of a topic's posts that a labelling keeps in its match. Matches are one to one."""
     placed, kept = labels != NO_TOPIC, np.zeros(n_topics)
     for other in labellings:
-        common = np.zeros((n_topics, other.max() + 1))
-        np.add.at(common, (labels[placed], other[placed]), 1)
-        pairs = best_pairs(common)
+        pairs = best_pairs(cross_counts(labels[placed], other[placed], (n_topics, other.max() + 1)))
         kept[pairs.first] += pairs.similarity
     return kept / len(labellings) / np.maximum(np.bincount(labels[placed], minlength=n_topics), 1)

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from topiclab.kernels.polya import log_polya
+from topiclab.kernels.polya import log_polya_by_label
 from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.diagnostics import Chart, Columns, Part, Section
 from topiclab.models.fusion.scorer import Learner
 from topiclab.models.fusion.search import Search
 from topiclab.progress import Progress
-from topiclab.result import sum_by_label
 from topiclab.run import Run
 from topiclab.vectors.sphere import separation
 
@@ -37,11 +36,11 @@ def survey(learner: Learner, progress: Progress) -> pd.DataFrame:
     search, posts = Search.of(learner, np.random.default_rng(0)), learner.posts
     search = search.among(sample := search.sample(_SURVEY_POSTS))
     languages = [np.flatnonzero(posts.word_languages == language) for language in np.unique(posts.word_languages)]
-    features = [posts.features[sample][:, words] for words in languages]
+    by_word = posts.features[sample].T.tocsr()
+    parts = [(by_word[words], learner.prior[words]) for words in languages]
 
     def likelihood(labels: np.ndarray) -> float:
-        counts = (sum_by_label(part, labels).toarray() for part in features)
-        return sum(map(log_polya, counts, (learner.prior[words] for words in languages))) / len(labels)
+        return sum(log_polya_by_label(counts, labels, prior) for counts, prior in parts) / len(labels)
 
     labels = search.settle(search.start(int(np.clip(len(sample) // _POSTS_PER_CANDIDATE, 3, _MOST_CANDIDATES))), 1)
     rows: list[tuple[int, float, float]] = []

@@ -14,9 +14,10 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.special import rel_entr, softmax
 
-from topiclab.kernels.threads import in_blocks, in_threads
+from topiclab.kernels.products import Strips, times
+from topiclab.kernels.softmax import softmax
+from topiclab.kernels.threads import in_blocks
 from topiclab.models.fusion.posts import Posts
 from topiclab.result import sum_by_label
 
@@ -43,14 +44,13 @@ class Scorer:
     word_weights: np.ndarray
     """(F,): g."""
 
-    def in_blocks(self, posts: Posts, use: Callable[[slice, np.ndarray], None], *, exactly: bool = True) -> None:
-        """Hand over s, a block of posts at a time. With `exactly`, a row is the same to the last bit in any company."""
-        by_word = np.ascontiguousarray((self.log_chances * self.word_weights).T)
+    def in_blocks(self, posts: Posts, use: Callable[[slice, np.ndarray], None]) -> None:
+        """Hand over s, a block of posts at a time. A row is the same to the last bit in any company."""
+        by_word, by_axis = Strips((self.log_chances * self.word_weights).T), Strips(self.directions.T)
 
         def score(block: slice) -> None:
-            vectors = posts.vectors[block]
-            scores = np.einsum("dj,kj->dk", vectors, self.directions) if exactly else vectors @ self.directions.T
-            scores += posts.features[block] @ by_word + self.offsets.T[posts.languages[block]]
+            scores = by_axis.weighted_by_dense(posts.vectors[block])
+            scores += by_word.weighted_by(posts.features, block) + self.offsets.T[posts.languages[block]]
             if posts.seeded is not None:
                 scores[:, : posts.seeded.shape[1]] += np.float32(SEED_PULL) * posts.seeded[block]
             use(block, scores)
@@ -83,9 +83,7 @@ class Learner:
     def sweep(self, scorer: Scorer) -> tuple[Scorer, np.ndarray, float]:
         """One step of EM. Also the labels that `scorer` gave, and the log-likelihood per word of its m and φ."""
         shares = np.empty((len(self.posts.vectors), len(scorer.offsets)), np.float32)
-        scorer.in_blocks(
-            self.posts, lambda block, scores: np.copyto(shares[block], softmax(scores / _SOFTNESS, 1)), exactly=False
-        )
+        scorer.in_blocks(self.posts, lambda block, scores: np.copyto(shares[block], softmax(scores, _SOFTNESS)))
         counts = self._counts(shares)
         likelihood = np.einsum("kf,kf->", counts, scorer.log_chances, dtype=float) / counts.sum(dtype=float)
         return self._from_shares(shares, counts), shares.argmax(axis=1), float(likelihood)
@@ -113,8 +111,8 @@ class Learner:
     def _word_weights(self, chances: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """The root of what a word tells of the topic, in nats, beside the mean over all tokens."""
         before = sizes.astype(np.float32)[:, self.posts.word_languages]
-        after = chances * before
-        told = np.maximum(rel_entr(after / after.sum(axis=0), before).sum(axis=0), 0) + 1e-9
+        lift = chances / (chances * before).sum(axis=0)
+        told = np.maximum((before * lift * np.log(lift)).sum(axis=0), 0) + 1e-9
         return np.sqrt(told / np.average(told, weights=self._totals)).astype(np.float32)
 
     def _discriminants(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -128,16 +126,15 @@ class Learner:
 
     def _counts(self, shares: np.ndarray) -> np.ndarray:
         """(K, F)."""
-        return np.concatenate(in_threads(lambda words: words @ shares, self._by_word)).T
+        return times(self._by_word, shares).T
 
     @cached_property
     def _totals(self) -> np.ndarray:
         return self.posts.features.sum(axis=0, dtype=float)
 
     @cached_property
-    def _by_word(self) -> list[sparse.csr_array]:
-        by_word = self.posts.features.T.tocsr()
-        return in_blocks(lambda words: by_word[words], by_word.shape[0], 1024)
+    def _by_word(self) -> sparse.csr_array:
+        return self.posts.features.T.tocsr()
 
     @cached_property
     def _squares(self) -> np.ndarray:

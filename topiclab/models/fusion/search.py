@@ -15,12 +15,15 @@ from scipy import sparse
 
 from topiclab.kernels.merging import merge_topics
 from topiclab.kernels.mixture import MixtureSampler
+from topiclab.kernels.nearest import greatest_rows
+from topiclab.kernels.threads import in_blocks
 from topiclab.models.fusion.scorer import Learner
 from topiclab.result import sum_by_label
 from topiclab.vectors.cooccurrence import thinned
 from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, unit
 
 _SMALLEST = 0.02
+_STARTING_POSTS, _POSTS_PER_START = 5000, 50
 _SHARPNESS, _COOLING_STEPS = 15, 20
 _AT_REST, _OVERSHOOT = 1e-5, 0.7
 _MOST_WORDS, _LONGEST_POST = 10_000, 20
@@ -52,6 +55,8 @@ class Search:
         return np.sort(self.rng.permutation(len(self.vectors))[:size])
 
     def among(self, posts: np.ndarray) -> Search:
+        if len(posts) == len(self.vectors):
+            return self
         return dataclasses.replace(self, features=self.features[posts], vectors=self.vectors[posts])
 
     def extended(self, sample: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -122,7 +127,9 @@ class Search:
         return new
 
     def find(self, topics: int) -> np.ndarray:
-        labels = self.resized(self.start(max(topics, min(2 * topics + 20, len(self.vectors) // 4))), topics)
+        many = max(topics, min(2 * topics + 20, len(self.vectors) // 4))
+        first = self.among(sample := self.sample(max(_STARTING_POSTS, _POSTS_PER_START * many)))
+        labels = self.extended(sample, first.resized(first.start(many), topics))
         return self.resized(self._cooled(labels), topics)
 
     def start(self, topics: int) -> np.ndarray:
@@ -135,12 +142,19 @@ class Search:
     def _cooled(self, labels: np.ndarray) -> np.ndarray:
         """Soft k-means, in which centres slide past the small bumps where a hard search stops."""
         centres, sizes = centres_of(self.vectors, labels, labels.max() + 1), np.bincount(labels).astype(np.float32)
+
+        def pulled(posts: slice) -> np.ndarray:
+            """Each topic's sum of vectors, and then its size."""
+            shares = np.exp(_SHARPNESS * centres @ self.vectors[posts].T)
+            shares /= weights @ shares
+            return weights[:, None] * np.column_stack([shares @ self.vectors[posts], shares.sum(axis=1)])
+
         for _ in range(_COOLING_STEPS):
-            shares = np.exp(_SHARPNESS * centres @ self.vectors.T)
-            shares *= sizes[:, None] + np.float32(self.alpha)
-            shares /= shares.sum(axis=0)
-            before, centres, sizes = centres, unit(shares @ self.vectors), shares.sum(axis=1)
+            weights = sizes + np.float32(self.alpha)
+            sums = np.sum(in_blocks(pulled, len(labels)), axis=0)
+            before, centres, sizes = centres, unit(sums[:, :-1]), sums[:, -1]
             if sizes @ ((centres - before) ** 2).sum(axis=1) < _AT_REST * len(labels):
                 break
             centres = unit(centres + _OVERSHOOT * (centres - before))
-        return np.unique(shares.argmax(axis=0), return_inverse=True)[1]
+        scores = _SHARPNESS * before @ self.vectors.T + np.log(weights)[:, None]
+        return np.unique(greatest_rows(scores), return_inverse=True)[1]
