@@ -59,6 +59,15 @@ def test_changes_follow_the_period_of_over_time(study):
     assert "around 2020-07 – " in said(home())
 
 
+def test_changes_of_a_model_with_windows_come_with_a_warning(study):
+    assert "only in some windows" not in said(home())
+    workspace = Workspace.open()
+    run = topiclab.fit(workspace.run(study).dataset, "olda", topics=2, sweeps=5, duplicates="keep")
+    workspace.remember(run=workspace.add_run(run))
+    assert "only in some windows" in said(app := home())
+    assert "only in some windows" in app.switch_page(str(APP_FOLDER / "pages" / "over_time.py")).run().warning[0].value
+
+
 def test_a_large_study_waits_to_be_asked(study, monkeypatch):
     monkeypatch.setattr("topiclab.ui.data.preload._MOST_POSTS", 1000)
     assert not bars(app := home())

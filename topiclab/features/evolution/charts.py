@@ -37,7 +37,8 @@ def _add_line(figure: go.Figure, rows: pd.DataFrame, column: str, name: str, for
 
 def sentiment_counts(windows: pd.DataFrame) -> go.Figure:
     figure = _by_window(360, title=t("Number of topics"), rangemode="tozero")
-    _add_line(figure, windows, "positive", t("Positive"), "d", color=color(2))
+    # Blue against red, as under Emotions.
+    _add_line(figure, windows, "positive", t("Positive"), "d", color=color(0))
     _add_line(figure, windows, "negative", t("Negative"), "d", color=color(3))
     _add_line(figure, windows, "no_evidence", t("No evidence"), "d", color=GREY, dash="dot")
     return figure

@@ -11,6 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from topiclab.language.message import Message, from_json, to_json
+from topiclab.language.prose import paragraph
 from topiclab.language.translate import t
 from topiclab.ui.shell.plain import literal
 
@@ -31,7 +32,7 @@ class Line(NamedTuple):
 class Card(NamedTuple):
     lines: Sequence[Line] = ()
     notes: Sequence[str] = ()
-    warning: str = ""
+    warnings: Sequence[str] = ()
 
 
 def example_file(demo: str) -> Path:
@@ -75,9 +76,9 @@ def show_card(card: Card) -> None:
                 st.html(f'<img class="finding-curve" alt="" src="data:image/svg+xml;base64,{image}">')
             if line.remark:
                 st.caption(literal(t(line.remark)))
-    if card.warning:  # A badge would cut it short.
-        st.markdown(f":small[:orange[:material/warning: {t(card.warning)}]]")
-    st.caption(literal(" ".join(map(t, card.notes))))
+    for warning in card.warnings:  # A badge would cut it short.
+        st.markdown(f":small[:orange[:material/warning: {t(warning)}]]")
+    st.caption(literal(paragraph(card.notes)))
 
 
 def _bar(share: float, largest: float, ink: str) -> str:

@@ -41,7 +41,7 @@ def changes_card(trends: Trends, looks: Looks) -> Card:
         for (name, ink), sentence in zip(inks.items(), found["sentence"], strict=True)
     ]
     signs = Message("Signs that the gathering of the posts changed: {count:,}").format(count=len(trends.breaks))
-    return Card(lines, [headline(trends.changes), *trends.notes], signs if len(trends.breaks) else "")
+    return Card(lines, [headline(trends.changes), *trends.notes], [signs] if len(trends.breaks) else [])
 
 
 def emotions_card(labels: Labels) -> Card:
@@ -51,6 +51,6 @@ def emotions_card(labels: Labels) -> Card:
     lines = [Line(Message(row.category), COLORS[row.category], float(row.share)) for row in felt.itertuples()]
     notes = [Message("The commonest emotions in {posts:,} posts.").format(posts=shares["total"].iloc[0])]
     if not evidence.corrects:
-        return Card(lines, [*notes, *evidence.notes], Message("Unchecked"))
+        return Card(lines, [*notes, *evidence.notes], [Message("Unchecked")])
     checks = Message("Corrected by {count:,} random checks.").format(count=len(evidence.sample))
     return Card(lines, [*notes, checks, *evidence.notes])

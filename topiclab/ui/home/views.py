@@ -11,6 +11,8 @@ from topiclab.ui.shell.frame import page
 from topiclab.ui.shell.plain import show_errors
 from topiclab.ui.shell.tab import this_tab
 
+_FINDINGS_HEIGHT = 500
+
 
 def show_page() -> None:
     st.write(t("Find what short posts are about, how that changes, and how people feel. In Chinese, English or both."))
@@ -30,6 +32,8 @@ def show_page() -> None:
     if is_new := not this_tab().current["run"]:
         with findings.container():
             _show_example()
+    else:  # Room for the cards, so that the links beneath do not move from under a click.
+        findings.container(height=_FINDINGS_HEIGHT, border=False).caption(t("Working out the main findings…"))
 
     st.subheader(t("The steps of a study"))
     steps = {
