@@ -14,8 +14,7 @@ from topiclab.charts.font import PRINT_FAMILY, font_face, pillow_font
 _PRINT_DPI = 600
 _PRINT_PIXELS = 3600
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
-_SLATE = "#66809b"
-_FADED, _MOST_FADED = (128, 132, 138), 0.6
+_SLATE = "#6888ab"
 
 
 class Inked(dict[str, float]):
@@ -102,20 +101,18 @@ def _lay_out(weights: Mapping[str, float], ink: str, width: int, height: int) ->
         font_step=2,
         relative_scaling=0.5,
         random_state=0,
-        margin=4,
+        margin=6,
         color_func=lambda word, **_: shades[word],
     )
     return cloud.generate_from_frequencies(words)
 
 
 def _shades(words: Mapping[str, float], ink: str) -> dict[str, str]:
-    """The ink itself for the heaviest word. The others go towards a grey that reads on a light and on a dark page."""
-    ranked, pairs = sorted(words, key=lambda word: -words[word]), list(zip(bytes.fromhex(ink[1:]), _FADED, strict=True))
-
-    def shade(part: float) -> str:
-        return "#" + bytes(round(own + part * (grey - own)) for own, grey in pairs).hex()
-
-    return {word: shade(_MOST_FADED * rank / len(ranked)) for rank, word in enumerate(ranked)}
+    """The ink itself, a darker and a lighter one in turn, or neighbours in Chinese would read as one word."""
+    own = bytes.fromhex(ink[1:])
+    shades = own, bytes(round(0.83 * part) for part in own), bytes(round(0.76 * part + 0.24 * 255) for part in own)
+    ranked = sorted(words, key=lambda word: -words[word])
+    return {word: f"#{shades[rank % len(shades)].hex()}" for rank, word in enumerate(ranked)}
 
 
 def _width_in_ems(word: str) -> float:

@@ -17,17 +17,22 @@ _ACROSS = 2
 
 
 def score_curves(
-    curves: pd.DataFrame, scores: Sequence[str], x_title: str, recommended: Mapping[str, int] | None = None
+    curves: pd.DataFrame,
+    scores: Sequence[str],
+    x_title: str,
+    recommended: Mapping[str, int] | None = None,
+    is_narrow: bool = False,
 ) -> go.Figure:
     """A panel per score and a line per `line`, with bars of one standard deviation and a ring at a recommended x.
 
     A line without an x is level.
     """
-    rows = -(-len(scores) // _ACROSS)
+    across = 1 if is_narrow else _ACROSS
+    rows = -(-len(scores) // across)
     directions = {"higher": t("higher is better"), "lower": t("lower is better")}
     titles = [f"{t(SCORES[name].title)} ({directions[SCORES[name].better]})" for name in scores]
     figure = new_figure(60 + 310 * rows, legend={"orientation": "h", "yref": "container", "y": 1, "yanchor": "top"})
-    make_subplots(rows, _ACROSS, subplot_titles=titles, vertical_spacing=0.34 / rows, figure=figure)
+    make_subplots(rows, across, subplot_titles=titles, vertical_spacing=0.34 / rows, figure=figure)
     is_numeric = pd.api.types.is_numeric_dtype(curves["x"])
     for number, (line, points) in enumerate(curves.sort_index().groupby("line", sort=False)):
         points = points.sort_values("x") if is_numeric else points.assign(x=points["x"].map(plain))
@@ -36,7 +41,7 @@ def score_curves(
             points, mode = points.iloc[[0, 0]].assign(x=[curves["x"].min(), curves["x"].max()]), "lines"
         chosen = points[points["x"] == (recommended or {}).get(str(line))]
         for panel, name in enumerate(scores):
-            common = {"row": panel // _ACROSS + 1, "col": panel % _ACROSS + 1, "legendgroup": str(number)}
+            common = {"row": panel // across + 1, "col": panel % across + 1, "legendgroup": str(number)}
             figure.add_scatter(
                 x=points["x"],
                 y=points[name],

@@ -27,6 +27,7 @@ from topiclab.store.workspace import Workspace
 from topiclab.text.subset import Subset
 from topiclab.ui.compare.form import comparison_form, named_scheduler
 from topiclab.ui.shell import inputs, state, work
+from topiclab.ui.shell.browser import is_phone
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.frame import go_to
 from topiclab.ui.shell.inputs import Slot, kept, kept_in, shared
@@ -159,7 +160,7 @@ def curves_view(shown: Shown) -> None:
     points = curves(summary, along, varied)
     if wanted and len(points):
         show_chart(
-            score_curves(points, wanted, axes[along], {item.variant: item.topics for item in advice}),
+            score_curves(points, wanted, axes[along], {item.variant: item.topics for item in advice}, is_phone()),
             "score_curves",
             t(
                 "Points are means over seeds, and bars one standard deviation. A ring marks a recommended number. "
