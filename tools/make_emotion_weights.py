@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import csv
+import dataclasses
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +27,7 @@ from topiclab.features.emotions.cutting import UNKNOWN
 from topiclab.features.emotions.mentions import as_codes, mentions_in
 from topiclab.features.emotions.scoring import LABELS
 from topiclab.features.emotions.terms import grammar, terms_of
-from topiclab.features.emotions.vocabulary import Vocabulary
+from topiclab.features.emotions.vocabulary import Pairs, Vocabulary
 from topiclab.features.emotions.weights import FILE, Weights
 from topiclab.text import clean, own_comment
 from topiclab.text.characters import fold_terms
@@ -172,9 +173,9 @@ def learn(posts: pd.DataFrame) -> Weights:
     is_felt = leanings.any(axis=1) | [word in terms.numbers for word in vocabulary.spellings]
     is_silent = weightless(posts["text"], vocabulary.spellings, is_felt)
     words, found = vocabulary.read(codes), mentions_in(codes, terms)
-    words = words._replace(numbers=np.where(is_silent[words.numbers], UNKNOWN, words.numbers))
+    words = dataclasses.replace(words, numbers=np.where(is_silent[words.numbers], UNKNOWN, words.numbers))
     pairs = np.unique(words.neighbours()[1])
-    pairs = pairs[np.bincount(words.pairs(pairs).indices) >= FEWEST]
+    pairs = pairs[np.bincount(words.pairs(Pairs.of(pairs)).indices) >= FEWEST]
     cells = found.posts, 2 * found.emotions + found.negated
     points = sparse.csr_array((found.weights * words.scales[found.posts], cells), (len(posts), 2 * len(EMOTIONS)))
     # The other sources get a start of their own, so that their mix of labels is not taken for everyone's.
@@ -187,7 +188,7 @@ def learn(posts: pd.DataFrame) -> Weights:
     of_senses, (of_pairs, of_mentions, start) = fit(
         words.senses(len(spellings)),
         (WORD, np.hstack([VECTOR * vectors, LEANING * leanings]), PIECE * pieces_of(spellings)),
-        [(words.pairs(pairs), PAIR), (points, MENTION), (starts, 3)],
+        [(words.pairs(Pairs.of(pairs)), PAIR), (points, MENTION), (starts, 3)],
         right_labels(posts, points.toarray().reshape(len(posts), -1, 2).sum(axis=2)),
         posts["source"].map(SAY | SCARCE).fillna(1).to_numpy(),
     )

@@ -122,8 +122,8 @@ def test_a_changed_stop_word_or_subset_does_not_segment_again(mixed, tmp_path, m
     word = next(word for word in first.vocabulary if not word.isascii())
     changed = Preparation(stop_words=(word,), without_keywords=("the",))
     expected = posts_of(prepare(mixed, changed))
-    segmented, segment = [], chinese.segment
-    monkeypatch.setattr(chinese, "segment", lambda text, name: segmented.append(text) or segment(text, name))
+    segmented, segment = [], chinese.word_lengths
+    monkeypatch.setattr(chinese, "word_lengths", lambda text, name: segmented.append(text) or segment(text, name))
     again = prepare(mixed, changed, cache=tmp_path)
     assert word not in again.vocabulary
     assert posts_of(again) == expected

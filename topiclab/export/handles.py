@@ -7,7 +7,6 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +20,8 @@ from topiclab.kernels.threads import in_blocks
 from topiclab.text.characters import fold, fold_terms
 from topiclab.text.chinese import has_a_name
 from topiclab.text.sequences import FREE, INSIDE, Patterns
+from topiclab.text.tokens import flags
+from topiclab.utf8 import joined, parted
 
 ORDINARY_USES, ORDINARY_RATIO = 20, 10
 """A name of letters alone is also an ordinary word, as in @health, if it is written without @ this often, and this many
@@ -49,7 +50,7 @@ class Handles:
 
     def __init__(self, dataset: Dataset, groups: Iterable[str] = ()) -> None:
         """`groups` are those that may be people."""
-        self._texts = texts = _without_addresses(dataset.texts.tolist())
+        self._texts = texts = _without_addresses(dataset.text_array)
         uses = Counter(_names_in(texts))
         authors = Counter(_as_names(groups))
         for column in dataset.table.columns.drop(dataset.text_column):
@@ -74,75 +75,88 @@ class Handles:
 
     def masked(self, texts: Sequence[str]) -> list[str]:
         """The texts with stand-ins for handles, and without links and mail addresses, which often hold one."""
-        return _replaced(_without_addresses(texts), self._finder, self._stand_ins)
+        return _replaced(_without_addresses(texts), self._finder, self._stand_ins).to_pylist()
+
+    @functools.cached_property
+    def masked_posts(self) -> pa.Array:
+        """The dataset's own texts."""
+        return _replaced(self._texts, self._finder, self._stand_ins)
 
     def masked_if_plain(self, texts: Sequence[str]) -> list[str]:
         """For the user's own words, where "NIH" need not mean @NIH: only what can be nothing but a handle goes."""
-        unknown = {sign + name: f"{sign}user" for name in _names_in(texts) for sign in ("@", "u/")}
+        unknown = {
+            sign + name: f"{sign}user" for name in _names_in(pa.array(texts, pa.string())) for sign in ("@", "u/")
+        }
         plain = unknown | {name: user for name, user in self._stand_ins.items() if _ONLY_A_HANDLE.search(name)}
-        return _replaced(_without_addresses(texts), _Finder(list(plain)), plain)
+        return _replaced(_without_addresses(texts), _Finder(list(plain)), plain).to_pylist()
 
     def add_pieces(self, corpus: Corpus, listed: Iterable[str]) -> None:
         """Also mask the words, of the corpus or of the user's word lists, that mostly come from handles.
 
         "mary lou" does from mary-lou, and 陈思思 from @Vicky陈思思 wherever cleaning took that half for text.
         """
-        masked, count = _replaced(self._texts, self._finder, self._stand_ins), self._count
+        masked, count = self.masked_posts, self._count
         for word in fold_terms([*self._pieces_in(corpus, masked), *self._pieces_among(listed, masked)], False):
             if len(word) > 1 and word not in self._stand_ins:
                 self._count += 1
                 self._stand_ins[word] = f"user{self._count}"
         if self._count > count:
             self._finder = _Finder(list(self._stand_ins))
+            del self.masked_posts
 
-    def _pieces_in(self, corpus: Corpus, masked: Sequence[str]) -> list[str]:
+    def _pieces_in(self, corpus: Corpus, masked: pa.Array) -> list[str]:
         counts, lost = corpus.counts, Counter[int]()
-        spelt = fold_terms([_MARKS.sub("", word) for word in corpus.vocabulary], True)
-        for post, row in enumerate(corpus.rows.tolist()):
-            if masked[row] != self._texts[row]:
-                before, after = (_MARKS.sub("", text) for text in fold_terms([self._texts[row], masked[row]], True))
-                words = counts.indices[counts.indptr[post] : counts.indptr[post + 1]].tolist()
-                lost.update(word for word in words if spelt[word] in before and spelt[word] not in after)
+        posts = np.flatnonzero(flags(pc.not_equal(self._texts, masked))[corpus.rows])
+        spelt = _unmarked(corpus.vocabulary)
+        befores, afters = (_unmarked(texts.take(corpus.rows[posts]).to_pylist()) for texts in (self._texts, masked))
+        for post, before, after in zip(posts.tolist(), befores, afters, strict=True):
+            words = counts.indices[counts.indptr[post] : counts.indptr[post + 1]].tolist()
+            lost.update([word for word in words if spelt[word] not in after and spelt[word] in before])
         holders = np.bincount(counts.indices, minlength=corpus.n_words)
         return [corpus.vocabulary[word] for word, posts in lost.items() if 2 * posts > holders[word]]
 
-    def _pieces_among(self, words: Iterable[str], masked: Sequence[str]) -> list[str]:
+    def _pieces_among(self, words: Iterable[str], masked: pa.Array) -> list[str]:
         names = "\0".join(self._stand_ins)
         inside = [word for word in fold_terms(list(words), False) if word in names and not is_common_word(word)]
         if not inside:
             return []
-        before, after = fold_terms([" ".join(self._texts), " ".join(masked)], False)
+        before, after = fold_terms([joined(self._texts, " "), joined(masked, " ")], False)
         return [word for word in inside if 2 * after.count(word) < max(before.count(word), 1)]
 
 
-def _replaced(texts: Sequence[str], finder: _Finder, stand_ins: Mapping[str, str]) -> list[str]:
-    def replaced(block: str) -> list[str]:
+def _unmarked(texts: Sequence[str]) -> list[str]:
+    return [_MARKS.sub("", text) for text in fold_terms(texts, True)]
+
+
+def _replaced(texts: pa.Array, finder: _Finder, stand_ins: Mapping[str, str]) -> pa.Array:
+    def replaced(block: str) -> pa.Array:
         pieces: list[str] = []
         done = 0
         for start, end, name in zip(*(part.tolist() for part in finder.find(block)), strict=True):
             pieces += block[done:start], stand_ins[finder.names[name]]
             done = end
-        return "".join([*pieces, block[done:]]).split("\0")
+        return parted("".join([*pieces, block[done:]]), "\0")
 
-    return list(chain.from_iterable(_in_blocks(replaced, texts)))
+    return pa.concat_arrays([texts[:0], *_in_blocks(replaced, texts)])
 
 
-def _without_addresses(texts: Sequence[str]) -> list[str]:
-    def cleaned(block: slice) -> list[str]:
-        cells = pa.array(texts[block], pa.large_string())
+def _without_addresses(texts: pa.Array | Sequence[str]) -> pa.Array:
+    def cleaned(block: slice) -> pa.Array:
+        cells = whole[block]
         for pattern, mark in ((r"\x00", " "), (_EMAIL, "<email>"), (_LINK, "<url>")):
             cells = pc.replace_substring_regex(cells, pattern, mark)
-        return cells.to_pylist()
+        return cells
 
-    return list(chain.from_iterable(in_blocks(cleaned, len(texts))))
-
-
-def _in_blocks(work: Callable[[str], Output], texts: Sequence[str]) -> list[Output]:
-    """`work` on a few thousand texts at a time, joined by \\0."""
-    return in_blocks(lambda block: work("\0".join(texts[block])), len(texts))
+    whole = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string())
+    return pa.concat_arrays([whole[:0], *in_blocks(cleaned, len(whole))])
 
 
-def _names_in(texts: Sequence[str]) -> Iterator[str]:
+def _in_blocks(work: Callable[[str], Output], texts: pa.Array) -> list[Output]:
+    """`work` on a few thousand texts at a time, each ended by \\0."""
+    return in_blocks(lambda block: work(joined(texts[block], "\0")), len(texts))
+
+
+def _names_in(texts: pa.Array) -> Iterator[str]:
     def with_signs(block: str) -> str:
         folded = fold(block, False).tobytes().decode("utf-32-le").split("\0")
         return "\0".join(text for text in folded if any(sign in text for sign in _SIGNS))

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
@@ -97,6 +98,8 @@ class Masks(NamedTuple):
     """For the posts, and all that is taken from them."""
     own: Mask = list
     """For what the user named herself, and for ordinary categories."""
+    posts: pa.Array | None = None
+    """The dataset's texts, masked already."""
 
     @classmethod
     def of(cls, run: Run, sharing: Sharing, listed: Iterable[str] = ()) -> Masks:
@@ -107,7 +110,8 @@ class Masks(NamedTuple):
         handles.add_pieces(
             run.fitted.corpus, [*listed_in(run.info.settings), *listed_in(run.info.preparation), *listed]
         )
-        return cls(handles.masked, handles.masked if sharing.mask_own_names else handles.masked_if_plain)
+        own = handles.masked if sharing.mask_own_names else handles.masked_if_plain
+        return cls(handles.masked, own, handles.masked_posts if sharing.text else None)
 
 
 def names_with_accounts(run: Run, sharing: Sharing) -> list[str]:
@@ -301,7 +305,7 @@ def _check_columns(dataset: Dataset, sharing: Sharing) -> None:
 
 def _dataset(dataset: Dataset, sharing: Sharing, masks: Masks) -> Dataset:
     """Our own headings are used, since a file without a header row has a post in their place."""
-    columns = {"text": masks.words(dataset.texts.tolist()) if sharing.text else [""] * len(dataset)}
+    columns: dict[str, Any] = {"text": pd.array(masks.posts, "str") if sharing.text else [""] * len(dataset)}
     if dataset.is_dated:
         columns["time"] = np.where(np.isnat(dataset.times), "", dataset.times.astype(str)).tolist()
     if dataset.group_column not in (None, dataset.text_column):
@@ -419,8 +423,9 @@ def _corpus(fitted: Run, shared: Dataset, words: Mapping[str, str], sharing: Sha
     corpus = dataclasses.replace(corpus, vocabulary=tuple(words.values()), learned=learned)
     if sharing.text:
         # Cleaned anew, since cleaning can leave a part of a handle, which is then no longer known for one.
-        texts = cleaned_texts(shared, fitted.info.preparation.get("reposts") == "own")
-        return dataclasses.replace(corpus, texts=texts.take(corpus.rows))
+        is_changed = (shared.texts.array != fitted.dataset.texts.array)[corpus.rows]
+        anew = cleaned_texts(shared.part(corpus.rows[is_changed]), fitted.info.preparation.get("reposts") == "own")
+        return dataclasses.replace(corpus, texts=pc.replace_with_mask(corpus.texts, pa.array(is_changed), anew))
     opens = np.zeros(len(corpus.words), bool)
     opens[corpus.starts[:-1]] = True
     bags = np.repeat(corpus.counts.indices, corpus.counts.data).astype(np.int32)

@@ -90,10 +90,9 @@ def _merge(
         _move_words(cells, gone, kept, shared[kept])
         totals[kept] += totals[gone]
         sizes[kept] += sizes[gone]
-        products[kept, kept] += 2 * products[kept, gone] + products[gone, gone]
+        products[kept] += products[gone]
+        products[:, kept] += products[:, gone]
         for topic in range(n_topics):
-            if topic != kept:
-                products[kept, topic] = products[topic, kept] = products[kept, topic] + products[gone, topic]
             gains[gone, topic] = gains[topic, gone] = -np.inf
             if owners[topic] == gone:
                 owners[topic] = kept

@@ -27,7 +27,12 @@ def log_polya_by_label(by_word: sparse.csr_array, labels: np.ndarray, prior: np.
 
 @njit(cache=True, nogil=True)
 def _log_rises(
-    starts: np.ndarray, posts: np.ndarray, amounts: np.ndarray, labels: np.ndarray, prior: np.ndarray, totals: np.ndarray
+    starts: np.ndarray,
+    posts: np.ndarray,
+    amounts: np.ndarray,
+    labels: np.ndarray,
+    prior: np.ndarray,
+    totals: np.ndarray,
 ) -> float:
     """Σ log rise(β_w, n_kw). It adds n_k to `totals`."""
     seen, logs, product = np.zeros(len(totals)), 0.0, 1.0

@@ -1,4 +1,4 @@
-"""Products of matrices in float32, in which a row is the same to the last bit whatever rows are beside it.
+"""Products of matrices in float32. With `Strips`, a row is the same to the last bit whatever rows are beside it.
 
 BLAS does not promise that. scipy's sparse product does, but passes every partial sum through memory.
 """
@@ -31,7 +31,8 @@ class Strips:
         first, end, _ = block.indices(rows.shape[0])
         entries = slice(rows.indptr[first], rows.indptr[end])
         starts = (rows.indptr[first : end + 1] - entries.start).astype(np.uint64)
-        columns, weights = rows.indices[entries].astype(np.uint32), rows.data[entries].astype(np.float32)
+        columns = rows.indices[entries].astype(np.int32, copy=False).view(np.uint32)
+        weights = rows.data[entries].astype(np.float32, copy=False)
         product = self._room(end - first, rows.shape[1])
         _multiply(starts, columns, weights, self._strips, product.ravel())
         return product[:, : self._width]
@@ -53,6 +54,32 @@ def times(rows: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
     block = len(product) * _ENTRIES_PER_TASK // (rows.nnz + 1) + 1
     in_blocks(lambda some: np.copyto(product[some], strips.weighted_by(rows, some)), len(product), block)
     return product
+
+
+def times_both(outer: sparse.csr_array, inner: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
+    """`outer @ inner @ dense`, on all threads and with only a strip of `inner @ dense` at a time."""
+
+    def strip(columns: slice) -> np.ndarray:
+        return Strips(Strips(dense[:, columns]).weighted_by(inner)).weighted_by(outer)
+
+    return np.hstack(in_blocks(strip, dense.shape[1], _STRIP))
+
+
+def turned(rows: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """`rows @ axes` by BLAS, on all threads."""
+    product = np.empty((len(rows), axes.shape[1]), np.float32)
+    in_blocks(lambda block: np.matmul(rows[block], axes, out=product[block]), len(rows))
+    return product
+
+
+def squares_of(rows: np.ndarray, precision: type = np.float32) -> np.ndarray:
+    """float64: `rows.T @ rows`, on all threads. `precision` is that of the sums within a block."""
+
+    def squares(block: slice) -> np.ndarray:
+        some = rows[block].astype(precision, copy=False)
+        return some.T @ some
+
+    return np.sum(in_blocks(squares, len(rows), 4096), 0, dtype=float)
 
 
 @njit(cache=True, nogil=True)

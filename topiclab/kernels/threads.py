@@ -37,3 +37,12 @@ def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> list[Ou
 def in_blocks(work: Callable[[slice], Output], length: int, block: int = 2048) -> list[Output]:
     """`work` on consecutive slices of `range(length)`. The cuts do not depend on the number of threads."""
     return in_threads(work, (slice(start, min(start + block, length)) for start in range(0, length, block)))
+
+
+def together(first: Callable[[], Item], second: Callable[[], Output]) -> tuple[Item, Output]:
+    """Both at once. The first keeps the caller's thread, and either may use `in_threads`."""
+    if thread_count() == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as aside:
+        later = aside.submit(second)
+        return first(), later.result()

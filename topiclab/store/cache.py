@@ -19,6 +19,7 @@ from topiclab.bundled import ASSETS
 from topiclab.store.damage import Damaged, reading
 from topiclab.store.files import move
 from topiclab.store.scratch import scratch_path
+from topiclab.utf8 import from_utf8, utf8_of
 
 KEPT_FILES = 6
 """Of each kind."""
@@ -36,7 +37,7 @@ def cached(
     """
     if cache is None or texts.nbytes < FEWEST_BYTES:
         return work()
-    file = cache / kind / f"{_digest([*_buffers(texts), *key, _program()])}.npz"
+    file = cache / kind / f"{_digest([*utf8_of(texts), *key, _program()])}.npz"
     with contextlib.suppress(OSError):
         os.utime(file)  # the files that were used last are kept
     with contextlib.suppress(OSError, Damaged), reading(file), file.open("rb") as stream, np.load(stream) as arrays:
@@ -69,20 +70,12 @@ def _program() -> str:
     return _digest([stamps, *map(metadata.version, _LIBRARIES)])
 
 
-def _buffers(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """Where each text starts, and their UTF-8."""
-    texts = texts.cast(pa.large_string())
-    _, offsets, data = texts.buffers()
-    starts = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
-
-
 def _packed(values: Mapping[str, Any]) -> Iterator[tuple[str, np.ndarray]]:
     for name, value in values.items():
         if isinstance(value, np.ndarray):
             yield f"array.{name}", value
         elif isinstance(value, pa.Array):
-            yield from zip((f"starts.{name}", f"{value.type}.{name}"), _buffers(value), strict=True)
+            yield from zip((f"starts.{name}", f"{value.type}.{name}"), utf8_of(value), strict=True)
         else:
             yield f"json.{name}", np.frombuffer(json.dumps(value).encode(), np.uint8)
 
@@ -95,5 +88,4 @@ def _unpacked(arrays: Mapping[str, np.ndarray]) -> Iterator[tuple[str, Any]]:
         elif form == "json":
             yield name, json.loads(arrays[entry].tobytes())
         elif form != "starts":
-            starts, data = arrays[f"starts.{name}"], pa.py_buffer(arrays[entry])
-            yield name, pa.LargeStringArray.from_buffers(len(starts) - 1, pa.py_buffer(starts), data).cast(form)
+            yield name, from_utf8(arrays[f"starts.{name}"], arrays[entry]).cast(form)

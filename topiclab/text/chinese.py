@@ -8,20 +8,25 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 HAS_HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323ff]")
 # Taiwan writes 著 for 着 too. It stays in words on writing and fame, such as 原著, 显著 and 著名.
 _PARTICLE_ZHE = re.compile("著(?<![显卓昭土原名巨专论编译合拙遗撰所]著)(?![名作称述者])")
 
 
-def segment(text: str, segmenter: str) -> list[str]:
+def word_lengths(text: str, segmenter: str = "rjieba", guesses: bool = True) -> np.ndarray:
+    """In characters, of each word that the text is cut into. `guesses` are words that no dictionary has."""
     if segmenter == "jieba":
         import jieba
 
         jieba.setLogLevel(logging.WARNING)
-        return jieba.lcut(text)
-    import rjieba
+        words = jieba.lcut(text, HMM=guesses)
+    else:
+        import rjieba
 
-    return rjieba.cut(text)
+        words = rjieba.cut(text, guesses)
+    return np.fromiter(map(len, words), np.int64, len(words))
 
 
 def is_known(word: str) -> bool:

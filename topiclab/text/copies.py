@@ -9,6 +9,7 @@ from numba import njit
 from topiclab.text.duplicates import exact_originals, near_originals
 from topiclab.text.preparation import DEFAULTS
 from topiclab.text.tokens import Tokens
+from topiclab.utf8 import utf8_of
 
 _FEWEST_BYTES = 30
 """Many people write the same few words unprompted."""
@@ -23,10 +24,8 @@ def originals_of(texts: pa.Array) -> np.ndarray:
 
 
 def pieces_of(texts: pa.Array) -> Tokens:
-    texts = texts.cast(pa.large_string())
-    _, offsets, data = texts.buffers()
-    ends = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    ids, starts = _pieces(np.frombuffer(data or b"", np.uint8), ends)
+    ends, data = utf8_of(texts)
+    ids, starts = _pieces(data, ends)
     return Tokens(pa.array([], pa.string()), ids, starts, np.empty(0))  # Copies are told by the ids alone.
 
 

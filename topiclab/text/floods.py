@@ -65,12 +65,12 @@ def _families(tokens: Tokens, originals: np.ndarray) -> np.ndarray:
     holds = sparse.csr_array((np.ones(len(ids), bool), ids, starts_of(lengths)), (len(firsts), len(tokens.words)))
     holds.sum_duplicates()
     holds = holds.astype(np.float32)
-    shared, lengths = (holds @ holds.T).toarray(), holds.sum(axis=1)
-    is_alike = shared >= _ALIKE * np.sqrt(np.outer(lengths, lengths))
-    of_set = np.full(len(firsts), -1)
-    for leader, alike in enumerate(is_alike):
-        if of_set[leader] < 0:
-            of_set[alike & (of_set < 0)] = leader
+    shared, lengths = (holds @ holds.T).tocoo(), holds.sum(axis=1)
+    is_alike = shared.data >= _ALIKE * np.sqrt(lengths[shared.row] * lengths[shared.col])
+    of_set = [-1] * len(firsts)
+    for leader, other in zip(shared.row[is_alike].tolist(), shared.col[is_alike].tolist(), strict=True):
+        if of_set[leader] in (-1, leader) and of_set[other] < 0:
+            of_set[other] = leader
     families = np.full(len(originals), -1)
     families[firsts] = of_set
     return families[originals]

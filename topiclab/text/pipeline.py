@@ -23,7 +23,7 @@ from topiclab.text.floods import flood_copies, with_short_floods
 from topiclab.text.preparation import DEFAULTS, Preparation
 from topiclab.text.subset import Subset
 from topiclab.text.tokenising import in_batches
-from topiclab.text.tokens import DROP, SENTENCE, Tokens, flags, numbered
+from topiclab.text.tokens import DROP, SENTENCE, Tokens, flags, looked_up, numbered
 from topiclab.text.word_rules import WordRules
 
 MINED_TOKENS = 12_000_000
@@ -131,7 +131,7 @@ class _Posts:
         tokens = Tokens(**cached(cache, "tokens", self.texts, [cut], lambda: vars(cut(self.texts, progress))))
         if rules.preparation.reposts == "own":
             is_repost = np.zeros(len(tokens), bool)
-            whole = self.dataset.text_array.filter(is_empty := tokens.lengths == 0)
+            whole = self.dataset.part(is_empty := tokens.lengths == 0).text_array
             is_repost[is_empty] = flags(pc.not_equal(whole, own_comment(whole)))
             self.leave_out(reasons.BARE_REPOST, is_repost)
         self.leave_out(reasons.NO_WORDS, tokens.lengths == 0)
@@ -205,7 +205,7 @@ def _choose_vocabulary(distinct: Tokens, rules: WordRules, posts: _Posts) -> tup
             kept=len(posts.kept), posts=reasons.account(reasons.tally(posts.left_out)) or Message("there are none")
         )
     keys, key_of = numbered(rules.keys(distinct.words))
-    holders = Tokens(keys, key_of[distinct.ids], distinct.starts, distinct.gaps).posts_per_word()
+    holders = Tokens(keys, looked_up(key_of, distinct.ids), distinct.starts, distinct.gaps).posts_per_word()
     least = preparation.min_posts or min(_usual_min_posts(n_posts), holders.max())
     wanted = (holders >= least) & (holders / n_posts <= preparation.max_post_share)
     if not wanted.any():

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable
 
 import numpy as np
-from numba import njit
 
 from topiclab.kernels.trie import Trie, child, trie_of
+from topiclab.kernels.uncounted import uncounted
 
 FREE, INSIDE, BARRIER = range(3)
 """What lies before an item: a match may start, end or go on there; may only go on; may only start or end."""
@@ -19,7 +19,7 @@ class Patterns:
 
     def __init__(self, patterns: Iterable[Iterable[int]], n_items: int) -> None:
         self._trie, ends = trie_of(patterns, n_items)
-        self._ending = np.full(len(self._trie.starts), -1)
+        self._ending = np.full(self._trie.n_nodes, -1)
         np.maximum.at(self._ending, np.array(ends, int), np.arange(len(ends)))  # of equal patterns, the last counts
 
     @classmethod
@@ -31,14 +31,14 @@ class Patterns:
 
         `items` is int32 and `joints` uint8, of the same length.
         """
-        found = _match(items, joints, self._trie, self._ending).reshape(-1, 3)
+        room = np.empty((len(items), 3), np.int32)  # Only the pages that are written take memory.
+        found = room[: _match(items, joints, self._trie, self._ending, room)].astype(np.int64)
         return found[:, 0], found[:, 1], found[:, 2]
 
 
-@njit(cache=True, nogil=True)
-def _match(items: np.ndarray, joints: np.ndarray, trie: Trie, ending: np.ndarray) -> np.ndarray:
-    found = []
-    start = 0
+@uncounted
+def _match(items: np.ndarray, joints: np.ndarray, trie: Trie, ending: np.ndarray, found: np.ndarray) -> int:
+    start = count = 0
     while start < len(items):
         end, pattern = start + 1, -1
         if trie.first[items[start]] and joints[start] != INSIDE:
@@ -50,8 +50,7 @@ def _match(items: np.ndarray, joints: np.ndarray, trie: Trie, ending: np.ndarray
                 if ending[node] >= 0 and (at + 1 == len(items) or joints[at + 1] != INSIDE):
                     end, pattern = at + 1, ending[node]
         if pattern >= 0:
-            found.append(start)
-            found.append(end)
-            found.append(pattern)
+            found[count, 0], found[count, 1], found[count, 2] = start, end, pattern
+            count += 1
         start = end
-    return np.array(found, np.int64)
+    return count

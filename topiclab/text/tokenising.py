@@ -24,8 +24,9 @@ from topiclab.text.names import CAPITAL_NAMES, restore_capitals
 from topiclab.text.preparation import Preparation
 from topiclab.text.scanning import POST_END, UNIT, UNIT_END, scan
 from topiclab.text.sequences import Patterns
-from topiclab.text.tokens import Tokens, flags, numbered, ranges, starts_of
+from topiclab.text.tokens import Tokens, flags, looked_up, numbered, ranges, starts_of
 from topiclab.text.word_lists import CHINESE_WORDS, listed
+from topiclab.utf8 import cut, joined
 
 Output = TypeVar("Output")
 BATCH_BYTES = 1 << 21
@@ -103,9 +104,9 @@ class Tokeniser:
         words, numbers = numbered(pa.concat_arrays([batch.words for batch in batches]))
         # In sorted order, so that no number, and no hash of numbers, depends on where the batches were cut.
         order = pc.sort_indices(words).to_numpy()
-        words, numbers = words.take(order), np.argsort(order)[numbers]
+        words, numbers = words.take(order), np.argsort(order).astype(np.int32)[numbers]
         for batch, first in zip(batches, starts_of(np.array([len(batch.words) for batch in batches])), strict=False):
-            batch.ids[:] = numbers[first:][batch.ids]
+            batch.ids[:] = looked_up(numbers[first:], batch.ids)
         return Tokens(
             words,
             np.concatenate([batch.ids for batch in batches]),
@@ -114,7 +115,7 @@ class Tokeniser:
         )
 
     def _tokenise(self, texts: pa.Array, terms: Patterns | None) -> Tokens:
-        text = POST_END.join([*self._mark_units(texts).to_pylist(), ""])
+        text = joined(self._mark_units(texts), POST_END)
         if self.simplified and chinese.HAS_HAN.search(text):
             text = self._simplified(text, texts)
         codes = fold(text, simplified=False)
@@ -153,10 +154,9 @@ class Tokeniser:
         is_chinese = flags(pc.match_substring_regex(pieces, r"^\p{Han}"))
         is_compound = ~is_plain & ~is_chinese
         lines = [word for piece in pieces.filter(is_compound).to_pylist() for word in (*_split_compound(piece), "\n")]
-        if is_chinese.any():
-            lines += chinese.segment("\n".join([*pieces.filter(is_chinese).to_pylist(), ""]), self.segmenter)
-        # Joining and splitting again is quicker than converting each word, and lets other threads run.
-        split = pc.split_pattern(pa.array([" ".join(lines)]), " ").flatten()[: len(lines)]
+        split = pa.array(lines, pa.string())
+        if runs := joined(pieces.filter(is_chinese), "\n"):
+            split = pa.concat_arrays([split, cut(runs, chinese.word_lengths(runs, self.segmenter)).cast(split.type)])
         line_ends = np.flatnonzero(flags(pc.equal(split, "\n")))
         line_starts = np.concatenate([[0], line_ends + 1])[:-1]
         firsts, sizes = np.empty(len(pieces), np.int64), np.ones(len(pieces), np.int64)

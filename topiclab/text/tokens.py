@@ -63,13 +63,13 @@ class Tokens:
 
     def renumber(self, numbers: np.ndarray, words: pa.Array) -> Tokens:
         """Word w becomes number `numbers[w]` of `words`, or is dropped."""
-        return self.replace(numbers.astype(np.int32)[self.ids], words)
+        return self.replace(looked_up(numbers.astype(np.int32), self.ids), words)
 
     def replace(self, ids: np.ndarray, words: pa.Array) -> Tokens:
         """These numbers, or DROP or ABSORB, in place of the tokens. `ids` is used up."""
         starts, gaps = np.empty_like(self.starts), np.empty_like(self.gaps)
         kept = _close_up(ids, self.starts, self.gaps, starts, gaps)
-        return Tokens(words, ids[:kept].copy(), starts, gaps[:kept].copy())
+        return Tokens(words, ids[:kept], starts, gaps[:kept])
 
     def posts_per_word(self) -> np.ndarray:
         return count_holders(self.ids, self.starts, np.zeros(len(self.words), np.int64))
@@ -100,6 +100,15 @@ def numbered(words: pa.Array) -> tuple[pa.Array, np.ndarray]:
 
 
 @njit(cache=True, nogil=True)
+def looked_up(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """`table[ids]`, for which numpy would first copy the ids to 64 bits."""
+    found = np.empty(len(ids), table.dtype)
+    for at in range(len(ids)):
+        found[at] = table[ids[at]]
+    return found
+
+
+@njit(cache=True, nogil=True)
 def count_holders(ids: np.ndarray, starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Add to `counts` the number of stretches `ids[starts[s]:starts[s + 1]]` that hold each id."""
     last = np.full(len(counts), -1, np.int64)
@@ -119,12 +128,10 @@ def _close_up(
         new_starts[post] = kept
         gap = SENTENCE
         for at in range(starts[post], starts[post + 1]):
-            gap = max(gap, gaps[at])
-            if ids[at] >= 0:
-                ids[kept], new_gaps[kept] = ids[at], gap
-                kept += 1
-                gap = ADJACENT
-            elif ids[at] == DROP:
-                gap = max(gap, PAUSE)
+            # Without branches, since which words go is all but random.
+            word, gap = ids[at], max(gap, gaps[at])
+            ids[kept], new_gaps[kept] = word, gap
+            kept += word >= 0
+            gap = max(gap, PAUSE * (word == DROP)) * (word < 0)
     new_starts[-1] = kept
     return kept

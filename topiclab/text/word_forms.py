@@ -17,12 +17,12 @@ _SHORT = "[^aeiou]*[aeiouy]"
 """A word's only syllable, up to its one vowel."""
 _INITIALS = re.compile(r"(?:[a-z]\.)+[a-z]")
 _PLURAL = tuple(
-    (re.compile(pattern), singular)
-    for pattern, singular in (
-        (r"(.{2,})ies", r"\1y"),
-        (r"(.+(?:ss|x|zz|tz|ch|sh))es", r"\1"),
+    (re.compile(pattern), ending)
+    for pattern, ending in (
+        (r"(.{2,})ies", "y"),
+        (r"(.+(?:ss|x|zz|tz|ch|sh))es", ""),
         # Not after s, u or i (loss, virus, crisis), nor on what may be initials (cms, ios) or a field (economics).
-        (r"((?=.*[aeiouy]).{2,}[^sui](?<!ic))s", r"\1"),
+        (r"((?=.*[aeiouy]).{2,}[^sui](?<!ic))s", ""),
     )
 )
 _VERB = re.compile(r"(?=.*[aeiouy].*(?:ing|ed)$)([a-z-]{2,})(?:ing|(?<!e)ed)")
@@ -47,7 +47,8 @@ def base_form(word: str) -> str:
         return letters.upper() if letters.upper() in CAPITAL_NAMES else letters
     if not word.replace("-", "").isalpha():
         return word
-    word = next((found.expand(singular) for rule, singular in _PLURAL if (found := rule.fullmatch(word))), word)
+    if word.endswith("s"):
+        word = next((found[1] + ending for rule, ending in _PLURAL if (found := rule.fullmatch(word))), word)
     return known.get(word) or _infinitive(word)
 
 
@@ -58,7 +59,7 @@ def base_forms(corpus: Corpus) -> list[str]:
 
 
 def _infinitive(word: str) -> str:
-    if not (found := _VERB.fullmatch(word)):
+    if not (found := word.endswith(("ing", "ed")) and _VERB.fullmatch(word)):
         return word
     stem = found[1]
     if word.endswith("ied"):

@@ -79,7 +79,9 @@ class WordRules:
         """Words that count as one have the same key."""
         if not (self.preparation.stemming or self.preparation.word_forms or self._synonyms):
             return words
-        return pa.array(self._keys(words.to_pylist()), pa.string())
+        may_change = _match(words, "[[:ascii:]]") | _among(words, self._synonyms)
+        keys = pa.array(self._keys(words.filter(may_change).to_pylist()), words.type)
+        return pc.replace_with_mask(words, pa.array(may_change), keys)
 
     def key_of(self, term: str) -> str:
         """For a term that the user typed."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from topiclab.kernels.products import times
-from topiclab.kernels.threads import in_blocks
+from topiclab.kernels.pmi import positive_pmi
+from topiclab.kernels.products import squares_of, times, times_both, turned
+from topiclab.kernels.threads import together
 
 # These bound the work, whatever the size of the corpus and the length of its posts.
 _MOST_PAIRS = 12_000_000
@@ -17,16 +18,15 @@ _POWER_STEPS = 2
 
 def cooccurrence_vectors(holds: sparse.csr_array, dimensions: int, rng: np.random.Generator) -> np.ndarray:
     """float32, (V, at most `dimensions`), from (D, V) counts."""
-    pmi = _positive_pmi(thinned(_some_posts(holds, rng), _LONGEST_POST, rng))
+    pmi, by_context = _positive_pmi(thinned(_some_posts(holds, rng), _LONGEST_POST, rng))
     basis = rng.standard_normal((pmi.shape[1], min(dimensions + 10, pmi.shape[1])), np.float32)
-    by_context = pmi.T.tocsr()
     for _ in range(_POWER_STEPS):
-        basis = times(by_context, times(pmi, basis))
+        basis = times_both(by_context, pmi, basis)
         axes, lengths = _principal_axes(basis)
         basis = basis @ (axes / lengths)
     projected = times(pmi, basis)
     axes, singular = _principal_axes(projected)
-    return projected @ (axes / np.sqrt(singular))[:, :dimensions]
+    return turned(projected, (axes / np.sqrt(singular))[:, :dimensions])
 
 
 def thinned(counts: sparse.csr_array, longest: int, rng: np.random.Generator) -> sparse.csr_array:
@@ -41,26 +41,27 @@ def _some_posts(holds: sparse.csr_array, rng: np.random.Generator) -> sparse.csr
     lengths = np.diff(holds.indptr)
     order = rng.permutation(len(lengths))
     posts = np.sort(order[np.cumsum(np.minimum(lengths, _LONGEST_POST)[order] ** 2) <= _MOST_PAIRS])
-    return (holds[posts] > 0).astype(np.float32)
+    some = holds[posts]
+    return sparse.csr_array(((some.data > 0).astype(np.float32), some.indices, some.indptr), some.shape)
 
 
-def _positive_pmi(holds: sparse.csr_array) -> sparse.csr_array:
-    by_word = holds.T.tocsr()
-    contexts = np.sort(np.argsort(-np.diff(by_word.indptr), kind="stable")[:_MOST_CONTEXTS])
-    in_context = holds[:, contexts]
-    blocks = in_blocks(lambda words: by_word[words] @ in_context, holds.shape[1], max(holds.shape[1] // 16, 500))
-    pairs = sparse.vstack(blocks, "csr")
-    words = np.repeat(np.arange(pairs.shape[0]), np.diff(pairs.indptr))
-    word_totals, context_totals = pairs.sum(axis=1), pairs.sum(axis=0) ** 0.75
-    expected = word_totals[words] * (context_totals / context_totals.sum())[pairs.indices]
-    pairs.data = np.maximum(np.log(pairs.data / expected), 0).astype(np.float32)
-    pairs.eliminate_zeros()
-    return pairs
+def _positive_pmi(holds: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """(words, contexts), and its transpose, which is quicker to count anew."""
+    in_context = holds[:, np.sort(np.argsort(-holds.sum(axis=0), kind="stable")[:_MOST_CONTEXTS])]
+    word_totals = np.maximum(np.diff(in_context.indptr) @ holds, 1)
+    context_totals = np.maximum(np.diff(holds.indptr) @ in_context, 1e-9) ** 0.75
+    words, contexts = (
+        np.log(word_totals, dtype=np.float32),
+        np.log(context_totals / context_totals.sum(), dtype=np.float32),
+    )
+    return together(
+        lambda: positive_pmi(holds, in_context, words, contexts),
+        lambda: positive_pmi(in_context, holds, contexts, words),
+    )
 
 
 def _principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Right singular vectors and values, largest first, without those lost in rounding."""
-    rows = rows.astype(np.float64)
-    squares, axes = np.linalg.eigh(rows.T @ rows)
+    squares, axes = np.linalg.eigh(squares_of(rows, np.float64))
     kept = np.flatnonzero(squares >= squares[-1] * 1e-11)[::-1]
     return axes[:, kept].astype(np.float32), np.sqrt(np.maximum(squares[kept], 1e-12)).astype(np.float32)

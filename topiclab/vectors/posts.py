@@ -14,7 +14,7 @@ from scipy import sparse
 
 from topiclab.corpus import Corpus
 from topiclab.kernels.products import Strips
-from topiclab.kernels.threads import in_blocks
+from topiclab.kernels.threads import in_blocks, together
 from topiclab.result import holdings, sum_by_label
 from topiclab.vectors.cooccurrence import cooccurrence_vectors
 from topiclab.vectors.shipped import WIDTH, shipped_vectors
@@ -42,9 +42,11 @@ class PostSpace:
     @classmethod
     def learn(cls, corpus: Corpus, pieces: sparse.csr_array, dimensions: int) -> tuple[PostSpace, np.ndarray]:
         """With the vectors of these posts. No seed has a say in either."""
-        piece_vectors = cooccurrence_vectors(pieces, dimensions, np.random.default_rng(0))
         rarity = np.log1p(len(corpus) / (1 + holdings(corpus).sum(axis=0))).astype(np.float32)
-        sums, width = _sums(corpus, pieces, piece_vectors, rarity), piece_vectors.shape[1]
+        piece_vectors, word_vectors = together(
+            lambda: cooccurrence_vectors(pieces, dimensions, np.random.default_rng(0)), lambda: _shipped(corpus, rarity)
+        )
+        sums, width = _sums(corpus, pieces, piece_vectors, word_vectors), piece_vectors.shape[1]
         languages = _is_chinese(corpus).astype(int)
         if np.bincount(languages, minlength=2).min() < max(_LEAST_SHARE * len(corpus), _LEAST_POSTS):
             languages[:] = 0
@@ -66,7 +68,8 @@ class PostSpace:
         return _is_chinese(corpus).astype(int) if len(self.turns) else np.zeros(len(corpus), int)
 
     def vectors(self, corpus: Corpus, pieces: sparse.csr_array) -> np.ndarray:
-        return self._finished(_sums(corpus, pieces, self.piece_vectors, self.rarity), self.languages(corpus))
+        sums = _sums(corpus, pieces, self.piece_vectors, _shipped(corpus, self.rarity))
+        return self._finished(sums, self.languages(corpus))
 
     def _finished(self, sums: np.ndarray, languages: np.ndarray) -> np.ndarray:
         vectors = sums if self.width == sums.shape[1] else np.empty((len(sums), self.width), np.float32)
@@ -98,13 +101,16 @@ def _is_chinese(corpus: Corpus) -> np.ndarray:
     return 3 * (corpus.counts @ chinese_words(corpus).astype(np.int32)) > corpus.lengths
 
 
-def _sums(corpus: Corpus, pieces: sparse.csr_array, piece_vectors: np.ndarray, rarity: np.ndarray) -> np.ndarray:
+def _shipped(corpus: Corpus, rarity: np.ndarray) -> Strips:
+    used, vectors = np.flatnonzero(corpus.word_counts), np.zeros((corpus.n_words, WIDTH), np.float32)
+    vectors[used] = shipped_vectors([corpus.vocabulary[word] for word in used.tolist()]) * rarity[used, None]
+    return Strips(vectors)
+
+
+def _sums(corpus: Corpus, pieces: sparse.csr_array, piece_vectors: np.ndarray, shipped: Strips) -> np.ndarray:
     """Both parts side by side, each of length 1."""
-    holds, used = holdings(corpus), np.flatnonzero(corpus.word_counts)
-    word_vectors = np.zeros((corpus.n_words, WIDTH), np.float32)
-    word_vectors[used] = shipped_vectors([corpus.vocabulary[word] for word in used]) * rarity[used, None]
+    holds, learned = holdings(corpus), Strips(piece_vectors)
     sums = np.empty((len(corpus), piece_vectors.shape[1] + WIDTH), np.float32)
-    learned, shipped = Strips(piece_vectors), Strips(word_vectors)
 
     def add_up(posts: slice) -> None:
         sums[posts, :-WIDTH] = unit(learned.weighted_by(pieces, posts))

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from topiclab.dataset import Dataset
 from topiclab.models import make_model
@@ -50,8 +51,8 @@ def fit_dataset(
 
 def rough_size(subset: Subset) -> tuple[int, int]:
     """Posts and tokens, before preparation: about 12 bytes of UTF-8 yield one token, in Chinese and in English."""
-    sample = subset.dataset.texts.iloc[np.flatnonzero(subset.holds)[:: len(subset) // 500 + 1]]
-    return len(subset), len("".join(sample).encode()) * len(subset) // max(len(sample), 1) // 12
+    sizes = pc.binary_length(pa.array(subset.dataset.texts, pa.large_string())).to_numpy()
+    return len(subset), int(sizes[subset.holds].sum()) // 12
 
 
 def fit_task(

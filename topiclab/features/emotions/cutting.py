@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from topiclab.features.emotions.kernels import HASH, SPACE, TITLE_OPENS, after_title, is_chinese, is_spelled
 from topiclab.kernels.trie import Trie, child
+from topiclab.kernels.uncounted import uncounted
 
 UNKNOWN = 0
 """The number of every word or sign that is not in the vocabulary."""
@@ -27,11 +27,18 @@ class WordTrie(NamedTuple):
     """For each word, NEGATES, ENDS_CLAUSE or 0."""
 
 
-@njit(cache=True, nogil=True)
-def cut(text: np.ndarray, trie: WordTrie) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def cut(text: np.ndarray, trie: WordTrie) -> list[np.ndarray]:
     """Each word or sign of the likeliest cut: its post, its number, and whether a negation reaches it."""
-    ends, words = _cheapest(text, trie)
-    posts, found, negated = np.empty(len(text), np.int32), np.empty(len(text), np.int32), np.empty(len(text), np.bool_)
+    ends, words = np.zeros((2, len(text)), np.int32)
+    _cheapest(text, trie, ends, words, np.zeros(len(text)), np.zeros(len(text), bool))
+    room = tuple(np.empty(len(text), kind) for kind in (np.int32, np.int32, bool))
+    count = _follow(text, trie, ends, words, room)
+    return [column[:count] for column in room]
+
+
+@uncounted
+def _follow(text: np.ndarray, trie: WordTrie, ends: np.ndarray, words: np.ndarray, room: tuple[np.ndarray, ...]) -> int:
+    posts, found, negated = room
     count = post = at = reach = 0
     while at < len(text) - 1:
         code, word, end = text[at], words[at], ends[at]
@@ -45,14 +52,17 @@ def cut(text: np.ndarray, trie: WordTrie) -> tuple[np.ndarray, np.ndarray, np.nd
             reach = NEGATION_REACH if role == NEGATES else 0 if role == ENDS_CLAUSE else reach - 1
             count += 1
         at = end
-    return posts[:count].copy(), found[:count].copy(), negated[:count].copy()
+    return count
 
 
-@njit(cache=True)
-def _cheapest(text: np.ndarray, trie: WordTrie) -> tuple[np.ndarray, np.ndarray]:
-    """For each place, the end and the number of the first word in the cheapest cut of the rest of its post."""
-    ends, words, costs = np.empty(len(text), np.int32), np.zeros(len(text), np.int32), np.zeros(len(text))
-    in_tag = np.zeros(len(text), np.bool_)  # where words run together: #fakenews
+@uncounted
+def _cheapest(
+    text: np.ndarray, trie: WordTrie, ends: np.ndarray, words: np.ndarray, costs: np.ndarray, in_tag: np.ndarray
+) -> None:
+    """For each place, the end, the number and the cost of the first word in the cheapest cut of the rest of its post.
+
+    In a tag, words run together: #fakenews.
+    """
     for at in range(1, len(text)):
         in_tag[at] = is_spelled(text[at]) and (text[at - 1] == HASH or in_tag[at - 1])
     for start in range(len(text) - 1, -1, -1):
@@ -73,10 +83,9 @@ def _cheapest(text: np.ndarray, trie: WordTrie) -> tuple[np.ndarray, np.ndarray]
             is_whole = at - start >= _SHORTEST_IN_TAG if in_tag[start] else is_whole
             if word != UNKNOWN and is_whole and trie.costs[word] + costs[at] < costs[start]:
                 ends[start], words[start], costs[start] = at, word, trie.costs[word] + costs[at]
-    return ends, words
 
 
-@njit(cache=True, inline="always")
+@uncounted
 def _run_end(text: np.ndarray, start: int) -> int:
     """An unknown word is a run of letters and digits, or else one character."""
     end = start + 1

@@ -6,9 +6,9 @@ Text is an array of folded code points in which a 0 ends each post.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from topiclab.kernels.trie import Trie, child
+from topiclab.kernels.uncounted import uncounted
 
 # What a node of the trie is, as bits. assets/lexicons/grammar.txt explains the roles.
 TERM = 1
@@ -52,31 +52,36 @@ class TermTrie(NamedTuple):
     factor: np.ndarray
 
 
-@njit(cache=True)
+@uncounted
 def is_chinese(code: int) -> bool:
     return FIRST_CHINESE <= code <= LAST_CHINESE
 
 
-@njit(cache=True)
+@uncounted
 def _is_letter(code: int) -> bool:
     return 97 <= code <= 122 or (0xDF <= code < 0x530 and code != 0xF7)
 
 
-@njit(cache=True)
+@uncounted
 def _is_digit(code: int) -> bool:
     return 48 <= code <= 57
 
 
-@njit(cache=True)
+@uncounted
 def is_spelled(code: int) -> bool:
     """Part of a word in a script that puts spaces between words."""
     return _is_letter(code) or _is_digit(code)
 
 
-@njit(cache=True, nogil=True)
 def contexts(text: np.ndarray, trie: TermTrie) -> np.ndarray:
     """Which characters the segmenter must see: the Chinese around each short word, and one more to part the pieces."""
-    wanted = np.zeros(len(text), np.bool_)
+    wanted = np.zeros(len(text), bool)
+    _mark_contexts(text, trie, wanted)
+    return wanted
+
+
+@uncounted
+def _mark_contexts(text: np.ndarray, trie: TermTrie, wanted: np.ndarray) -> None:
     for start in range(len(text)):
         if not is_chinese(text[start]):
             continue
@@ -90,10 +95,9 @@ def contexts(text: np.ndarray, trie: TermTrie) -> np.ndarray:
                     right += 1
                 wanted[left : right + 1] = True
             node, end = child(trie.spellings, node, text[end]), end + 1
-    return wanted
 
 
-@njit(cache=True)
+@uncounted
 def _ends_chinese_word(text: np.ndarray, opens: np.ndarray, trie: TermTrie, end: int, is_single: bool) -> bool:
     """The segmenter ends a word here, or the rest of its word is an ending (幸福|感) or another entry (幸福|快乐)."""
     if opens[end]:
@@ -107,7 +111,7 @@ def _ends_chinese_word(text: np.ndarray, opens: np.ndarray, trie: TermTrie, end:
     return False
 
 
-@njit(cache=True)
+@uncounted
 def _ends_word(text: np.ndarray, start: int, end: int) -> bool:
     after = text[end]
     if text[start] == COLON:  # A face, unlike "如下:(一)" and "note:(a)".
@@ -122,13 +126,13 @@ def _ends_word(text: np.ndarray, start: int, end: int) -> bool:
     return not is_spelled(after) and not (after == APOSTROPHE and text[end + 1] == 116)  # won't
 
 
-@njit(cache=True)
+@uncounted
 def _stands_alone(text: np.ndarray, start: int, end: int, is_modified: bool) -> bool:
     opens_clause = is_modified or start == 0 or not is_chinese(text[start - 1])
     return opens_clause and not is_chinese(text[end + (text[end] in PARTICLES)])
 
 
-@njit(cache=True, inline="always")
+@uncounted
 def _longest(text: np.ndarray, opens: np.ndarray, trie: TermTrie, start: int, lead: int) -> tuple[int, int, int]:
     """The longest term at `start`: its node (0 if there is none), its end, and the emotion word that it is here, or -1.
 
@@ -163,7 +167,7 @@ def _longest(text: np.ndarray, opens: np.ndarray, trie: TermTrie, start: int, le
     return best, best_end, word
 
 
-@njit(cache=True)
+@uncounted
 def after_title(text: np.ndarray, start: int) -> int:
     """The end of the 《title》 or Chinese #topic# that opens here, else `start`."""
     closing = TITLE_CLOSES if text[start] == TITLE_OPENS else HASH
@@ -177,7 +181,7 @@ def after_title(text: np.ndarray, start: int) -> int:
     return start
 
 
-@njit(cache=True, inline="always")
+@uncounted
 def _skip(text: np.ndarray, at: int) -> tuple[int, bool]:
     """Pass over what is no term. Returns where to go on, and whether it parts the terms on its two sides."""
     code = text[at]
@@ -192,14 +196,19 @@ def _skip(text: np.ndarray, at: int) -> tuple[int, bool]:
     return at, True
 
 
-@njit(cache=True, nogil=True)
-def read(text: np.ndarray, opens: np.ndarray, trie: TermTrie) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def read(text: np.ndarray, opens: np.ndarray, trie: TermTrie) -> list[np.ndarray]:
     """Each emotion word of the text, leftmost and longest first: its post, its number, its degree and how it is meant.
 
     `opens` is False inside the segmenter's words. The text ends with two 0s.
     """
-    posts, words = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
-    degrees, senses = np.empty(len(text), np.float32), np.empty(len(text), np.int8)
+    room = tuple(np.empty(len(text), kind) for kind in (np.int32, np.int32, np.float32, np.int8))
+    found = _read(text, opens, trie, room)
+    return [column[:found] for column in room]
+
+
+@uncounted
+def _read(text: np.ndarray, opens: np.ndarray, trie: TermTrie, room: tuple[np.ndarray, ...]) -> int:
+    posts, words, degrees, senses = room
     found = post = at = 0
     sense, degree = AFFIRMED, 1.0  # What waits for the next emotion word.
     doubtful = 0  # The last words found that may yet turn out to modify another: "damn" swears, but not in "damn good".
@@ -230,10 +239,10 @@ def read(text: np.ndarray, opens: np.ndarray, trie: TermTrie) -> tuple[np.ndarra
         else:
             sense, degree = _modified(sense, degree, roles, trie.factor[node])
         follows_word, lead, at = word >= 0, _lead(roles, word >= 0 and end - at > 1), end
-    return posts[:found].copy(), words[:found].copy(), degrees[:found].copy(), senses[:found].copy()
+    return found
 
 
-@njit(cache=True)
+@uncounted
 def _lead(roles: int, is_long_word: bool) -> int:
     """The least length of a word that may start inside the segmenter's word after this term: 别|怕, 令人|感动."""
     if roles & (DEGREE | NEGATION | CANCELLING):
@@ -241,7 +250,7 @@ def _lead(roles: int, is_long_word: bool) -> int:
     return 2 if roles & BRIDGE or is_long_word else UNAMBIGUOUS_LENGTH
 
 
-@njit(cache=True)
+@uncounted
 def _modified(sense: int, degree: float, roles: int, factor: float) -> tuple[int, float]:
     """What waits for the next emotion word after a term with these roles."""
     if roles & NEGATION:

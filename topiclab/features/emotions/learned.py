@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from scipy.special import softmax
 from topiclab.features.emotions.cutting import UNKNOWN
 from topiclab.features.emotions.mentions import Mentions, mentions_in
 from topiclab.features.emotions.terms import Terms, terms_of, variants
-from topiclab.features.emotions.vocabulary import Vocabulary
+from topiclab.features.emotions.vocabulary import Pairs, Vocabulary
 from topiclab.features.emotions.weights import Weights, shipped_weights
 from topiclab.text import word_lists
 from topiclab.text.characters import fold_terms
@@ -52,9 +53,9 @@ class LearnedScorer:
     def score(self, text: np.ndarray) -> tuple[np.ndarray, np.ndarray, Mentions]:
         """The (D, 8) chances of the posts in `as_codes`, their labels, and the words that are the reasons for those."""
         weights, words = self.weights, self.vocabulary.read(text)
-        words = words._replace(numbers=self.read_as[words.numbers])
+        words = dataclasses.replace(words, numbers=self.read_as[words.numbers])
         found = mentions_in(text, self.terms)
-        held = sparse.hstack([words.senses(len(weights.vocabulary.spellings)), words.pairs(weights.pairs)], "csr")
+        held = sparse.hstack([words.senses(len(weights.vocabulary.spellings)), words.pairs(self._pairs)], "csr")
         points = (found.weights * words.scales[found.posts])[:, None]
         own = OWN_ENTRY * np.eye(len(EMOTIONS))[found.emotions]
         by_mention = points * np.where(
@@ -84,6 +85,10 @@ class LearnedScorer:
         reasons = Mentions(posts, words, labels[posts], sums.data, negated.astype(bool))
         reasons = reasons.where(telling > _SHOWN * strongest[sums.row])
         return reasons.where(np.lexsort((reasons.words, -reasons.weights, reasons.posts)))
+
+    @functools.cached_property
+    def _pairs(self) -> Pairs:
+        return Pairs.of(self.weights.pairs)
 
     @functools.cached_property
     def _is_small(self) -> np.ndarray:

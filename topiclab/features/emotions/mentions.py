@@ -12,7 +12,9 @@ import pyarrow.compute as pc
 from topiclab.features.emotions import kernels
 from topiclab.features.emotions.terms import Terms
 from topiclab.text.characters import fold
+from topiclab.text.chinese import word_lengths
 from topiclab.text.lexicon import EMOTIONS
+from topiclab.utf8 import joined
 
 _OPPOSITE = {"joy": "sadness", "love": "disgust"}
 """不开心 is somewhat sad, but "not afraid" is no joy."""
@@ -47,8 +49,8 @@ def as_codes(texts: pa.Array) -> np.ndarray:
     """The posts as the kernels read them: folded code points, with a 0 after each post and one more at the end."""
     # The converter to simplified characters is C, where a 0 would end the text.
     texts = pc.replace_substring_regex(texts, r"[\x00\x01]", " ")
-    posts = pc.replace_substring_regex(texts, _LOST_EMOJI, r"\1\2 ").to_pylist()
-    text = fold("".join(post + "\x01" for post in posts) + "\x01", simplified=True)
+    texts = pc.replace_substring_regex(texts, _LOST_EMOJI, r"\1\2 ")
+    text = fold(joined(texts, "\x01") + "\x01", simplified=True)
     text[text == 1] = 0
     return text
 
@@ -69,12 +71,9 @@ def _word_openings(text: np.ndarray, terms: Terms) -> np.ndarray:
     wanted = kernels.contexts(text, terms.trie)
     places = np.flatnonzero(wanted)
     if len(places):
-        import rjieba
-
         pieces = text[places]
         pieces[~wanted[places + 1] | (pieces < kernels.FIRST_CHINESE) | (pieces > kernels.LAST_CHINESE)] = ord("，")
-        words = rjieba.cut(pieces.tobytes().decode("utf-32-le"), hmm=False)
-        lengths = np.fromiter(map(len, words), np.int64, len(words))
+        lengths = word_lengths(pieces.tobytes().decode("utf-32-le"), guesses=False)
         opens[places] = False
         opens[places[np.cumsum(lengths) - lengths]] = True
     return opens

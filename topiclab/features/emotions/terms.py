@@ -102,7 +102,7 @@ def grammar() -> dict[str, tuple[int, float]]:
 def _trie(numbers: dict[str, int], is_felt: np.ndarray) -> kernels.TermTrie:
     spellings = [*numbers, *grammar()]
     trie, nodes = trie_of((map(ord, spelling) for spelling in spellings), _UNICODE)
-    ends, n_nodes = dict(zip(spellings, nodes, strict=True)), len(trie.starts) - 1
+    ends, n_nodes = dict(zip(spellings, nodes, strict=True)), trie.n_nodes
     word, roles = np.full(n_nodes, -1, np.int32), np.zeros(n_nodes, np.int32)
     factor = np.ones(n_nodes, np.float32)
     for spelling, number in numbers.items():

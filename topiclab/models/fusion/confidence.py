@@ -10,7 +10,7 @@ import numpy as np
 from topiclab.kernels.softmax import softmax
 from topiclab.kernels.threads import in_blocks
 from topiclab.models.fusion.posts import Posts
-from topiclab.models.fusion.scorer import Learner, Scorer
+from topiclab.models.fusion.scorer import Learner, Left, Scorer
 from topiclab.result import sum_by_label
 from topiclab.vectors.sphere import cosines_to_others
 
@@ -57,17 +57,24 @@ def _softened(scores: np.ndarray, temperature: np.ndarray) -> np.ndarray:
     return scores
 
 
-def _fits(scorer: Scorer, posts: Posts, shares: np.ndarray, left: np.ndarray | float = 1) -> np.ndarray:
+def _fits(scorer: Scorer, posts: Posts, shares: np.ndarray, left: Left | None = None) -> np.ndarray:
     """The mean log-chance of each post's words in its topic, plus its share of that topic less a half.
 
     An unknown word is as unlikely as any can be there. A word may also come from any other topic, so that a post on
     two known subjects still fits.
     """
-    labels, entries, chances = shares.argmax(axis=1), posts.features.tocoo(), np.exp(scorer.log_chances)
+    chances = np.exp(scorer.log_chances)
     chances = (1 - _FROM_OTHERS) * chances + _FROM_OTHERS * chances.mean(axis=0)
-    known = np.bincount(entries.row, entries.data * np.log(chances[labels[entries.row], entries.col] * left))
-    unknown = posts.unknown * np.log(chances.min(axis=1))[labels]
-    return (known + unknown) / (posts.features.sum(axis=1) + posts.unknown) + shares.max(axis=1) - 0.5
+    logs, least = np.log(chances), np.log(chances.min(axis=1))
+
+    def fits(block: slice) -> np.ndarray:
+        entries, labels, unknown = posts.features[block].tocoo(), shares[block].argmax(axis=1), posts.unknown[block]
+        topics, best = labels[entries.row], shares[block][np.arange(len(labels)), labels]
+        found = logs[topics, entries.col] + (np.log(left(topics, entries.col, entries.data)) if left else 0)
+        total = np.bincount(entries.row, entries.data * found) + unknown * least[labels]
+        return total / (np.bincount(entries.row, entries.data) + unknown) + best - 0.5
+
+    return np.concatenate([np.empty(0), *in_blocks(fits, len(shares), 4096)])
 
 
 def _scores(scorer: Scorer, posts: Posts) -> np.ndarray:

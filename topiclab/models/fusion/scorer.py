@@ -15,11 +15,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from topiclab.kernels.products import Strips, times
+from topiclab.kernels.products import Strips, squares_of, times, turned
 from topiclab.kernels.softmax import softmax
 from topiclab.kernels.threads import in_blocks
 from topiclab.models.fusion.posts import Posts
 from topiclab.result import sum_by_label
+
+Left = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+"""Gives a number for each entry of the features, from its post's topic, its word and its count."""
 
 BY_TOPIC = "log_chances", "directions", "offsets"
 SEED_PULL = 20
@@ -74,8 +77,7 @@ class Learner:
     @cached_property
     def on_main_axes(self) -> np.ndarray:
         """The posts' vectors, shortened for the survey and the searches."""
-        vectors, axes = self.posts.vectors, np.linalg.eigh(self._squares)[1][:, ::-1][:, :_AXES].astype(np.float32)
-        return np.concatenate(in_blocks(lambda block: vectors[block] @ axes, len(vectors)))
+        return turned(self.posts.vectors, np.linalg.eigh(self._squares)[1][:, ::-1][:, :_AXES].astype(np.float32))
 
     def from_labels(self, labels: np.ndarray) -> Scorer:
         return self._from_shares(np.eye(labels.max() + 1, dtype=np.float32)[labels])
@@ -88,12 +90,15 @@ class Learner:
         likelihood = np.einsum("kf,kf->", counts, scorer.log_chances, dtype=float) / counts.sum(dtype=float)
         return self._from_shares(shares, counts), shares.argmax(axis=1), float(likelihood)
 
-    def left_without_itself(self, labels: np.ndarray) -> np.ndarray:
-        """For each entry of the features, the part of φ in the post's topic that is not owed to the post itself."""
-        entries = self.posts.features.tocoo()
-        counts = sum_by_label(self.posts.features, labels).toarray()[labels[entries.row], entries.col] - _OWN_COUNT
-        prior = self.prior[entries.col]
-        return (np.maximum(counts - entries.data, 0) + prior) / (counts + prior)
+    def left_without_itself(self, labels: np.ndarray) -> Left:
+        """The part of φ in a post's topic that is not owed to the post itself."""
+        by_topic = self._counts(np.eye(labels.max() + 1, dtype=np.float32)[labels]) - _OWN_COUNT
+
+        def left(topics: np.ndarray, words: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+            counts, prior = by_topic[topics, words], self.prior[words]
+            return (np.maximum(counts - amounts, 0) + prior) / (counts + prior)
+
+        return left
 
     def _from_shares(self, shares: np.ndarray, counts: np.ndarray | None = None) -> Scorer:
         counts = self._counts(shares) if counts is None else counts
@@ -138,5 +143,4 @@ class Learner:
 
     @cached_property
     def _squares(self) -> np.ndarray:
-        vectors = self.posts.vectors
-        return np.sum(in_blocks(lambda block: vectors[block].T @ vectors[block], len(vectors), 8192), 0, dtype=float)
+        return squares_of(self.posts.vectors)
