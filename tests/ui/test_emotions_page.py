@@ -1,3 +1,4 @@
+import json
 from types import SimpleNamespace
 
 import pandas as pd
@@ -93,3 +94,15 @@ def test_a_click_on_a_chart_chooses_its_emotion_whatever_the_titles(workspace, t
     monkeypatch.setattr("topiclab.features.emotions.charts.t", str.upper)
     load(workspace)
     assert open_tab(tab).dataframe[0].value[["word", "emotion"]].to_numpy().tolist() == [["sad", "SADNESS"]]
+
+
+def test_days_give_way_to_longer_periods_after_a_year(workspace):
+    def traces():
+        return [trace["type"] for trace in json.loads(app.get("plotly_chart")[0].proto.spec)["data"]]
+
+    load(workspace, TEXTS * 4)  # 160 posts in 478 days
+    app = open_tab("Day by day")
+    assert traces() == ["bar", "bar", "scatter"]
+    workspace.remember(**{f"emotion_days.{workspace.recall('dataset')}.period": "day"})
+    app = open_tab("Day by day")
+    assert traces() == ["bar", "bar"]
