@@ -91,7 +91,7 @@ def claims_on(run):
         yield "# posts were clustered in # dimensions, with # neighbours", [posts, dimensions, min(30, posts // 10)]
         yield "cluster size of #", [least]
         yield "reduced to # dimensions", [dimensions]
-    yield "This left # topic", [now["topic"].nunique()]
+    yield "This left # topic", [run.words()["topic"].nunique()]
     yield "hidden topics (#)", [before["topic"].count() - now["topic"].count()]
 
 

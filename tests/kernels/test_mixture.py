@@ -7,6 +7,7 @@ from scipy import sparse
 
 from topiclab.kernels.merging import merge_topics
 from topiclab.kernels.mixture import MixtureSampler, posterior
+from topiclab.kernels.polya import log_polya_by_label
 
 COUNTS = np.array([[2, 1, 0], [0, 1, 1], [1, 0, 0], [0, 0, 3]])
 PULLS = np.array([[0.0, 1.0], [0.5, 0.0], [0.0, 0.0], [0.3, -0.4]])
@@ -53,17 +54,25 @@ def test_shards_keep_the_counts_true():
     assert np.array_equal(sampler.sizes, np.bincount(sampler.labels, minlength=5))
 
 
-@pytest.mark.parametrize("seed", range(5))
+def test_the_likelihood_of_a_labelling_needs_no_table_of_counts():
+    rng = np.random.default_rng(0)
+    counts, labels, beta = rng.poisson(0.7, (400, 9)), rng.choice([0, 1, 3], 400), rng.random(9)
+    expected = sum(log_words(counts[labels == label].sum(0), beta) for label in range(4))
+    assert log_polya_by_label(sparse.csr_array(counts.T), labels, beta) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(10))
 def test_merging_equals_a_search_over_all_pairs(seed):
     rng = np.random.default_rng(seed)
-    counts, sizes, sums, beta = rng.poisson(2, (7, 9)), rng.integers(1, 9, 7), rng.normal(size=(7, 3)), rng.random(9)
+    counts, beta = rng.poisson(rng.gamma(0.5, 1 + seed, (16, 12))), rng.random(12)
+    sizes, sums = rng.integers(1, 9, 16), rng.normal(size=(16, 3))
 
     def worth(group):
         return (
             log_words(counts[group].sum(0), beta) + lgamma(sizes[group].sum()) + 2 * np.linalg.norm(sums[group].sum(0))
         )
 
-    groups = [[topic] for topic in range(7)]
+    groups = [[topic] for topic in range(16)]
     while len(groups) > 3:
         a, b = max(itertools.combinations(groups, 2), key=lambda p: worth(p[0] + p[1]) - worth(p[0]) - worth(p[1]))
         groups = [group for group in groups if group not in (a, b)] + [sorted(a + b)]
