@@ -6,10 +6,6 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from topiclab.kernels.threads import in_blocks
-
-_TASKS = 8
-
 
 def positive_pmi(
     rows: sparse.csr_array, columns: sparse.csr_array, row_logs: np.ndarray, column_logs: np.ndarray
@@ -18,20 +14,15 @@ def positive_pmi(
 
     Both matrices are (posts, words) and count only as to which words a post holds.
     """
-    by_word, n_words = rows.T.tocsr(), rows.shape[1]
+    by_word = rows.T.tocsr()
     logs = np.log(np.arange(1, np.diff(by_word.indptr).max() + 1, dtype=np.float32))
-    posts, held = (
-        by_word.indices.astype(np.uint32),
-        (columns.indptr.astype(np.uint64), columns.indices.astype(np.uint32)),
-    )
-    most_pairs = np.minimum(by_word @ np.diff(columns.indptr), columns.shape[1]).astype(int)
+    room = int(np.minimum(by_word @ np.diff(columns.indptr), columns.shape[1]).sum(dtype=float)) + 1
+    found = _pairs(*_unsigned(by_word), *_unsigned(columns), logs, row_logs, column_logs, room)
+    return sparse.csr_array(found, (rows.shape[1], columns.shape[1]))
 
-    def pairs(words: slice) -> sparse.csr_array:
-        starts, room = by_word.indptr[words.start : words.stop + 1].astype(np.uint64), most_pairs[words].sum() + 1
-        found = _pairs(starts, posts, *held, logs, row_logs[words], column_logs, room)
-        return sparse.csr_array(found, (len(starts) - 1, columns.shape[1]))
 
-    return sparse.vstack(in_blocks(pairs, n_words, n_words // _TASKS + 1), "csr")
+def _unsigned(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)
 
 
 @njit(cache=True, nogil=True)

@@ -5,28 +5,37 @@ from __future__ import annotations
 import functools
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 HAS_HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323ff]")
+_PAUSE, _AT_ONCE = re.compile("[\n，]"), 6000
+"""The words of so many characters stay in the processor's cache."""
 # Taiwan writes 著 for 着 too. It stays in words on writing and fame, such as 原著, 显著 and 著名.
 _PARTICLE_ZHE = re.compile("著(?<![显卓昭土原名巨专论编译合拙遗撰所]著)(?![名作称述者])")
 
 
 def word_lengths(text: str, segmenter: str = "rjieba", guesses: bool = True) -> np.ndarray:
     """In characters, of each word that the text is cut into. `guesses` are words that no dictionary has."""
-    if segmenter == "jieba":
+    segment, lengths, start = _segmenter(segmenter, guesses), [np.arange(0)], 0
+    while start < len(text):
+        end = found.end() if (found := _PAUSE.search(text, start + _AT_ONCE)) else len(text)
+        words, start = segment(text[start:end]), end
+        lengths.append(np.fromiter(map(len, words), np.int64, len(words)))
+    return np.concatenate(lengths)
+
+
+def _segmenter(name: str, guesses: bool) -> Callable[[str], list[str]]:
+    if name == "jieba":
         import jieba
 
         jieba.setLogLevel(logging.WARNING)
-        words = jieba.lcut(text, HMM=guesses)
-    else:
-        import rjieba
+        return functools.partial(jieba.lcut, HMM=guesses)
+    import rjieba
 
-        words = rjieba.cut(text, guesses)
-    return np.fromiter(map(len, words), np.int64, len(words))
+    return functools.partial(rjieba.cut, hmm=guesses)
 
 
 def is_known(word: str) -> bool:

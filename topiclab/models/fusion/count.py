@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from topiclab.kernels.polya import log_polya_by_label
+from topiclab.kernels.threads import together
 from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.models.diagnostics import Chart, Columns, Part, Section
@@ -42,17 +44,23 @@ def survey(learner: Learner, progress: Progress) -> pd.DataFrame:
     def likelihood(labels: np.ndarray) -> float:
         return sum(log_polya_by_label(counts, labels, prior) for counts, prior in parts) / len(labels)
 
+    def evidence(labels: np.ndarray) -> tuple[int, float, float]:
+        count = labels.max() + 1
+        return count, likelihood(labels) - one_topic, separation(search.vectors, labels) if count > 1 else 0.0
+
+    def fewer(labels: np.ndarray) -> np.ndarray:
+        count = labels.max() + 1
+        return search.settle(
+            search.resized(labels, count - 1 if count <= _EVERY_COUNT_BELOW else int(count * _STEP)), 1
+        )
+
     labels = search.settle(search.start(int(np.clip(len(sample) // _POSTS_PER_CANDIDATE, 3, _MOST_CANDIDATES))), 1)
-    rows: list[tuple[int, float, float]] = []
-    one_topic = likelihood(np.zeros_like(labels))
-    while True:
+    rows, one_topic = list[tuple[int, float, float]](), likelihood(np.zeros_like(labels))
+    while labels.max() > 1:
         progress(0.3 + 0.7 * min(len(rows) / 35, 1), "Choosing the number of topics")
-        count, information = labels.max() + 1, likelihood(labels) - one_topic
-        rows.append((count, information, separation(search.vectors, labels) if count > 1 else 0.0))
-        if count <= 2:
-            return pd.DataFrame(rows[::-1], columns=["topics", "information", "separation"])
-        fewer = count - 1 if count <= _EVERY_COUNT_BELOW else int(count * _STEP)
-        labels = search.settle(search.resized(labels, fewer), 1)
+        labels, row = together(partial(fewer, labels), partial(evidence, labels))
+        rows.append(row)
+    return pd.DataFrame([evidence(labels), *rows[::-1]], columns=["topics", "information", "separation"])
 
 
 def choose_count(evidence: pd.DataFrame) -> tuple[int, str]:
