@@ -249,6 +249,10 @@ def _end_with(parent: int) -> None:
 
 
 def _keep(shared: Any) -> None:
+    from joblib.externals.loky import process_executor
+
+    # loky takes a growth of 300 MB for a leak, and puts a process that lacks `shared` in this one's place.
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
     _shared_in_pool.append(shared)
 
 

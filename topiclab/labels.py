@@ -34,6 +34,8 @@ class Labels:
     """For labels that people can check."""
     originals: np.ndarray | None = None
     """(rows,): the first row that each is a copy of, or itself. Without it, no post is a copy."""
+    are_by_window: bool = False
+    """The posts of each window of time could get only some of the categories."""
 
     @classmethod
     def of_groups(cls, dataset: Dataset, most: int | None = None, among: np.ndarray | bool = True) -> Labels:
@@ -79,7 +81,7 @@ class Labels:
     def merged(self, kind: str, names: Sequence[str], merging: np.ndarray) -> Labels:
         """With category k as `names[merging[k]]`. A merged share is the sum of its parts, also when corrected."""
         evidence = self.evidence and replace(self.evidence, merging=merging)
-        return Labels(self.dataset, kind, names, np.append(merging, -1)[self.of_post], evidence, self.originals)
+        return replace(self, kind=kind, names=names, of_post=np.append(merging, -1)[self.of_post], evidence=evidence)
 
     def shares(self, by: Periods | Labels | None = None) -> pd.DataFrame:
         """A row for each bin of `by` and each category, or for each category among all posts.

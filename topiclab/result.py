@@ -86,6 +86,10 @@ class TopicResult:
         pairs = zip(self.top_words[topic, :limit], self.top_weights[topic, :limit], strict=True)
         return {vocabulary[word]: float(weight) for word, weight in pairs if weight > 0}
 
+    @property
+    def has_windows(self) -> bool:
+        return "window_topics" in self.tables
+
     def by_size(self) -> TopicResult:
         """The same result with the largest topic first."""
         order = np.argsort(-self.sizes, kind="stable")

@@ -65,7 +65,8 @@ def test_changes_of_a_model_with_windows_come_with_a_warning(study):
     run = topiclab.fit(workspace.run(study).dataset, "olda", topics=2, sweeps=5, duplicates="keep")
     workspace.remember(run=workspace.add_run(run))
     assert "only in some windows" in said(app := home())
-    assert "only in some windows" in app.switch_page(str(APP_FOLDER / "pages" / "over_time.py")).run().warning[0].value
+    assert "only in some windows" in said(app.switch_page(str(APP_FOLDER / "pages" / "over_time.py")).run())
+    assert "only in some windows" in " ".join(topiclab.trends(run).summary)
 
 
 def test_a_large_study_waits_to_be_asked(study, monkeypatch):

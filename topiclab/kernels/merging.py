@@ -128,7 +128,7 @@ def _move_words(cells: _Cells, gone: int, kept: int, shared: np.ndarray) -> None
         others = range(np.uint64(starts[word]), np.uint64(starts[word + 1]))
         for other in others:
             if topics[other] == kept and counts[other]:
-                place = other
+                place = np.uint64(other)
         before, held, counts[place] = np.uint64(offsets[word]) + counts[place], counts[place], 0
         alone = rising[before + moved] - rising[before]
         for other in others:

@@ -76,7 +76,7 @@ def squares_of(rows: np.ndarray, precision: type = np.float32) -> np.ndarray:
     """float64: `rows.T @ rows`, on all threads. `precision` is that of the sums within a block."""
 
     def squares(block: slice) -> np.ndarray:
-        some = rows[block].astype(precision, copy=False)
+        some: np.ndarray = rows[block].astype(precision, copy=False)
         return some.T @ some
 
     return np.sum(in_blocks(squares, len(rows), 4096), 0, dtype=float)

@@ -11,7 +11,7 @@ from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
 from topiclab.export.surroundings import Surroundings
-from topiclab.features.topics.labels import as_themes
+from topiclab.features.topics.labels import as_themes, as_topics
 from topiclab.labels import Labels
 from topiclab.language.message import Message
 from topiclab.language.translate import t
@@ -42,7 +42,7 @@ def saved_labels(run: Run, folder: Path, kind: str) -> Counted | None:
         dataset, arrays = load_dataset(folder / FOLDER), read_arrays(folder / FOLDER / LABELS)
         reasons = read_record(folder / FACTS, "outside")["outside"]
         left_out = {reason: arrays[f"left_out.{number}"] for number, reason in enumerate(reasons)}
-        labels = Labels(dataset, "topic", run.topic_names, arrays["topics"], originals=arrays["originals"].astype(int))
+        labels = as_topics(run, dataset, arrays["topics"], arrays["originals"].astype(int))
         corpus = _among_all(run.fitted.corpus, arrays["fitted"])
     return labels, Subset(dataset, Preparation().changed(run.info.preparation), left_out), corpus
 
@@ -59,7 +59,7 @@ def new_labels(run: Run, dataset: Dataset, kind: str, workspace: Workspace, prog
     subset = Subset.chosen(dataset, preparation)
     if kind in ("topic", "theme"):
         found = AllPosts.labelled(run, subset, progress)
-        labels = Labels(dataset, "topic", run.topic_names, found.positions, originals=found.originals)
+        labels = as_topics(run, dataset, found.positions, found.originals)
         labels = as_themes(labels, run, t("No theme")) if kind == "theme" else labels
     else:
         lexicon, reposted_text = lexicon_of(run, workspace), Surroundings.of(run).reposted_text

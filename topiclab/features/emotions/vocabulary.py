@@ -22,7 +22,7 @@ _UNICODE = 0x110000
 
 class Pairs(NamedTuple):
     table: np.ndarray
-    count: int
+    size: int
 
     @classmethod
     def of(cls, neighbours: np.ndarray) -> Pairs:
@@ -56,7 +56,7 @@ class Words:
 
     def pairs(self, listed: Pairs) -> sparse.csr_array:
         """(D, listed): which of these `neighbours` each post holds."""
-        return self._held(_places(self.posts, self.numbers, listed.table), listed.count)
+        return self._held(_places(self.posts, self.numbers, listed.table), listed.size)
 
     def _held(self, columns: np.ndarray, width: int) -> sparse.csr_array:
         """From a column, or -1, for each word. A column counts once, however often it is repeated."""

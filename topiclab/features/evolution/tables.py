@@ -15,10 +15,6 @@ from topiclab.result import TopicResult, leading_words
 from topiclab.run import Run
 
 
-def has_windows(result: TopicResult) -> bool:
-    return "window_topics" in result.tables
-
-
 def saved_evidence(result: TopicResult) -> Evidence:
     """What each row of the table `window_topics` had its sentiment from."""
     return Evidence(*(result.arrays[f"evidence_{name}"] for name in Evidence._fields))

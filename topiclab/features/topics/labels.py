@@ -9,13 +9,19 @@ import pandas as pd
 
 from topiclab.charts.clouds import Inked
 from topiclab.charts.style import GREY, Look, Looks, color, looks_in_order
+from topiclab.dataset import Dataset
 from topiclab.labels import Labels
 from topiclab.result import RANKED_WORDS, leading_words, marking_weights
 from topiclab.run import Run
 
 
 def topic_labels(run: Run) -> Labels:
-    return Labels(run.dataset, "topic", run.topic_names, run.row_labels, originals=run.row_originals)
+    return as_topics(run, run.dataset, run.row_labels, run.row_originals)
+
+
+def as_topics(run: Run, posts: Dataset, positions: np.ndarray, originals: np.ndarray) -> Labels:
+    """`topic_labels` of any posts that have the run's topics."""
+    return Labels(posts, "topic", run.topic_names, positions, originals=originals, are_by_window=run.result.has_windows)
 
 
 def topic_color(run: Run, topic: int) -> str:

@@ -31,6 +31,9 @@ _FINER = {
     "day": Message("There are few periods, so changes are judged by day."),
     "hour": Message("There are few periods, so changes are judged by hour."),
 }
+_BY_WINDOW = Message(
+    "This model has a topic only in some windows. Its share is 0 in the others, so it can seem to rise, fall or peak."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +105,11 @@ class Trends:
     @property
     def notes(self) -> list[str]:
         unit, periods = self._judged_by
-        notes: list[str] = [*self._judged.notes, *([_FINER[unit]] if unit else ())]
+        notes: list[str] = [
+            *[_BY_WINDOW] * self.labels.are_by_window,
+            *self._judged.notes,
+            *([_FINER[unit]] if unit else ()),
+        ]
         if self._filled(periods) == 2:
             notes.append(Message("With two dates, a lasting change cannot be told from a passing one."))
         if self.labels.evidence:

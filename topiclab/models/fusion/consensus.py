@@ -47,7 +47,7 @@ def agreed(labellings: np.ndarray) -> np.ndarray:
     n_searches, n_posts = labellings.shape
     n_columns = n_searches * (labellings.max() + 1)
     columns = np.ascontiguousarray(labellings.T + np.arange(n_searches) * (labellings.max() + 1), np.int32)
-    starts = np.arange(0, columns.size + 1, n_searches, np.int32)
+    starts = np.arange(0, columns.size + 1, n_searches, dtype=np.int32)
     votes = sparse.csr_array((np.ones(columns.size, np.float32), columns.ravel(), starts), (n_posts, n_columns))
 
     def settled(labels: np.ndarray) -> tuple[float, np.ndarray]:

@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from topiclab.features.evolution import charts
-from topiclab.features.evolution.tables import has_windows, topic_through_windows, word_chances
+from topiclab.features.evolution.tables import topic_through_windows, word_chances
 from topiclab.features.experiments.run_findings import saved_finding
 from topiclab.features.experiments.windows import ONLINE_MODELS
 from topiclab.features.topics.labels import topic_color
@@ -45,7 +45,7 @@ def show_page() -> None:
         run = unregrouped(run)
 
     views: dict[str, Callable[[], None]] = {}
-    if run and has_windows(run.result):
+    if run and run.result.has_windows:
         views = {
             t("Sentiment"): partial(sentiment, run),
             t("One topic"): partial(one_topic, run),

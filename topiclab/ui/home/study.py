@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import streamlit as st
 
-from topiclab.features.evolution.tables import has_windows
 from topiclab.features.topics.labels import topic_labels, topic_looks
 from topiclab.features.trends.result import Trends
 from topiclab.language.message import Message
@@ -15,7 +14,7 @@ from topiclab.ui.data.preload import is_cheap
 from topiclab.ui.emotions.emotion_state import emotions_of_run
 from topiclab.ui.home.cards import Card, card_places, show_card
 from topiclab.ui.home.findings import changes_card, emotions_card, topics_card
-from topiclab.ui.over_time.changes import BY_WINDOWS, remembered
+from topiclab.ui.over_time.changes import remembered
 from topiclab.ui.shell import state
 from topiclab.ui.shell.coverage import show_coverage
 from topiclab.ui.shell.frame import page
@@ -54,8 +53,7 @@ def _changes(item: str, run: Run) -> Card:
         periods, corpus = chosen_periods(subset, f"trend_period.{item}"), run.fitted.corpus
         trends = remembered(Trends(topic_labels(run), subset, periods, holding(item).value, corpus, run.glossary))
         if trends.has_changes:
-            card = changes_card(trends, topic_looks(run, range(run.result.n_topics)))
-            return card._replace(warnings=[*card.warnings, BY_WINDOWS]) if has_windows(run.result) else card
+            return changes_card(trends, topic_looks(run, range(run.result.n_topics)))
     return Card(notes=[Message("Changes need posts of two dates or more.")])
 
 

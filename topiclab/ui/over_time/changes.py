@@ -12,13 +12,11 @@ from topiclab.charts.clouds import Inked
 from topiclab.charts.shares import pooled_note, shares_over_time
 from topiclab.corpus import Corpus
 from topiclab.curves.mix import POOLED
-from topiclab.features.evolution.tables import has_windows
 from topiclab.features.topics.labels import topic_looks
 from topiclab.features.topics.samples import in_random_order
 from topiclab.features.trends import wording
 from topiclab.features.trends.charts import change_panels, panels_note
 from topiclab.features.trends.result import Trends
-from topiclab.language.message import Message
 from topiclab.language.translate import t
 from topiclab.run import Run
 from topiclab.text.distinctive import words_of_posts
@@ -34,9 +32,6 @@ from topiclab.ui.widgets.controls import page_of, pick_holding, pick_periods
 from topiclab.ui.widgets.downloads import download_table
 from topiclab.ui.widgets.timechart import show_time_chart
 
-BY_WINDOWS = Message(
-    "This model has a topic only in some windows. Its share is 0 in the others, so it can seem to rise, fall or peak."
-)
 _PANELS, _POSTS = 9, 4
 
 
@@ -55,8 +50,6 @@ def show_changes(run: Run | None, corpus: Corpus) -> None:
         st.markdown(f"**{t(wording.headline(changes))}**")
         if notes := trends.notes:
             st.caption(literal(" ".join(map(t, notes))))
-        if run and picked.labels.kind in ("topic", "theme") and has_windows(run.result):
-            st.warning(t(BY_WINDOWS))
     if count := len(breaks := trends.breaks):
         is_held = trends.held.within != POOLED and (breaks["kind"] == "poster").all()
         title = t("Signs that the gathering of the posts changed: {count:,}", count=count)
