@@ -132,8 +132,10 @@ def leading_words(weights: np.ndarray, limit: int) -> list[np.ndarray]:
 
 def sum_by_label(rows: Any, labels: np.ndarray, n_labels: int | None = None) -> Any:
     """The sum of each label's rows, dense or sparse as they are. Negative labels are passed over."""
-    counted = labels >= 0
-    entries = np.ones(np.count_nonzero(counted), rows.dtype), labels[counted], np.append(0, np.cumsum(counted))
+    if (counted := labels >= 0).all():
+        entries = np.ones(len(labels), rows.dtype), labels, np.arange(len(labels) + 1)
+    else:
+        entries = np.ones(np.count_nonzero(counted), rows.dtype), labels[counted], np.append(0, np.cumsum(counted))
     members = sparse.csc_array(entries, (labels.max() + 1 if n_labels is None else n_labels, len(labels)))
     members.check_format()  # the product checks no bounds
     return (members.tocsr() if sparse.issparse(rows) else members) @ rows

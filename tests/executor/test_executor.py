@@ -64,6 +64,15 @@ def test_a_dead_worker_loses_nothing_but_a_task_that_always_kills_it(where, work
     assert outputs == {0: ">a", 1: ">die once", 2: ">b", 4: ">c"}
 
 
+def test_a_process_that_grows_keeps_what_is_shared(two_cores):
+    def work(held, item, _):
+        held.append(b"x" * 350_000_000 if len(held) == 1 else None)
+        time.sleep(1.1 * (len(held) == 2))  # loky looks at the memory once a second
+        return held[0]
+
+    assert map_tasks(work, ["shared"], range(4), locally="processes") == ["shared"] * 4
+
+
 def test_an_output_lost_with_its_worker_is_not_waited_for(cluster, tmp_path):
     def work(marker, *_):
         class DiesWhenFetched:

@@ -54,7 +54,7 @@ class Curves:
         unit, residuals = np.maximum(pooled * (1 - pooled), usual * (1 - usual)) + 1e-9, y - fitted
         left = cells.counts @ residuals**2 / np.maximum(np.sum(by_period * (1 - pooled), axis=0), 1e-9)
         found = cells.variance(1 / mix.totals[cells.bins], residuals, unit * left, cells.likeness(residuals), unit)
-        shrunk = totals.sum() / max(totals.sum() - len(np.unique(strata)), 1)
+        shrunk = totals.sum() / max(totals.sum() - np.count_nonzero(np.diff(mix.posts.indptr)), 1)
         variance = np.maximum(found.guarded, found.independent) * shrunk * mix.inexactness[:, None] + 1e-12
         return pooled, usual + levels, share, variance, np.minimum(unit / variance, totals)
 
