@@ -187,7 +187,10 @@ class Visitor:
             return not found["value"]
         if kind == "ButtonGroup":
             other = box.locator("[role=radio][aria-checked=false]").first
-            return (other.text_content(), other.click())[0]
+            text = other.text_content()
+            other.click()
+            expect(box.locator("[role=radio][aria-checked=true]"), "the click missed").to_have_text(text)
+            return text
         if kind == "Slider":
             box.locator("input").press("ArrowRight" if found["value"] == "0" else "ArrowLeft")
             return "1" if found["value"] == "0" else str(int(found["value"]) - 1)

@@ -10,7 +10,9 @@ from topiclab.bundled import APP_FOLDER
 def cluster(tmp_path_factory):
     """Two worker processes on this machine, with a workspace that is not the test's. A dead one is started again."""
     distributed = pytest.importorskip("distributed")
-    with pytest.MonkeyPatch.context() as patch:
+    # Dask would close a worker for good if it is away, after a second death, 15 seconds after its first.
+    patient = pytest.importorskip("dask").config.set({"distributed.deploy.lost-worker-timeout": "1h"})
+    with patient, pytest.MonkeyPatch.context() as patch:
         # A worker starts by running __main__, where Streamlit's tests leave their last page.
         patch.setitem(sys.modules, "__main__", ModuleType("__main__"))
         with distributed.LocalCluster(

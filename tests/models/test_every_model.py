@@ -43,7 +43,7 @@ def posts():
 
 @functools.cache
 def fitted(model):
-    return topiclab.fit(posts(), model, **brief(model, topics=6))
+    return topiclab.fit(posts(), model, **brief(model, topics=6, training=0.5))  # With less, PS-WETM finds one topic.
 
 
 def check_run(run, rows):

@@ -8,9 +8,11 @@ from topiclab.features.emotions.scoring import LABELS, POLARITY_LABELS, score_te
 from topiclab.text import tokenising
 from topiclab.text.lexicon import EMOTIONS, Entry, Lexicon, built_in_lexicon
 
+BUILT_IN_ALONE = built_in_lexicon().read_by("lexicon")
+
 
 def score(*texts, lexicon=None):
-    return score_texts(pa.array(texts, pa.large_string()), lexicon or built_in_lexicon().read_by("lexicon"))
+    return score_texts(pa.array(texts, pa.large_string()), lexicon or BUILT_IN_ALONE)
 
 
 def felt(text, lexicon=None):
