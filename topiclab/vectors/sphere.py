@@ -8,7 +8,7 @@ from topiclab.kernels.nearest import TRIES, greatest_rows, spread_seeds
 from topiclab.kernels.threads import in_blocks
 from topiclab.result import sum_by_label
 
-_SEEDING_POSTS = 2000
+_SEEDING_POSTS = 4000
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

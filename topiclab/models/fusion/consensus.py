@@ -15,7 +15,7 @@ from topiclab.result import NO_TOPIC, cross_counts
 from topiclab.scores.pairing import best_pairs
 
 SEARCHES = 24
-MOST_VOTERS = 30_000
+MOST_VOTERS = 60_000
 """The posts that are searched, and whose labels decide the consensus."""
 _SEARCH_POSTS = 12_000
 _POSTS_PER_TOPIC = 100

@@ -23,7 +23,6 @@ from topiclab.vectors.cooccurrence import thinned
 from topiclab.vectors.sphere import centres_of, kmeans, nearest_centre, unit
 
 _SMALLEST = 0.02
-_STARTING_POSTS, _POSTS_PER_START = 5000, 50
 _SHARPNESS, _COOLING_STEPS = 15, 20
 _AT_REST, _OVERSHOOT = 1e-5, 0.7
 _MOST_WORDS, _LONGEST_POST = 10_000, 20
@@ -127,9 +126,7 @@ class Search:
         return new
 
     def find(self, topics: int) -> np.ndarray:
-        many = max(topics, min(2 * topics + 20, len(self.vectors) // 4))
-        first = self.among(sample := self.sample(max(_STARTING_POSTS, _POSTS_PER_START * many)))
-        labels = self.extended(sample, first.resized(first.start(many), topics))
+        labels = self.resized(self.start(max(topics, min(2 * topics + 20, len(self.vectors) // 4))), topics)
         return self.resized(self._cooled(labels), topics)
 
     def start(self, topics: int) -> np.ndarray:
