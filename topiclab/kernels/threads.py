@@ -25,13 +25,17 @@ def _pool(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, _IN_POOL)
 
 
+def _keeps_to_its_thread() -> bool:
+    """The pool's own threads must never wait for the pool."""
+    return thread_count() == 1 or threading.current_thread().name.startswith(_IN_POOL)
+
+
 def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
     """`work` on each item, with the outputs in order. Called from within such work, it keeps to its thread."""
     items = list(items)
-    threads = thread_count()
-    if threads == 1 or len(items) < 2 or threading.current_thread().name.startswith(_IN_POOL):
+    if len(items) < 2 or _keeps_to_its_thread():
         return [work(item) for item in items]
-    return list(_pool(threads).map(work, items))
+    return list(_pool(thread_count()).map(work, items))
 
 
 def in_blocks(work: Callable[[slice], Output], length: int, block: int = 2048) -> list[Output]:
@@ -41,7 +45,7 @@ def in_blocks(work: Callable[[slice], Output], length: int, block: int = 2048) -
 
 def together(first: Callable[[], Item], second: Callable[[], Output]) -> tuple[Item, Output]:
     """Both at once. The first keeps the caller's thread, and either may use `in_threads`."""
-    if thread_count() == 1:
+    if _keeps_to_its_thread():
         return first(), second()
     with ThreadPoolExecutor(1) as aside:
         later = aside.submit(second)
