@@ -18,7 +18,6 @@ import pyarrow.csv
 from topiclab.errors import InputError
 from topiclab.features.topics.flags import with_flags
 from topiclab.features.topics.tables import topic_table
-from topiclab.kernels.threads import together
 from topiclab.run import Run
 from topiclab.store.files import write_json
 from topiclab.store.output import output_folder
@@ -78,7 +77,8 @@ def write_folder(files: Mapping[str, Any], folder: Path) -> None:
 def write_run_folder(run: Run, folder: Path) -> pd.DataFrame:
     """A folder that people and scripts can read, and that topiclab can open again. Returns its table of topics."""
     with output_folder(folder) as staging:
-        return together(lambda: write_topics(run, staging), lambda: write_csv(run.posts(), staging / "posts.csv"))[0]
+        write_csv(run.posts(), staging / "posts.csv")
+        return write_topics(run, staging)
 
 
 def write_topics(run: Run, folder: Path, sizes: np.ndarray | None = None) -> pd.DataFrame:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,6 @@ import pyarrow.parquet as pq
 from topiclab.corpus import Corpus
 from topiclab.dataset import Dataset
 from topiclab.errors import InputError
-from topiclab.kernels.threads import together
 from topiclab.language.message import Message
 from topiclab.result import TopicResult
 from topiclab.run import Run, RunInfo
@@ -116,7 +114,8 @@ def load_corpus(folder: Path, cache: Path | None = None) -> Corpus:
 
 
 def save_run(run: Run, folder: Path) -> None:
-    together(partial(save_dataset, run.dataset, folder), partial(save_corpus, run.fitted.corpus, folder))
+    save_dataset(run.dataset, folder)
+    save_corpus(run.fitted.corpus, folder)
     save_result(run.fitted.result, folder)
     if run.edits:
         save_edits(run.edits, folder)
