@@ -21,6 +21,7 @@ from topiclab.result import (
     TopicResult,
     class_tf_idf,
     counts_by_label,
+    cross_counts,
     leading_words,
     marking_weights,
     rank_words,
@@ -112,8 +113,7 @@ def carried_names(old: Run, new: Run) -> list[Edit]:
     """For two runs of the same rows. A new topic that has most of its posts from one old topic gets its theme, and its
     name too if it also has most of that topic's posts."""
     both = (old.row_labels != NO_TOPIC) & (new.row_labels != NO_TOPIC)
-    common = np.zeros((old.result.n_topics, new.result.n_topics))
-    np.add.at(common, (old.row_labels[both], new.row_labels[both]), 1)
+    common = cross_counts(old.row_labels[both], new.row_labels[both], (old.result.n_topics, new.result.n_topics))
     edits = []
     for source, topic in zip(*np.nonzero(common > new.result.sizes / 2), strict=True):
         if old.topics and old.names[source] and common[source, topic] > common[source].sum() / 2:

@@ -14,6 +14,7 @@ from topiclab.errors import InputError
 from topiclab.models import make_model
 from topiclab.models.fitting import fit_prepared
 from topiclab.progress import SILENT, Progress
+from topiclab.result import cross_counts
 from topiclab.run import Run
 from topiclab.scores.pairing import best_pairs
 from topiclab.text import Preparation, prepare
@@ -35,8 +36,7 @@ class Repeat:
     def alike(self) -> int:
         """The posts that are in corresponding topics, or in none both times, under the best pairing of topics."""
         first, second = self.first.row_labels + 1, self.second.row_labels + 1
-        both = np.zeros((self.first.result.n_topics + 1, self.second.result.n_topics + 1))
-        np.add.at(both, (first, second), 1)
+        both = cross_counts(first, second, (self.first.result.n_topics + 1, self.second.result.n_topics + 1))
         pairs = best_pairs(both[1:, 1:])
         return int(both[0, 0] + both[1:, 1:][pairs.first, pairs.second].sum())
 
